@@ -1,0 +1,75 @@
+// Installs what is missing, and builds dist/. With --if-stale it does nothing when dist/ is newer than every source.
+import { execFileSync, execSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+
+const root = path.resolve(path.dirname(process.argv[1]), "..");
+process.chdir(root);
+
+const GRAMMAR = "src/assembler/syntax/grammar";
+const COMMAND = "dist/mips-run.cjs";
+const manifest = JSON.parse(fs.readFileSync("package.json", "utf8"));
+
+// Only standard error is used, because `npm pack --json` and `npm start > file` own standard output.
+const stdio = ["ignore", 2, 2];
+const node = (...words) => execFileSync(process.execPath, words, { stdio });
+const modified = (file) => fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
+function install() {
+  const names = Object.keys({ ...manifest.dependencies, ...manifest.devDependencies });
+  if (names.every((name) => fs.existsSync(`node_modules/${name}/package.json`))) return;
+  console.error("Installing dependencies...");
+  // Under `npm install -g git+...`, npm hands its -g down to this install unless it is told otherwise.
+  execSync("npm ci --global=false --prefix=. --include=dev --ignore-scripts --no-audit --no-fund --dry-run=false", {
+    stdio,
+  });
+}
+
+/** Under `npm install -g git+...`, npm leaves the package as a link to this temporary clone, and then unpacks through it. */
+function removeLinkToClone() {
+  const { npm_config_global: isGlobal, npm_config_global_prefix: prefix } = process.env;
+  if (isGlobal !== "true" || !prefix || !path.basename(root).startsWith("git-clone")) return;
+  const link = path.join(prefix, process.platform === "win32" ? "" : "lib", "node_modules", manifest.name);
+  if (!fs.lstatSync(link, { throwIfNoEntry: false })?.isSymbolicLink()) return;
+  if (fs.realpathSync(link) !== fs.realpathSync(root)) return;
+  fs.unlinkSync(link);
+  fs.mkdirSync(link);
+}
+
+function isStale() {
+  const sources = fs.readdirSync("src", { recursive: true }).map((name) => path.join("src", name));
+  const built = modified(`${GRAMMAR}.generated.ts`) && modified(COMMAND);
+  return [...sources, "package.json", "scripts/build.mjs"].some((file) => modified(file) >= built);
+}
+
+async function build() {
+  fs.rmSync("dist", { recursive: true, force: true });
+  node("node_modules/nearley/bin/nearleyc.js", `${GRAMMAR}.ne`, "--out", `${GRAMMAR}.generated.ts`);
+  const types = ["--noEmit", "false", "--declaration", "--emitDeclarationOnly", "--outDir", "dist/types"];
+  node("node_modules/typescript/bin/tsc", "-p", "src/tsconfig.json", "--noCheck", ...types);
+
+  const esbuild = await import("esbuild");
+  const common = { bundle: true, target: "node20", logLevel: "warning", minifySyntax: true };
+  await esbuild.build({
+    ...common,
+    entryPoints: ["src/index.ts"],
+    outfile: "dist/index.js",
+    format: "esm",
+    packages: "external",
+  });
+  // One CommonJS file loads several times faster than the same modules do separately.
+  const banner = { js: "#!/usr/bin/env node" };
+  await esbuild.build({
+    ...common,
+    entryPoints: ["src/cli/main.ts"],
+    outfile: COMMAND,
+    format: "cjs",
+    platform: "node",
+    banner,
+  });
+  fs.chmodSync(COMMAND, 0o755);
+}
+
+install();
+removeLinkToClone();
+if (!process.argv.includes("--if-stale") || isStale()) await build();

@@ -1,0 +1,189 @@
+// Source in, program out: load, expand, assemble each statement, and link.
+import { listOf, quote, type Diagnostic } from "../program/diagnostic.js";
+import { DIALECTS, type DialectName } from "../program/dialect.js";
+import { LAYOUTS, type LayoutName } from "../program/layout.js";
+import { labelNamed, type Program } from "../program/program.js";
+import { SourceFile } from "../program/source.js";
+import { Budget } from "./expansion/budget.js";
+import { Equivalences, type Equivalence } from "./expansion/equivalences.js";
+import { Expander } from "./expansion/expander.js";
+import { Loader, type Source, type SourceFiles } from "./files/loader.js";
+import { arrangeFolder, globalsBeside } from "./files/selection.js";
+import { Assembly } from "./image/assembly.js";
+import { Overrun, Problems, Refusal } from "./problems.js";
+import { Statements } from "./statements.js";
+import { readLines } from "./syntax/lexer.js";
+
+export interface AssemblerOptions {
+  readonly dialect?: DialectName | undefined;
+  readonly layout?: LayoutName | undefined;
+  readonly delaySlots?: boolean | undefined;
+  /** Constants that override the source's own. */
+  readonly defines?: Readonly<Record<string, string | number>> | undefined;
+  readonly files?: SourceFiles | undefined;
+  readonly encoding?: string | undefined;
+  /** Take an undefined label from the one file beside the sources that declares it `.globl`. */
+  readonly linkNeighbours?: boolean | undefined;
+  /** MARS's `np`. */
+  readonly refusePseudo?: boolean | undefined;
+  /** MARS's `sm`. */
+  readonly startAtGlobalMain?: boolean | undefined;
+}
+
+/** One file, or the files of a folder. */
+export type SourceItem = Source | readonly Source[];
+
+export interface Assembled {
+  /** Absent when there is an error. */
+  readonly program?: Program;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** The names that a file turned out to define. */
+interface Definitions {
+  readonly equivalences: ReadonlyMap<string, Equivalence>;
+  readonly constants: ReadonlyMap<string, number>;
+}
+
+export function assemble(items: readonly SourceItem[], options: AssemblerOptions = {}): Assembled {
+  const loader = new Loader(options.files, options.encoding);
+  const first = new Pass(loader, options, undefined);
+  const result = first.run(items);
+  if (result.program || !first.usedNamesEarly) return result;
+  return new Pass(loader, options, first.definitions).run(items);
+}
+
+class Pass {
+  readonly definitions = new Map<string, Definitions>();
+  /** Whether another pass, knowing the names that this one found, may fare better. */
+  usedNamesEarly = false;
+  private readonly problems: Problems;
+  private readonly assembly: Assembly;
+  private readonly statements: Statements;
+  private readonly budget = new Budget();
+  private readonly files: SourceFile[] = [];
+
+  constructor(
+    private readonly loader: Loader,
+    private readonly options: AssemblerOptions,
+    private readonly earlier: ReadonlyMap<string, Definitions> | undefined,
+  ) {
+    this.problems = new Problems(DIALECTS[options.dialect ?? "default"]);
+    this.assembly = new Assembly(this.problems, LAYOUTS[options.layout ?? "Default"], options.delaySlots ?? false);
+    this.statements = new Statements(this.assembly, !options.refusePseudo);
+  }
+
+  run(items: readonly SourceItem[]): Assembled {
+    const { problems, assembly } = this;
+    try {
+      for (const file of this.open(items)) this.assembleFile(file);
+      assembly.link(this.options.linkNeighbours ? this.linkNeighbours() : new Set());
+      this.usedNamesEarly = [...this.definitions.values()].some(
+        ({ equivalences, constants }) => equivalences.size + constants.size > 0,
+      );
+      if (problems.errorCount === 0 && problems.dialect.reportsLosses && assembly.code.text.statements.length === 0) {
+        const message = `there is nothing to run: ${
+          listOf(
+            this.files.map(({ path }) => path),
+            "and",
+          ) || "the source"
+        } has no instructions`;
+        problems.error("no-instructions", undefined, message, "Instructions go after `.text`. Was the file saved?");
+      }
+    } catch (thrown) {
+      if (!(thrown instanceof Refusal)) throw thrown;
+      problems.abandon(thrown);
+    }
+    const diagnostics = problems.sorted(this.files.map(({ path }) => path));
+    return problems.errorCount > 0 ? { diagnostics } : { program: this.finish(), diagnostics };
+  }
+
+  private open(items: readonly SourceItem[]): Set<SourceFile> {
+    const { loader } = this;
+    return new Set(
+      items.flatMap((item) =>
+        "path" in item
+          ? loader.open(item)
+          : arrangeFolder(
+              item.map((source) => loader.open(source)),
+              loader,
+            ),
+      ),
+    );
+  }
+
+  private assembleFile(file: SourceFile): void {
+    const { problems, loader, budget, assembly, statements } = this;
+    const late = this.earlier?.get(file.path);
+    const equivalences = new Equivalences(overridesOf(this.options.defines ?? {}), budget);
+    const expander = new Expander({ problems, loader, budget }, equivalences, late?.equivalences, (line) =>
+      statements.assemble(line),
+    );
+    this.files.push(file);
+    assembly.beginFile();
+    statements.macroNames = () => expander.macros.keys();
+    statements.lateConstants = late?.constants;
+    expander.expand(file);
+    assembly.symbols.publish(assembly.scope);
+    this.definitions.set(file.path, { equivalences: equivalences.defined, constants: assembly.scope.constants });
+  }
+
+  /** Returns the names that several neighbours offer. */
+  private linkNeighbours(): Set<string> {
+    const ambiguous = new Set<string>();
+    let missing = this.assembly.missingLabels();
+    if (missing.length === 0) return ambiguous;
+    const declaring = globalsBeside(this.files, this.loader);
+    const offers = (name: string): SourceFile[] =>
+      declaring.get(name)?.filter((file) => !this.files.includes(file)) ?? [];
+
+    for (;;) {
+      const file = missing.map(({ text }) => offers(text)).find((files) => files.length === 1)?.[0];
+      if (!file) break;
+      this.assembleFile(file);
+      missing = this.assembly.missingLabels();
+    }
+    for (const name of missing.filter(({ text }) => offers(text).length > 1)) {
+      const message = `${quote(name.text)} is declared \`.globl\` in ${listOf(
+        offers(name.text).map(({ path }) => path),
+        "and",
+      )}`;
+      this.problems.error("ambiguous-label", name, message, "Name the file that you want on the command line.");
+      ambiguous.add(name.text);
+    }
+    return ambiguous;
+  }
+
+  private finish(): Program {
+    const { code, data, symbols, layout, codePage, counters } = this.assembly;
+    const { dialect } = this.problems;
+    const main = labelNamed(symbols.all, "main");
+    const startsAtMain = main && (dialect.callsMain || (this.options.startAtGlobalMain && main.global));
+    return {
+      dialect,
+      layout,
+      delaySlots: code.delaySlots,
+      entry: startsAtMain ? main.address : layout.text.start,
+      text: code.text.finish(),
+      kernelText: code.kernelText.finish(),
+      data: data.pages,
+      dataEnd: counters.data.address,
+      labels: symbols.all,
+      codePage,
+      harmlessOverflows: code.harmlessOverflows,
+      farTargets: code.farTargets,
+    };
+  }
+}
+
+function overridesOf(defines: Readonly<Record<string, string | number>>): Map<string, Equivalence> {
+  const overrides = new Map<string, Equivalence>();
+  for (const [name, value] of Object.entries(defines)) {
+    readLines({ file: new SourceFile("-D", `${name} ${value}`), via: undefined }, ({ tokens: [first, ...text] }) => {
+      if (first?.text === name && first.kind === "name" && text.length > 0) overrides.set(name, { name: first, text });
+    });
+    if (!overrides.has(name))
+      throw new Overrun("bad-define", undefined, `cannot define ${quote(name)} as ${quote(String(value))}`);
+  }
+  return overrides;
+}

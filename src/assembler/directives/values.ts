@@ -1,0 +1,137 @@
+// Directives that store numbers and strings.
+import { quote } from "../../program/diagnostic.js";
+import { isDoubtful } from "../files/encoding.js";
+import { isValue } from "../forms/form.js";
+import type { Assembly } from "../image/assembly.js";
+import { Refusal } from "../problems.js";
+import { stringOf } from "../syntax/literals.js";
+import { quoteOperand, spanOf, warnIfWrapped, type Operand } from "../syntax/operands.js";
+import type { Token } from "../syntax/token.js";
+import { checkNotMnemonic, requireDataSegment, wrongOperand, type Directive } from "./directive.js";
+
+type Store = (assembly: Assembly, value: Operand, times: number, scratch: DataView) => void;
+
+function listOfNumbers(name: string, summary: string, store: Store): Directive {
+  const run: Directive["run"] = (assembly, operands, head) => {
+    requireDataSegment(assembly, name, head);
+    const scratch = new DataView(new ArrayBuffer(8));
+    for (const operand of operands) {
+      const isRepeat = operand.kind === "repeat";
+      if (isRepeat && operands.length > 1)
+        assembly.problems.uses("mixedRepeat", spanOf(operand), "Give it a line of its own.");
+      store(assembly, isRepeat ? operand.inner! : operand, isRepeat ? operand.value : 1, scratch);
+    }
+  };
+  return { name, syntax: "value, ...", summary, list: true, run };
+}
+
+/** Returns the address of the first copy. */
+function append(assembly: Assembly, bytes: Uint8Array, times: number, alignment: number, token: Token): number {
+  const { counter, data } = assembly;
+  if (assembly.alignsData) counter.padTo(Math.ceil(counter.address / alignment) * alignment);
+  const { address } = counter;
+  data.requireRoom(address, bytes.length * times, token);
+  data.write(address, bytes, times);
+  counter.moveTo(address + bytes.length * times);
+  return address;
+}
+
+function integers(name: string, size: number, summary: string): Directive {
+  const bytesOf = (value: number): Uint8Array => new Uint8Array(size).map((_, i) => value >> (8 * i));
+  return listOfNumbers(name, summary, (assembly, operand, times) => {
+    const { problems, data } = assembly;
+    if (!isValue(operand)) {
+      const other =
+        operand.kind === "string"
+          ? "Text is stored with `.asciiz`."
+          : "Real numbers are stored with `.float` or `.double`.";
+      throw wrongOperand(
+        name,
+        "whole numbers or labels",
+        operand,
+        /string|real/.test(operand.kind) ? other : undefined,
+      );
+    }
+    const address = append(assembly, bytesOf(operand.value), times, size, operand.first);
+    if (operand.unresolved) {
+      if (operand.kind === "labelSum") problems.uses("labelOffsetInData", spanOf(operand));
+      else checkNotMnemonic(assembly, operand.first);
+      assembly.whenLinked(operand, operand.unresolved, () => data.write(address, bytesOf(operand.value), times));
+      return;
+    }
+    warnIfWrapped(operand, problems);
+    // MARS warns even of 255 in a byte, which loses nothing.
+    const limit = 2 ** (8 * size - 1);
+    if (operand.value < -limit || operand.value >= (problems.dialect.reportsLosses ? 2 * limit : limit)) {
+      const message = `${quoteOperand(operand)} is outside ${-limit} to ${limit - 1}, so ${quote(name)} keeps its low ${8 * size} bits`;
+      problems.warn("truncated", spanOf(operand), message, "Use `.word` for larger numbers.");
+    }
+  });
+}
+
+function reals(name: string, size: 4 | 8, summary: string): Directive {
+  return listOfNumbers(name, summary, (assembly, operand, times, scratch) => {
+    const value = realValue(operand);
+    if (value === undefined) throw wrongOperand(name, "numbers", operand);
+    if (size === 4 && Math.abs(value) > LARGEST_SINGLE) {
+      const message = `${quoteOperand(operand)} is too large for \`.float\``;
+      throw new Refusal("out-of-range", spanOf(operand), message, "The limit is about 3.4e38. `.double` holds more.");
+    }
+    if (size === 4) scratch.setFloat32(0, value, true);
+    else scratch.setFloat64(0, value, true);
+    append(assembly, new Uint8Array(scratch.buffer, 0, size), times, size, operand.first);
+  });
+}
+
+const LARGEST_SINGLE = (2 - 2 ** -23) * 2 ** 127;
+
+function realValue({ kind, exact, first, last }: Operand): number | undefined {
+  if (kind === "real" || kind === "integer") return exact;
+  const text = first === last ? last.text : first.text + last.text;
+  return /^(?:NaN|[+-]?Infinity)$/.test(text) ? Number(text) : undefined;
+}
+
+function strings(name: string, terminator: string, summary: string): Directive {
+  const run: Directive["run"] = (assembly, operands, head) => {
+    requireDataSegment(assembly, name, head);
+    for (const operand of operands) {
+      const { kind, first } = operand;
+      if (kind !== "string")
+        throw wrongOperand(name, "text in double quotes", operand, `For example: \`${name} "Hello"\`.`);
+      append(assembly, encodeString(assembly, stringOf(first, assembly.problems) + terminator, first), 1, 1, first);
+    }
+  };
+  return { name, syntax: '"text", ...', summary, list: true, run };
+}
+
+function encodeString({ codePage, problems }: Assembly, text: string, token: Token): Uint8Array {
+  const { guessedEncoding } = token.origin.file;
+  if (guessedEncoding && isDoubtful(token.text, guessedEncoding)) {
+    const hint = "If it comes out wrong, save the file as UTF-8, or name its encoding with --encoding.";
+    problems.doubt(
+      "guessed-encoding",
+      token,
+      `the file is not UTF-8, so this string was read as ${guessedEncoding}`,
+      hint,
+    );
+  }
+  if (!codePage) return new TextEncoder().encode(text);
+  // Like Java, count in UTF-16 units.
+  return new Uint8Array(text.length).map((_, i) => {
+    const byte = codePage.encode(text.charCodeAt(i));
+    if (byte !== undefined) return byte;
+    const message = "with one byte for each character there is no room for more kinds, so some will print as ?";
+    problems.caution("too-many-characters", token, message, "The default dialect stores strings as UTF-8.");
+    return "?".charCodeAt(0);
+  });
+}
+
+export const VALUE_DIRECTIVES: readonly Directive[] = [
+  integers(".word", 4, "Store 32-bit numbers or the addresses of labels; `value:count` repeats one"),
+  integers(".half", 2, "Store 16-bit numbers"),
+  integers(".byte", 1, "Store 8-bit numbers"),
+  reals(".float", 4, "Store single-precision real numbers"),
+  reals(".double", 8, "Store double-precision real numbers"),
+  strings(".ascii", "", "Store text, with nothing to mark its end"),
+  strings(".asciiz", "\0", "Store text, and a zero byte after it"),
+];

@@ -1,0 +1,199 @@
+// Reads one named file, with its includes, `.eqv` names and macros, and hands on plain statements.
+import { listOf, plural, quote } from "../../program/diagnostic.js";
+import { joinSpans, outsideMacros, placeOf, trailOf, type SourceFile, type Step } from "../../program/source.js";
+import { isSkippedDirective } from "../directives/skipped.js";
+import type { Loader } from "../files/loader.js";
+import { LIMITS } from "../limits.js";
+import { Overrun, Refusal, type Problems } from "../problems.js";
+import { countLabels, readLines } from "../syntax/lexer.js";
+import { closedAsByMars, explainStray, isStray, pastedLineNumbers } from "../syntax/strays.js";
+import { withTokens, type Line, type Token } from "../syntax/token.js";
+import type { Budget } from "./budget.js";
+import type { Equivalence, Equivalences } from "./equivalences.js";
+import { isSingleToken, Macro, splitArguments } from "./macro.js";
+
+export interface Surroundings {
+  readonly problems: Problems;
+  readonly loader: Loader;
+  readonly budget: Budget;
+}
+
+export class Expander {
+  /** By name, and then by the number of parameters. */
+  readonly macros = new Map<string, Map<number, Macro>>();
+  private defining: Macro | undefined;
+
+  /** `lateEquivalences` are all those of the file, if known: in MARS, a macro's body sees even later ones. */
+  constructor(
+    private readonly surroundings: Surroundings,
+    private readonly equivalences: Equivalences,
+    private readonly lateEquivalences: ReadonlyMap<string, Equivalence> | undefined,
+    private readonly onStatement: (line: Line) => void,
+  ) {}
+
+  expand(file: SourceFile): void {
+    this.readFile(file, undefined);
+    if (!this.defining) return;
+    const hint = "Write `.end_macro` on a line of its own after the macro's last instruction.";
+    // All the rest of the file went into the macro, so any further error would mislead.
+    throw new Overrun("unclosed-macro", this.defining.directive, "this macro never ends", hint);
+  }
+
+  private readFile(file: SourceFile, via: Step | undefined): void {
+    const { problems, budget } = this.surroundings;
+    const errorsBefore = problems.errorCount;
+    budget.chargeFile(file, via?.span);
+    try {
+      readLines({ file, via }, (line) => {
+        budget.chargeLine(line);
+        try {
+          this.readLine(line.tokens.some(isStray) ? this.withoutStrays(line) : line);
+        } catch (thrown) {
+          problems.recover(thrown);
+        }
+      });
+    } finally {
+      const cause = problems.errorCount > errorsBefore + 1 && pastedLineNumbers(file);
+      if (cause) problems.replace(({ span }) => span?.origin.file === file, cause);
+    }
+  }
+
+  /** Keeps what can still be trusted of a line, so that its labels are not reported missing as well. */
+  private withoutStrays(line: Line): Line {
+    const { problems } = this.surroundings;
+    const at = line.tokens.findIndex(isStray);
+    const stray = line.tokens[at]!;
+    const before = line.tokens.slice(0, at);
+    const headAt = 2 * countLabels(before);
+    if (problems.dialect.additions && isSkippedDirective(before[headAt]?.text ?? "")) return withTokens(line, before);
+    if (stray.kind === "unclosedString" && !problems.dialect.reportsLosses) {
+      const message = "this string is not closed, so MARS takes its last character for the closing quote";
+      problems.caution("unclosed-string", stray, message, 'Add the closing quote (").');
+      return withTokens(line, [...before, closedAsByMars(stray)]);
+    }
+    problems.recover(explainStray(stray));
+    return withTokens(line, stray.kind === "foreignComment" ? before : before.slice(0, headAt));
+  }
+
+  /** `.eqv` and `.include` act as the text is read, even inside a macro's definition. */
+  private readLine(line: Line): void {
+    const { tokens } = line;
+    const headAt = 2 * countLabels(tokens);
+    const head = tokens[headAt];
+    const directive = directiveOf(head);
+    if (head && (directive === ".eqv" || directive === ".include")) {
+      this.route(withTokens(line, tokens.slice(0, headAt)));
+      if (directive === ".eqv") this.equivalences.define(head, tokens.slice(headAt + 1));
+      else this.include(head, this.equivalences.substitute(tokens.slice(headAt + 1)));
+    } else if (!(tokens[headAt + 1]?.text === "=" && this.equivalences.isOverridden(head!.text))) {
+      const substituted = this.equivalences.substitute(tokens);
+      this.route(substituted === tokens ? line : withTokens(line, substituted));
+    }
+  }
+
+  private include(directive: Token, [path, extra]: readonly Token[]): void {
+    if (path?.kind !== "string" || extra) {
+      const message = "`.include` needs the name of one file, in double quotes";
+      throw new Refusal("bad-include", extra ?? path ?? directive, message, 'For example: `.include "macros.asm"`.');
+    }
+    const file = this.surroundings.loader.include(path.text.slice(1, -1), path);
+    const readers = [path, ...trailOf(path).map(({ span }) => span)].map(({ origin }) => origin.file);
+    if (readers.includes(file)) {
+      const message = `${file.path} includes itself${readers[0] === file ? "" : ", through this file"}`;
+      throw new Refusal("circular-include", path, message, "Remove one `.include` from the cycle.");
+    }
+    if (readers.length > LIMITS.includeDepth) {
+      throw new Overrun("includes-too-deep", path, `includes are nested too deep: the limit is ${LIMITS.includeDepth}`);
+    }
+    this.readFile(file, { kind: "include", name: file.path, span: path });
+  }
+
+  private route(line: Line): void {
+    if (line.tokens.length === 0) return;
+    if (!this.defining) return this.statement(line, 0);
+
+    const headAt = 2 * countLabels(line.tokens);
+    const head = line.tokens[headAt];
+    const directive = directiveOf(head);
+    if (directive === ".macro") {
+      const hint = `The macro begun at ${placeOf(this.defining.directive)} needs its \`.end_macro\` first.`;
+      throw new Refusal("nested-macro", head, "a macro cannot be defined inside another", hint);
+    }
+    if (directive !== ".end_macro") return this.defining.add(line);
+
+    const macro = this.defining;
+    this.defining = undefined;
+    if (headAt > 0) macro.add(withTokens(line, line.tokens.slice(0, headAt)));
+    if (macro.name) {
+      const overloads = this.macros.get(macro.name.text) ?? new Map<number, Macro>();
+      this.macros.set(macro.name.text, overloads.set(macro.parameters.length, macro));
+    }
+    const extra = line.tokens[headAt + 1];
+    if (extra) throw new Refusal("bad-macro", extra, "nothing may follow `.end_macro` on its line");
+  }
+
+  private statement(line: Line, depth: number): void {
+    const { tokens } = line;
+    const headAt = 2 * countLabels(tokens);
+    const head = tokens[headAt];
+    const directive = directiveOf(head);
+    const overloads = head && this.macros.size > 0 ? this.macros.get(head.text) : undefined;
+    if (!head || !(overloads || directive === ".macro" || directive === ".end_macro")) return this.onStatement(line);
+
+    if (headAt > 0) this.onStatement(withTokens(line, tokens.slice(0, headAt)));
+    if (overloads) return this.call(line, headAt, overloads, depth);
+    if (directive === ".end_macro") throw new Refusal("bad-macro", head, "there is no macro to end here");
+    this.defining = new Macro(head, tokens[headAt + 1], tokens.slice(headAt + 2));
+    this.defining.checkHeading();
+  }
+
+  private call(line: Line, headAt: number, overloads: ReadonlyMap<number, Macro>, depth: number): void {
+    const { problems, budget } = this.surroundings;
+    const name = line.tokens[headAt]!;
+    const values = splitArguments(line.tokens.slice(headAt + 1));
+    const macro = overloads.get(values.length);
+    if (!macro) {
+      const counts = [...overloads.keys()].toSorted((a, b) => a - b);
+      const wanted = listOf([...counts.slice(0, -1).map(String), plural(counts.at(-1)!, "argument")], "or");
+      const message = `the macro ${quote(name.text)} takes ${wanted}, but this call has ${values.length}`;
+      throw new Refusal(
+        "macro-arguments",
+        name,
+        message,
+        `It is defined at ${placeOf([...overloads.values()][0]!.directive)}.`,
+      );
+    }
+    if (depth >= LIMITS.macroDepth) throw tooDeep(line, name.text);
+    for (const value of values) {
+      if (!isSingleToken(value)) problems.uses("compoundArgument", joinSpans(value[0]!, value.at(-1)!));
+    }
+
+    const call = { origin: line.origin, start: name.origin === line.origin ? name.start : line.start, end: line.end };
+    for (const expanded of macro.expand(call, values, budget.nextCall())) {
+      budget.chargeExpansion(expanded.tokens.length + 1, call);
+      try {
+        const tokens = this.equivalences.substitute(expanded.tokens, this.lateEquivalences);
+        this.statement(withTokens(expanded, tokens), depth + 1);
+      } catch (thrown) {
+        problems.recover(thrown);
+      }
+    }
+  }
+}
+
+function directiveOf(head: Token | undefined): string | undefined {
+  return head?.text[0] === "." ? head.text.toLowerCase() : undefined;
+}
+
+function tooDeep(line: Line, name: string): Overrun {
+  if (trailOf(line).filter((step) => step.name === name).length < 2) {
+    return new Overrun(
+      "macros-too-deep",
+      outsideMacros(line),
+      `macros are nested too deep: the limit is ${LIMITS.macroDepth}`,
+    );
+  }
+  const hint =
+    "A macro is copied in where it is used, so it cannot be recursive. Write a routine, and call it with `jal`.";
+  return new Overrun("recursive-macro", outsideMacros(line), `the macro ${quote(name)} calls itself without end`, hint);
+}

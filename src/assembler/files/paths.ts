@@ -1,0 +1,28 @@
+// Paths as text. Both kinds of slash separate folders, so that a path written on Windows works anywhere.
+
+export function folderOf(path: string): string {
+  return path.slice(0, Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1);
+}
+
+export function isAbsolute(path: string): boolean {
+  return /^(?:[a-z]:)?[\\/]/i.test(path);
+}
+
+export function partsOf(path: string): string[] {
+  return path.split(/[\\/]/).filter((part) => part !== "" && part !== ".");
+}
+
+/** One spelling for each path, as far as the text alone can tell. */
+export function normalize(path: string): string {
+  const parts: string[] = [];
+  for (const part of partsOf(path)) {
+    if (part === ".." && parts.length > 0 && parts.at(-1) !== "..") parts.pop();
+    else parts.push(part);
+  }
+  return (/^[\\/]{0,2}/.exec(path)?.[0] ?? "").replaceAll("\\", "/") + parts.join("/");
+}
+
+export function isAssemblyFile(name: string): boolean {
+  // macOS leaves a `._name` beside each file in an archive.
+  return /\.(?:asm|s)$/i.test(name) && !name.startsWith("._");
+}

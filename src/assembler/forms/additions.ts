@@ -1,0 +1,73 @@
+// Forms that SPIM and hand-written code use, and MARS refuses.
+import { AT, RA, ZERO } from "../../isa/registers.js";
+import { through } from "./arithmetic.js";
+import { isSigned16, loadImmediate, loadWide } from "./constants.js";
+import { asAddition, pseudo, pseudoForm, type Emitter, type Form } from "./form.js";
+
+const SHIFTS = ["sll", "srl", "sra"];
+
+// prettier-ignore
+const IN_PLACE = new Set([
+  "add", "addu", "addi", "addiu", "sub", "subu", "subi", "subiu", "mul", "mulu", "mulo", "mulou", "rem", "remu",
+  "and", "or", "xor", "nor", "slt", "sltu", "slti", "sltiu", "rol", "ror", ...SHIFTS, "sllv", "srlv", "srav",
+]);
+
+function loadAnyhow(e: Emitter, value: number): number {
+  loadImmediate(e, AT, value);
+  return AT;
+}
+
+function setOnLess(u: "" | "u"): Form[] {
+  const summary = `rd = 1 if rs < imm${u && ", unsigned"}, else 0`;
+  return [`slt${u}`, `slti${u}`].map((name) =>
+    pseudo(name, "rd, rs, imm", summary, (e, rd, rs, value) => {
+      if (isSigned16(value)) e.op(`slti${u}`, rd, rs, value);
+      else e.op(`slt${u}`, rd, rs, loadAnyhow(e, value));
+    }),
+  );
+}
+
+function loadReal(name: string, syntax: string, bytesOf: (value: number) => ArrayBuffer): Form {
+  return pseudoForm(name, syntax, "The register = the real number", (e, [register, real]) => {
+    new Int32Array(bytesOf(real!.exact)).forEach((word, i) => e.op("mtc1", loadAnyhow(e, word), register!.value + i));
+  });
+}
+
+const NEW_FORMS: readonly Form[] = [
+  pseudo("li", "rd, value", "rd = an address, or a sum of addresses", (e, rd, value) => loadWide(e, value, rd)),
+  loadReal("li.s", "fd, real", (value) => Float32Array.of(value).buffer),
+  loadReal("li.d", "fs+, real", (value) => Float64Array.of(value).buffer),
+  ...["and", "or", "xor", "nor"].map((name) =>
+    pseudo(name, "rd, rs, imm", `rd = rs ${name} the number`, through(loadAnyhow, name)),
+  ),
+  ...setOnLess(""),
+  ...setOnLess("u"),
+  ...SHIFTS.flatMap((name) => [
+    pseudo(name, "rd, rt, rs", `The same as \`${name}v\``, (e, rd, rt, rs) => e.op(`${name}v`, rd, rt, rs)),
+    pseudo(`${name}v`, "rd, rt, shamt", `The same as \`${name}\``, (e, rd, rt, count) => e.op(name, rd, rt, count)),
+  ]),
+  pseudo("j", "rs", "The same as `jr`", (e, rs) => e.op("jr", rs)),
+  pseudo("jal", "rs", "The same as `jalr`", (e, rs) => e.op("jalr", RA, rs)),
+  pseudo("bal", "label", "Call a routine, by a branch", (e, target) => e.op("bgezal", ZERO, target)),
+];
+
+/** `add $t0, 1` for `add $t0, $t0, 1`. */
+function inPlace(form: Form): Form {
+  const syntax = form.syntax.replace(/, \w+/, "");
+  return {
+    ...form,
+    syntax,
+    parameters: form.parameters.toSpliced(1, 1),
+    summary: `The same as \`${form.name} ${syntax.replace(/^\w+/, "$&, $&")}\``,
+    expand: (e, [first, last]) => form.expand(e, [first!, first!, last!]),
+  };
+}
+
+export function additionsTo(marsForms: readonly Form[]): Form[] {
+  const signature = ({ name, syntax }: Form): string => `${name} ${syntax}`;
+  const known = new Set(marsForms.map(signature));
+  const shortened = [...marsForms, ...NEW_FORMS]
+    .filter(({ name, parameters }) => IN_PLACE.has(name) && parameters.length === 3)
+    .map(inPlace);
+  return [...NEW_FORMS, ...shortened.filter((form) => !known.has(signature(form)))].map(asAddition);
+}

@@ -1,0 +1,155 @@
+// A form is one way to write an instruction: a name, the operands it takes, and the machine instructions it becomes.
+import { joinOperands, type Field } from "../../isa/format.js";
+import type { Instruction } from "../../isa/instruction.js";
+import type { Operand } from "../syntax/operands.js";
+
+export type ParameterKind =
+  | "register"
+  | "floatRegister"
+  | "integer"
+  | "real"
+  | "label"
+  /** An integer, or anything made from a label. */
+  | "value"
+  /** Exactly `offset(base)`, with a 16-bit offset. */
+  | "baseAndOffset"
+  | "address";
+
+export interface Parameter {
+  readonly kind: ParameterKind;
+  /** The range of an integer, or of a register's number. */
+  readonly min: number;
+  readonly max: number;
+}
+
+export interface Emitter {
+  /** Where the next instruction goes. */
+  readonly address: number;
+  readonly delaySlots: boolean;
+  /** Whether every address fits in 16 bits. */
+  readonly compact: boolean;
+  /** Operands are in the order of the source; an address is its offset and then its base. */
+  op(name: string, ...values: number[]): void;
+  put(instruction: Instruction, values: readonly number[]): void;
+  /** Declares that an overflow in the next instruction is not the program's fault. */
+  excuseOverflow(): void;
+}
+
+export interface Form {
+  readonly name: string;
+  readonly syntax: string;
+  readonly parameters: readonly Parameter[];
+  readonly summary: string;
+  /** An addition is a pseudo-instruction that MARS lacks. */
+  readonly status: "machine" | "pseudo" | "addition";
+  /** Its length must not depend on a label's value, which is known only later. */
+  expand(e: Emitter, operands: readonly Operand[]): void;
+}
+
+const parameter = (kind: ParameterKind, min = -Infinity, max = Infinity): Parameter => ({ kind, min, max });
+
+const REGISTER = parameter("register");
+const FLOAT_REGISTER = parameter("floatRegister");
+
+/** The words that a pseudo-instruction's syntax is written in. A `+` marks the first of two registers. */
+const PARAMETERS: Readonly<Record<string, Parameter>> = {
+  rd: REGISTER,
+  rs: REGISTER,
+  rt: REGISTER,
+  "rt+": parameter("register", 0, 30),
+  fd: FLOAT_REGISTER,
+  ft: FLOAT_REGISTER,
+  "fs+": parameter("floatRegister", 0, 30),
+  imm: parameter("integer"),
+  uimm16: parameter("integer", 0, 0xffff),
+  shamt: parameter("integer", 0, 31),
+  real: parameter("real"),
+  label: parameter("label"),
+  value: parameter("value"),
+  address: parameter("address"),
+};
+
+export function pseudoForm(name: string, syntax: string, summary: string, expand: Form["expand"]): Form {
+  const parameters = syntax.split(", ").map((word) => PARAMETERS[word]!);
+  return { name, syntax, parameters, summary, status: "pseudo", expand };
+}
+
+export type Expansion = (e: Emitter, a: number, b: number, c: number) => void;
+
+/** A pseudo-instruction whose operands are each one number. */
+export function pseudo(name: string, syntax: string, summary: string, expand: Expansion): Form {
+  return pseudoForm(name, syntax, summary, (e, [a, b, c]) => expand(e, a!.value, b?.value ?? 0, c?.value ?? 0));
+}
+
+export function asAddition(form: Form): Form {
+  return { ...form, status: "addition" };
+}
+
+/** The form that names every operand and, if one is optional, the form without it. */
+export function machineForms(instruction: Instruction): Form[] {
+  const { name, format, summary } = instruction;
+  const formWith = (written: readonly Field[]): Form => ({
+    name,
+    syntax: joinOperands(
+      written,
+      written.map((field) => field.name),
+    ),
+    parameters: written.filter(({ kind }) => kind !== "base").map(parameterFor),
+    summary,
+    status: "machine",
+    expand: (e, operands) => {
+      const values: number[] = [];
+      for (const operand of operands) {
+        if (operand.inner) values.push(operand.inner.value);
+        values.push(operand.value);
+      }
+      e.put(instruction, written === format ? values : format.map((field) => field.omitted ?? values.shift()!));
+    },
+  });
+  const required = format.filter(({ omitted }) => omitted === undefined);
+  return required.length === format.length ? [formWith(format)] : [formWith(required), formWith(format)];
+}
+
+function parameterFor({ kind, width }: Field): Parameter {
+  switch (kind) {
+    case "single":
+    case "double":
+      return FLOAT_REGISTER;
+    case "signed":
+      return parameter("integer", -0x8000, 0x7fff);
+    case "unsigned":
+      return parameter("integer", 0, (1 << width) - 1);
+    case "branch":
+    case "jump":
+      return parameter("label");
+    case "offset":
+      return parameter("baseAndOffset", -0x8000, 0x7fff);
+    default:
+      return REGISTER;
+  }
+}
+
+export function fits(operand: Operand, { kind, min, max }: Parameter): boolean {
+  switch (kind) {
+    case "integer":
+      if (operand.kind === "half") return max === 0x7fff || max === 0xffff;
+      return operand.kind === kind && operand.value >= min && operand.value <= max;
+    case "register":
+    case "floatRegister":
+      return operand.kind === kind && operand.value <= max;
+    case "real":
+      return operand.kind === "real" || operand.kind === "integer";
+    case "label":
+      return operand.kind === "label";
+    case "value":
+      return isValue(operand);
+    case "baseAndOffset":
+      return operand.kind === "memory" && !!operand.inner && fits(operand.inner, { kind: "integer", min, max });
+    case "address":
+      return operand.kind === "memory" ? !operand.inner || isValue(operand.inner) : isValue(operand);
+  }
+}
+
+export function isValue({ kind }: Operand): boolean {
+  return kind === "integer" || kind === "label" || kind === "labelSum" || kind === "half";
+}

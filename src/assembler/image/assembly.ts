@@ -1,0 +1,128 @@
+// The state of a program under construction: where the next byte goes, and what waits for a label.
+import { CodePage } from "../../program/code-page.js";
+import type { Layout } from "../../program/layout.js";
+import type { Problems } from "../problems.js";
+import type { Operand, Unresolved } from "../syntax/operands.js";
+import type { Token } from "../syntax/token.js";
+import { CodeImage } from "./code.js";
+import { DataImage } from "./data.js";
+import { Scope, Symbols, type Definition } from "./symbols.js";
+
+export type SegmentName = "text" | "ktext" | "data" | "kdata";
+
+export class Counter {
+  /** Padding carries these along, so that they still mark the value that follows. */
+  private labelsHere: Definition[] = [];
+
+  constructor(
+    readonly holdsData: boolean,
+    public address: number,
+  ) {}
+
+  mark(label: Definition): void {
+    this.labelsHere.push(label);
+  }
+
+  moveTo(address: number): void {
+    if (address !== this.address) this.forgetLabels();
+    this.address = address;
+  }
+
+  padTo(address: number): void {
+    if (address === this.address) return;
+    for (const label of this.labelsHere) label.address = address;
+    this.address = address;
+  }
+
+  forgetLabels(): void {
+    if (this.labelsHere.length > 0) this.labelsHere = [];
+  }
+}
+
+interface Waiting {
+  readonly scope: Scope;
+  readonly operand: Operand;
+  readonly unresolved: Unresolved;
+  readonly finish: () => void;
+}
+
+export class Assembly {
+  readonly code: CodeImage;
+  readonly data: DataImage;
+  readonly symbols: Symbols;
+  readonly counters: Readonly<Record<SegmentName, Counter>>;
+  readonly codePage: CodePage | undefined;
+  counter: Counter;
+  scope = new Scope();
+  externAddress: number;
+  alignsData = true;
+  /** The directive that a line of bare values continues. */
+  listDirective = ".word";
+  private readonly waiting: Waiting[] = [];
+
+  constructor(
+    readonly problems: Problems,
+    readonly layout: Layout,
+    delaySlots: boolean,
+  ) {
+    this.code = new CodeImage(layout, delaySlots, problems);
+    this.data = new DataImage(layout);
+    this.symbols = new Symbols(problems);
+    this.codePage = problems.dialect.utf8Strings ? undefined : new CodePage();
+    this.counters = {
+      text: new Counter(false, layout.text.start),
+      ktext: new Counter(false, layout.kernelText.start),
+      data: new Counter(true, layout.dataBase),
+      kdata: new Counter(true, layout.kernelData.start),
+    };
+    this.counter = this.counters.text;
+    this.externAddress = layout.externBase;
+  }
+
+  /** Addresses carry on from the file before; names and the segment do not. */
+  beginFile(): void {
+    this.scope = new Scope();
+    this.counter = this.counters.text;
+    for (const counter of Object.values(this.counters)) counter.forgetLabels();
+  }
+
+  defineLabel(name: Token): void {
+    this.counter.mark(this.symbols.define(this.scope, name, this.counter.address));
+  }
+
+  /** Calls `finish` when the operand has its value. */
+  whenLinked(operand: Operand, unresolved: Unresolved, finish: () => void): void {
+    this.waiting.push({ scope: this.scope, operand, unresolved, finish });
+  }
+
+  /** The first use of each name that no file so far defines. */
+  missingLabels(): Token[] {
+    const missing = new Map<string, Token>();
+    for (const { scope, unresolved } of this.waiting) {
+      for (const name of unresolved.labels) {
+        if (!this.symbols.find(scope, name) && !missing.has(name.text)) missing.set(name.text, name);
+      }
+    }
+    return [...missing.values()];
+  }
+
+  /** `explained` names have had their error already. */
+  link(explained: ReadonlySet<string>): void {
+    this.symbols.checkImports();
+    for (const { scope, operand, unresolved, finish } of this.waiting) {
+      if (explained.size > 0 && unresolved.labels.some(({ text }) => explained.has(text))) continue;
+      try {
+        operand.value = unresolved.evaluate((name) => this.addressOf(scope, name));
+        finish();
+      } catch (thrown) {
+        this.problems.recover(thrown);
+      }
+    }
+  }
+
+  addressOf(scope: Scope, name: Token): number {
+    const label = this.symbols.find(scope, name);
+    if (!label) throw this.symbols.undefinedLabel(scope, name);
+    return label.address;
+  }
+}

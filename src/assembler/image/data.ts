@@ -1,0 +1,41 @@
+import { hex } from "../../isa/hex.js";
+import { plural } from "../../program/diagnostic.js";
+import { dataRangeAt, endOf, type Layout } from "../../program/layout.js";
+import { PAGE_SIZE } from "../../program/program.js";
+import type { Span } from "../../program/source.js";
+import { Refusal } from "../problems.js";
+
+/** The bytes that directives store, kept by page because a program may scatter them. */
+export class DataImage {
+  readonly pages = new Map<number, Uint8Array>();
+
+  constructor(private readonly layout: Layout) {}
+
+  requireRoom(address: number, size: number, span: Span): void {
+    const range = dataRangeAt(this.layout, address);
+    if (range && address + size <= endOf(range)) return;
+    const { start, size: capacity } = range ?? this.layout.data;
+    const hint = `Data can go from ${hex(start)} to ${hex(start + capacity - 1)}.`;
+    throw new Refusal(
+      "data-too-large",
+      span,
+      `${plural(size, "byte")} at ${hex(address)} would not fit in data memory`,
+      hint,
+    );
+  }
+
+  write(address: number, bytes: Uint8Array, times = 1): void {
+    let page: Uint8Array | undefined;
+    for (let i = 0, size = bytes.length * times; i < size; i++) {
+      const offset = (address + i) % PAGE_SIZE;
+      if (!page || offset === 0) page = this.pageAt(address + i - offset);
+      page[offset] = bytes[i % bytes.length]!;
+    }
+  }
+
+  private pageAt(start: number): Uint8Array {
+    let page = this.pages.get(start);
+    if (!page) this.pages.set(start, (page = new Uint8Array(PAGE_SIZE)));
+    return page;
+  }
+}

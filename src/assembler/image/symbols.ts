@@ -1,0 +1,113 @@
+// Labels and constants. Each named file has its own, and shares only what it declares `.globl`.
+import { quote } from "../../program/diagnostic.js";
+import type { Label } from "../../program/program.js";
+import { placeOf } from "../../program/source.js";
+import { Refusal, type Problems } from "../problems.js";
+import { closest, didYouMean, registerHint, sameEnds } from "../suggest.js";
+import type { Token } from "../syntax/token.js";
+
+export interface Definition extends Label {
+  address: number;
+  global: boolean;
+}
+
+/** The names of one file, with all that it includes. */
+export class Scope {
+  readonly labels = new Map<string, Definition>();
+  readonly constants = new Map<string, number>();
+  readonly declaredGlobal: Token[] = [];
+}
+
+/** Looking for a near name reads every label, so a flood of errors must not each do it. */
+const MOST_SUGGESTIONS = 50;
+
+const keyOf = ({ text, scope }: Token): string => (scope === 0 ? text : `${text} ${scope}`);
+
+export class Symbols {
+  readonly all: Definition[] = [];
+  private readonly globals = new Map<string, Definition>();
+  private readonly imported: Token[] = [];
+  private suggestions = 0;
+
+  constructor(private readonly problems: Problems) {}
+
+  define(scope: Scope, name: Token, address: number): Definition {
+    const label = { name: name.text, address, global: false, inMacro: name.scope !== 0, span: name };
+    const earlier = scope.labels.get(keyOf(name));
+    if (earlier) {
+      const hint = `It was first defined at ${placeOf(earlier.span)}. Give one of them another name.`;
+      this.problems.error("duplicate-label", name, `the label ${quote(name.text)} is already defined`, hint);
+    } else if (scope.constants.has(name.text)) {
+      this.problems.error("duplicate-label", name, `${quote(name.text)} is already the name of a constant`);
+    } else {
+      scope.labels.set(keyOf(name), label);
+      this.all.push(label);
+    }
+    return label;
+  }
+
+  /** False when the name is global already, in which case MARS ignores the `.extern`. */
+  defineExternal(name: Token, address: number): boolean {
+    if (this.globals.has(name.text)) return false;
+    const label = { name: name.text, address, global: true, inMacro: false, span: name };
+    this.globals.set(name.text, label);
+    this.all.push(label);
+    return true;
+  }
+
+  /** Call at the end of a file, because `.globl` may come before its label. */
+  publish(scope: Scope): void {
+    for (const name of scope.declaredGlobal) {
+      const label = scope.labels.get(keyOf(name));
+      const earlier = this.globals.get(keyOf(name));
+      if (!label) {
+        this.imported.push(name);
+      } else if (earlier && earlier !== label) {
+        const hint = `The other is at ${placeOf(earlier.span)}. Rename one, or drop its \`.globl\` to keep it private.`;
+        this.problems.error("duplicate-global", name, `the global label ${quote(name.text)} is already defined`, hint);
+      } else {
+        label.global = true;
+        this.globals.set(keyOf(name), label);
+      }
+    }
+  }
+
+  /** Call when every file has been read. */
+  checkImports(): void {
+    for (const name of this.imported) {
+      if (this.globals.has(name.text)) {
+        this.problems.uses("importedGlobal", name, "Keep the `.globl` only in the file that defines the label.");
+      } else {
+        const message = `${quote(name.text)} is declared \`.globl\`, but no such label is defined`;
+        this.problems.error("undefined-label", name, message, this.nearName(name.text, this.all));
+      }
+    }
+  }
+
+  find(scope: Scope, name: Token): Definition | undefined {
+    return scope.labels.get(keyOf(name)) ?? this.globals.get(keyOf(name));
+  }
+
+  undefinedLabel(scope: Scope, name: Token): Refusal {
+    const { text } = name;
+    const asRegister = registerHint(text);
+    if (asRegister)
+      return new Refusal("unknown-register", name, `${quote(text)} is neither a register nor a label`, asRegister);
+    const message = `the label ${quote(text)} is not defined`;
+    if (this.suggestions++ >= MOST_SUGGESTIONS) return new Refusal("undefined-label", name, message);
+
+    const hidden = this.all.find((label) => label.name === text);
+    const hint = !hidden
+      ? this.nearName(text, [...scope.labels.values(), ...this.globals.values()])
+      : hidden.inMacro
+        ? `The one at ${placeOf(hidden.span)} is inside a macro, and only that macro can use it.`
+        : `The one at ${placeOf(hidden.span)} is private to its file. Add ${quote(`.globl ${text}`)} there.`;
+    return new Refusal("undefined-label", name, message, hint);
+  }
+
+  private nearName(text: string, labels: readonly Label[]): string {
+    const names = labels.filter(({ inMacro }) => !inMacro).map(({ name }) => name);
+    const definition = `A label is defined by its name and a colon at the start of a line: ${quote(`${text}:`)}.`;
+    return didYouMean(closest(text, names) ?? sameEnds(text, names)) ?? definition;
+  }
+}

@@ -1,0 +1,210 @@
+// Assembles one plain statement at a time: its labels, and then an instruction, a directive, a constant or values.
+import { quote } from "../program/diagnostic.js";
+import { joinSpans, type Span } from "../program/source.js";
+import { wrongOperand, type Directive } from "./directives/directive.js";
+import { enterSegment } from "./directives/placement.js";
+import { isSkippedDirective } from "./directives/skipped.js";
+import { directiveNamed, DIRECTIVES, TEXT_DIRECTIVES } from "./directives/table.js";
+import { fits, type Form } from "./forms/form.js";
+import { explainMismatch } from "./forms/mismatch.js";
+import { formsNamed, MNEMONICS } from "./forms/table.js";
+import type { Assembly } from "./image/assembly.js";
+import { Refusal } from "./problems.js";
+import { closest, didYouMean } from "./suggest.js";
+import { countLabels } from "./syntax/lexer.js";
+import { OperandReader, warnIfWrapped, type Operand } from "./syntax/operands.js";
+import type { Line, Token } from "./syntax/token.js";
+
+export class Statements {
+  private readonly operands: OperandReader;
+  /** One missing `.text` is one mistake, however many instructions follow. */
+  private reportedCodeInData = false;
+  /** Those of the file in hand, for suggestions. */
+  macroNames: () => Iterable<string> = () => [];
+  /** The file's constants from an earlier pass, so that a use may come before the definition. */
+  lateConstants: ReadonlyMap<string, number> | undefined;
+
+  constructor(
+    private readonly assembly: Assembly,
+    private readonly allowsPseudo: boolean,
+  ) {
+    const constantOf = (name: string): number | undefined =>
+      assembly.scope.constants.get(name) ?? this.lateConstants?.get(name);
+    this.operands = new OperandReader(assembly.problems, constantOf);
+  }
+
+  assemble(line: Line): void {
+    const { assembly } = this;
+    const { tokens } = line;
+    const labels = countLabels(tokens);
+    for (let i = 0; i < labels; i++) assembly.defineLabel(tokens[2 * i]!);
+    if (labels > 1) assembly.problems.uses("severalLabels", tokens[2]!, "Give each a line of its own.");
+    this.afterLabels(line, 2 * labels);
+  }
+
+  private afterLabels(line: Line, at: number): void {
+    const { counter, problems } = this.assembly;
+    const { tokens } = line;
+    const head = tokens[at];
+    if (!head) return;
+    const next = tokens[at + 1];
+    const isName = head.kind === "name";
+    if (isName && next?.text === "=") return this.constant(tokens, at);
+    if (isName && head.text[0] === ".") return this.directive(tokens, at);
+
+    const forms = isName ? formsNamed(head.text) : undefined;
+    const beforeDirective = next?.text[0] === "." && directiveNamed(next.text, problems.dialect);
+    if (
+      isName &&
+      at === 0 &&
+      (forms ? beforeDirective && problems.dialect.reportsLosses : beforeDirective || this.isInstruction(tokens, 1))
+    ) {
+      problems.error(
+        "missing-colon",
+        head,
+        `the label ${quote(head.text)} needs a colon after it`,
+        `Write ${quote(`${head.text}:`)}.`,
+      );
+      this.assembly.defineLabel(head);
+      return this.afterLabels(line, 1);
+    }
+    if (!counter.holdsData) {
+      if (!forms) throw this.unknownInstruction(head, next);
+      return this.instruction(forms, line, at);
+    }
+    if (forms || head.kind === "register" || head.kind === "parameter" || head.text === "(")
+      return this.codeInData(head);
+    this.runDirective(directiveNamed(this.assembly.listDirective, problems.dialect)!, tokens, at, false);
+  }
+
+  /** Whether the tokens from `at` look like an instruction, and not like a misspelt one's operands. */
+  private isInstruction(tokens: readonly Token[], at: number): boolean {
+    const operands = tokens.length - at - 1;
+    return formsNamed(tokens[at]?.text ?? "")?.some(({ parameters }) => operands >= parameters.length) ?? false;
+  }
+
+  private instruction(forms: readonly Form[], line: Line, at: number): void {
+    const { assembly } = this;
+    const { problems, counter, code } = assembly;
+    const head = line.tokens[at]!;
+    const operands = this.operands.read(line.tokens, at, true, "spacing");
+    const form = forms.find(
+      ({ parameters }) => parameters.length === operands.length && parameters.every((p, i) => fits(operands[i]!, p)),
+    );
+    if (!form) throw explainMismatch(head, forms, operands);
+
+    // Not the line itself, whose tokens need not be kept.
+    const statement: Span = {
+      origin: line.origin,
+      start: head.origin === line.origin ? head.start : line.start,
+      end: line.end,
+    };
+    if (form.status === "addition") problems.uses("instructionForm", statement);
+    else if (form.status === "pseudo" && !this.allowsPseudo) {
+      problems.error(
+        "pseudo-instruction",
+        statement,
+        "this is a pseudo-instruction, and they are switched off",
+        "Write it with machine instructions.",
+      );
+    }
+
+    const { address } = counter;
+    counter.moveTo(code.write(form, operands, address, statement, false));
+    for (const operand of operands) {
+      const value = operand.inner ?? operand;
+      warnIfWrapped(value, problems);
+      if (value.unresolved)
+        assembly.whenLinked(value, value.unresolved, () => code.write(form, operands, address, statement, true));
+    }
+  }
+
+  private directive(tokens: readonly Token[], at: number): void {
+    const { problems } = this.assembly;
+    const head = tokens[at]!;
+    const directive = directiveNamed(head.text, problems.dialect);
+    this.reportedCodeInData &&= directive?.syntax !== "[address]";
+    if (directive) return this.runDirective(directive, tokens, at, true);
+    if (problems.dialect.additions && isSkippedDirective(head.text)) return;
+    if (problems.dialect.additions && head.text === ".section") return this.section(tokens[at + 1]?.text ?? "");
+
+    if (head.text === ".") {
+      const hint = "A directive has no space after its dot, as in `.word`.";
+      return problems.warn(
+        "stray-dot",
+        head,
+        "a dot alone is not a directive, so this line is skipped, as in MARS",
+        hint,
+      );
+    }
+
+    const names = [...DIRECTIVES, ...TEXT_DIRECTIVES].map(({ name }) => name).filter((name) => name !== head.text);
+    const hint = isSkippedDirective(head.text) ? undefined : didYouMean(closest(head.text, names));
+    if (problems.dialect.reportsLosses)
+      throw new Refusal("unknown-directive", head, `${quote(head.text)} is not a directive`, hint);
+    problems.warn("unknown-directive", head, `MARS 4.5 skips ${quote(head.text)}, with the rest of its line`, hint);
+  }
+
+  /** A compiler's sections. The others hold notes for tools. */
+  private section(name: string): void {
+    if (name.startsWith(".text")) enterSegment(this.assembly, "text");
+    else if (/^\.(?:s?data|ro?data|s?bss)/.test(name)) enterSegment(this.assembly, "data");
+  }
+
+  private runDirective(directive: Directive, tokens: readonly Token[], at: number, hasHead: boolean): void {
+    const { assembly } = this;
+    if (directive.list && assembly.counter.holdsData) assembly.listDirective = directive.name;
+    // To MARS, which has no arithmetic, `.word 4-5` is two words.
+    const signs = directive.list && !assembly.problems.dialect.additions ? "separate" : "spacing";
+    directive.run(assembly, this.operands.read(tokens, at, hasHead, signs), tokens[at]!);
+  }
+
+  private constant(tokens: readonly Token[], at: number): void {
+    const { assembly } = this;
+    const { scope, problems } = assembly;
+    const name = tokens[at]!;
+    problems.uses("constant", joinSpans(name, tokens[at + 1]!), "Use `.eqv`.");
+    // `.` is the address in hand. Compilers define labels this way.
+    if (tokens.length === at + 3 && tokens[at + 2]!.text === ".") return assembly.defineLabel(name);
+
+    const operand: Operand = this.operands.read(tokens, at, true, "arithmetic")[0]!;
+    if (operand.kind === "real") throw wrongOperand("=", "a whole number", operand, "`.eqv` can name a real number.");
+    const addressOf = (label: Token): number =>
+      label.text === "." ? assembly.counter.address : assembly.addressOf(scope, label);
+    const value = operand.unresolved?.evaluate(addressOf) ?? operand.value;
+    if (scope.labels.has(name.text))
+      throw new Refusal("duplicate-label", name, `${quote(name.text)} is already the name of a label`);
+    scope.constants.set(name.text, value);
+  }
+
+  private codeInData(head: Token): void {
+    if (!this.assembly.problems.dialect.reportsLosses || this.reportedCodeInData) return;
+    this.reportedCodeInData = true;
+    const hint = "Write `.text` on a line before the instructions.";
+    throw new Refusal("code-in-data", head, "this instruction is in the data segment, where it can never run", hint);
+  }
+
+  private unknownInstruction(head: Token, next: Token | undefined): Refusal {
+    const shown = quote(head.text);
+    if (next?.text === ":") {
+      const hint = "A label starts with a letter, _ or a dot, and is not a register's name.";
+      return new Refusal("bad-label", head, `${shown} cannot be a label`, hint);
+    }
+    if (head.kind !== "name") {
+      const hint =
+        head.kind === "register"
+          ? "The name of the instruction comes first."
+          : "Values belong in `.data`, after a directive such as `.word`.";
+      return new Refusal("syntax", head, `an instruction cannot start with ${shown}`, hint);
+    }
+    const asDirective = [...DIRECTIVES, ...TEXT_DIRECTIVES].find(
+      ({ name }) => name === `.${head.text.toLowerCase()}`,
+    )?.name;
+    const hint =
+      didYouMean(asDirective ?? closest(head.text, [...this.macroNames(), ...MNEMONICS])) ??
+      (next
+        ? "If it is a macro, define it before this line. A comment starts with #."
+        : `If it is a label, write ${quote(`${head.text}:`)}.`);
+    return new Refusal("unknown-instruction", head, `${shown} is not an instruction or a macro`, hint);
+  }
+}

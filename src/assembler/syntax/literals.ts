@@ -1,0 +1,74 @@
+// The values of numbers, characters and strings, as MARS reads them.
+import { quote } from "../../program/diagnostic.js";
+import { Refusal, type Problems } from "../problems.js";
+import type { Token } from "./token.js";
+
+const ESCAPES: Readonly<Record<string, string>> = {
+  n: "\n",
+  t: "\t",
+  r: "\r",
+  b: "\b",
+  f: "\f",
+  0: "\0",
+  "\\": "\\",
+  "'": "'",
+  '"': '"',
+};
+
+const SHORT_DECIMAL = /^(?:0|[1-9]\d{0,8})$/;
+const REAL = /^(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?[fd]?$/i;
+const LONGEST_NUMBER = 400;
+
+/** The value of an integer or a character, before any sign. Undefined for a real number. */
+export function integerOf(token: Token, problems: Problems): number | undefined {
+  const { text } = token;
+  if (SHORT_DECIMAL.test(text)) return Number(text);
+  if (token.kind === "character") return characterOf(token);
+  if (text.length > LONGEST_NUMBER) throw new Refusal("bad-number", token, "this number is too long");
+
+  if (/^(?:0x[\da-f]+|0b[01]+)$/i.test(text)) {
+    if (/^0b/i.test(text)) problems.uses("binaryLiteral", token, "Write it in hexadecimal.");
+    if (Number(text) <= 0xffff_ffff) return Number(text);
+    throw new Refusal(
+      "out-of-range",
+      token,
+      `${quote(text)} does not fit in 32 bits`,
+      "The largest word is 0xffffffff.",
+    );
+  }
+  // MARS reads as decimal whatever it cannot read as a positive octal word.
+  if (/^0[0-7]+$/.test(text) && parseInt(text, 8) <= 0x7fff_ffff) return parseInt(text, 8);
+  if (/^\d+$/.test(text)) return Number(BigInt.asUintN(32, BigInt(text)));
+  if (REAL.test(text)) return undefined;
+
+  const hint = /^0x|^[\da-f]+h$/i.test(text)
+    ? "A hexadecimal number is 0x and then the digits 0 to 9 and a to f."
+    : "Numbers look like 42, -7, 0x2a or 1.5. A label cannot start with a digit.";
+  throw new Refusal("bad-number", token, `${quote(text)} is not a number`, hint);
+}
+
+/** A decimal literal as a real number, in which a leading zero means nothing. */
+export function realOf({ text }: Token): number | undefined {
+  return REAL.test(text) ? parseFloat(text) : undefined;
+}
+
+function characterOf(token: Token): number {
+  const inside = token.text.slice(1, -1);
+  if (/^\\[0-3][0-7]{2}$/.test(inside)) return parseInt(inside.slice(1), 8);
+  const character = inside.startsWith("\\") ? ESCAPES[inside.slice(1)] : inside;
+  const code = character?.codePointAt(0);
+  if (code !== undefined && String.fromCodePoint(code) === character) return code;
+  const hint = "Single quotes hold one character, such as 'a' or '\\n'. Text goes in double quotes, after `.asciiz`.";
+  throw new Refusal("bad-character", token, `${quote(token.text)} is not one character`, hint);
+}
+
+export function stringOf(token: Token, problems: Problems): string {
+  return token.text.slice(1, -1).replace(/\\([^])(\d\d)?/g, (whole, letter: string, digits = "") => {
+    const meant = ESCAPES[letter];
+    if (meant === undefined || (letter === "0" && digits)) {
+      const message = `${quote(whole)} is not an escape in a string: ${meant ? "\\0 is a zero byte" : "its backslash is dropped"}`;
+      problems.doubt("unknown-escape", token, message, "Write \\\\ for a backslash, and use `.byte` for other codes.");
+    }
+    return `${meant ?? letter}${digits}`;
+  });
+}

@@ -1,0 +1,83 @@
+// Commas are optional, so where one operand ends and the next begins is decided here, from the spacing.
+import type { Token } from "./token.js";
+
+// prettier-ignore
+export type Terminal =
+  | "head" | "gap" | "register" | "string" | "atom" | "half" | "sign" | "plus" | "times" | "shift"
+  | "(" | ")" | ":" | "=" | "&" | "|" | "^" | "other";
+
+const PUNCTUATION: Readonly<Record<string, Terminal>> = {
+  "(": "(",
+  ")": ")",
+  ":": ":",
+  "=": "=",
+  "&": "&",
+  "|": "|",
+  "^": "^",
+  "~": "sign",
+  "*": "times",
+  "/": "times",
+  "%": "times",
+  "<<": "shift",
+  ">>": "shift",
+};
+
+/** How a sign after a value is read: by its spacing, always as arithmetic, or as MARS does, as a new value. */
+export type Signs = "spacing" | "arithmetic" | "separate";
+
+/** The terminal for each token from `start` on, with a gap between operands. */
+export function terminalsOf(tokens: readonly Token[], start: number, hasHead: boolean, signs: Signs): Terminal[] {
+  const terminals: Terminal[] = hasHead ? ["head"] : [];
+  let previous: Terminal = "head";
+  let depth = 0;
+  for (let at = start + terminals.length; at < tokens.length; at++) {
+    const token = tokens[at]!;
+    const afterValue: boolean = previous === "atom" || previous === ")";
+    let terminal = plainTerminal(token);
+    if (terminal === "plus" && !(afterValue && (depth > 0 || joinsValues(tokens, at, signs)))) terminal = "sign";
+
+    const afterOperand = afterValue || previous === "register" || previous === "string";
+    const isBase = afterValue && terminal === "(" && tokens[at + 1]?.kind === "register";
+    if (afterOperand && depth === 0 && startsOperand(terminal) && !isBase) terminals.push("gap");
+    if (terminal === "(") depth++;
+    else if (terminal === ")") depth--;
+    terminals.push((previous = terminal));
+  }
+  return terminals;
+}
+
+function plainTerminal({ kind, text }: Token): Terminal {
+  switch (kind) {
+    case "register":
+    case "string":
+      return kind;
+    case "name":
+    case "number":
+    case "character":
+      return "atom";
+    case "punctuation":
+      return PUNCTUATION[text] ?? "plus";
+    default:
+      return /^%(?:hi|lo)$/i.test(text) ? "half" : "other";
+  }
+}
+
+/** Whether the sign at `at` is arithmetic, as in `8 - 1`, and not the start of a value, as in `8 -1`. */
+function joinsValues(tokens: readonly Token[], at: number, signs: Signs): boolean {
+  const { text, gap } = tokens[at]!;
+  if (signs === "arithmetic") return true;
+  if (gap === "comma") return false;
+  if (tokens[at + 1]?.gap !== "none" || (text === "+" && tokens[at - 1]!.kind === "name")) return true;
+  return signs === "spacing" && gap === "none";
+}
+
+function startsOperand(terminal: Terminal): boolean {
+  return (
+    terminal === "register" ||
+    terminal === "atom" ||
+    terminal === "sign" ||
+    terminal === "string" ||
+    terminal === "(" ||
+    terminal === "half"
+  );
+}

@@ -1,0 +1,40 @@
+import type { Span } from "../../program/source.js";
+
+export type TokenKind =
+  | "name"
+  | "register"
+  | "number"
+  | "character"
+  | "string"
+  /** A macro's `%name`; also `%hi` and `%lo`. */
+  | "parameter"
+  | "punctuation"
+  // The rest are mistakes, which `strays.ts` explains.
+  | "unclosedString"
+  | "foreignComment"
+  | "stray";
+
+/** What stands before a token. Commas are white space, but they show where an operand starts. */
+export type Gap = "none" | "space" | "comma";
+
+export interface Token extends Span {
+  readonly kind: TokenKind;
+  readonly text: string;
+  readonly gap: Gap;
+  /** For a label that is private to one macro call, the number of that call; otherwise 0. */
+  readonly scope: number;
+}
+
+/** A line that is not blank. Its span leaves out the comment. */
+export interface Line extends Span {
+  readonly tokens: readonly Token[];
+}
+
+/** `token`'s meaning at another place. */
+export function moveToken({ kind, text }: Token, { origin, start, end }: Span, gap: Gap, scope: number): Token {
+  return { origin, start, end, kind, text, gap, scope };
+}
+
+export function withTokens({ origin, start, end }: Line, tokens: readonly Token[]): Line {
+  return { origin, start, end, tokens };
+}

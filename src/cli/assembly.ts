@@ -1,0 +1,76 @@
+// What the commands that assemble have in common: their options, and how they report.
+import { InvalidArgumentError, Option, type Command } from "commander";
+import { assemble, type Assembled } from "../assembler/assemble.js";
+import { isKnownEncoding } from "../assembler/files/encoding.js";
+import { plural } from "../program/diagnostic.js";
+import { DIALECTS, type DialectName } from "../program/dialect.js";
+import { LAYOUTS, type LayoutName } from "../program/layout.js";
+import { formatDiagnostics } from "../report/diagnostics.js";
+import { describeDiagnostic } from "../report/messages.js";
+import { SOURCE_FILES, writeResult } from "./node/disk.js";
+import { paletteFor, write } from "./node/streams.js";
+import { openItem } from "./sources.js";
+
+const REPORT_VERSION = 1;
+
+export interface AssemblyFlags {
+  readonly define?: Record<string, string>;
+  readonly dialect: DialectName;
+  readonly delaySlots?: true;
+  readonly layout: LayoutName;
+  readonly encoding?: string;
+  readonly json?: string;
+}
+
+export function withAssemblyOptions(command: Command): Command {
+  return command
+    .argument("<source...>", "files, or folders of .asm and .s files")
+    .option("-D, --define <NAME=VALUE>", "define a constant, overriding the source's .eqv", addDefinition)
+    .addOption(
+      new Option("--dialect <name>", "mars takes only what MARS 4.5 takes")
+        .choices(Object.keys(DIALECTS))
+        .default("default"),
+    )
+    .option("--delay-slots", "run the instruction after each branch and jump")
+    .addOption(
+      new Option("--layout <name>", "MARS's memory configuration").choices(Object.keys(LAYOUTS)).default("Default"),
+    )
+    .option("--encoding <name>", "the sources' encoding, if it is guessed wrongly", checkEncoding)
+    .option("--json <file>", "also write the report as JSON (- is standard output)");
+}
+
+function addDefinition(text: string, earlier: Record<string, string> | undefined): Record<string, string> {
+  const [, name, value] = /^([^\s=\d][^\s=]*)=(.*\S.*)$/.exec(text) ?? [];
+  if (name === undefined || value === undefined) throw new InvalidArgumentError("Write it like -D SIZE=10.");
+  return { ...earlier, [name]: value };
+}
+
+function checkEncoding(name: string): string {
+  if (isKnownEncoding(name)) return name;
+  throw new InvalidArgumentError("Encodings have names such as windows-1250, gbk and shift_jis.");
+}
+
+export async function assembleAndReport(names: readonly string[], flags: AssemblyFlags): Promise<Assembled> {
+  const { define: defines, dialect, delaySlots, layout, encoding } = flags;
+  const options = { defines, dialect, delaySlots, layout, encoding, files: SOURCE_FILES, linkNeighbours: true };
+  const assembled = assemble(names.map(openItem), options);
+  const { diagnostics, program } = assembled;
+  if (diagnostics.length > 0) {
+    const errors = diagnostics.filter(({ severity }) => severity === "error").length;
+    const summary = program || errors < 2 ? "" : `\n${plural(errors, "error")}.\n`;
+    await write("stderr", formatDiagnostics(diagnostics, await paletteFor("stderr")) + summary);
+  }
+  return assembled;
+}
+
+export async function reportJson(
+  { json }: AssemblyFlags,
+  { diagnostics }: Assembled,
+  fields: () => object,
+): Promise<void> {
+  if (json === undefined) return;
+  const report = { version: REPORT_VERSION, ...fields(), diagnostics: diagnostics.map(describeDiagnostic) };
+  const text = `${JSON.stringify(report, undefined, 2)}\n`;
+  if (json === "-") await write("stdout", text);
+  else writeResult(json, text);
+}

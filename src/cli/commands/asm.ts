@@ -1,0 +1,69 @@
+import { Option, type Command } from "commander";
+import { Machine } from "../../machine/machine.js";
+import type { Program } from "../../program/program.js";
+import { dump, DUMP_FORMATS, dumpRange, type DumpFormat } from "../../report/dumps.js";
+import { formatListing, formatSymbols, listSymbols, listWords } from "../../report/listing.js";
+import { NO_COLOUR } from "../../report/text.js";
+import { assembleAndReport, reportJson, withAssemblyOptions, type AssemblyFlags } from "../assembly.js";
+import { writeResult } from "../node/disk.js";
+import { paletteFor, write } from "../node/streams.js";
+import { STATUS, UsageError } from "../status.js";
+
+interface AsmFlags extends AssemblyFlags {
+  readonly listing?: true;
+  readonly symbols?: true;
+  readonly dump?: string;
+  readonly format: DumpFormat;
+  readonly output?: string;
+}
+
+export function defineAsm(command: Command): void {
+  command
+    .description("assemble only: show the listing and the symbols, or dump memory")
+    .option("--listing", "show only the listing")
+    .option("--symbols", "show only the symbols")
+    .addOption(
+      new Option("--dump <segment>", "dump .text, .data, or the addresses m-n").conflicts(["listing", "symbols"]),
+    )
+    .addOption(new Option("--format <name>", "of the dump").choices(DUMP_FORMATS).default("HexText"))
+    .option("-o, --output <file>", "write there, in place of standard output");
+  withAssemblyOptions(command).action(async (names: string[], flags: AsmFlags) => {
+    process.exitCode = await asm(names, flags);
+  });
+}
+
+async function asm(names: readonly string[], flags: AsmFlags): Promise<number> {
+  const assembled = await assembleAndReport(names, flags);
+  const { program } = assembled;
+  await reportJson(flags, assembled, () =>
+    program ? { listing: listWords(program), symbols: listSymbols(program) } : {},
+  );
+  if (!program) return STATUS.refused;
+
+  const { output, json } = flags;
+  const result = flags.dump === undefined ? await tables(program, flags) : dumpOf(program, flags.dump, flags.format);
+  if (output !== undefined) writeResult(output, result);
+  else if (json !== "-") await write("stdout", result);
+  return STATUS.success;
+}
+
+async function tables(program: Program, { listing, symbols, output }: AsmFlags): Promise<string> {
+  const palette = output === undefined ? await paletteFor("stdout") : NO_COLOUR;
+  const parts = [...(listing || !symbols ? [formatListing] : []), ...(symbols || !listing ? [formatSymbols] : [])];
+  return parts.map((format) => format(program, palette)).join("\n");
+}
+
+function dumpOf(program: Program, segment: string, format: DumpFormat): Uint8Array {
+  const range = dumpRange(segment, program.layout);
+  if (!range)
+    throw new UsageError(
+      `cannot dump ${segment}`,
+      "Name .text, .data, or multiples of 4 such as 0x10010000-0x10010040.",
+    );
+  const content = dump(new Machine(program, { selfModifying: false, translatable: false }), range, format);
+  if (content) return content;
+  throw new UsageError(
+    `there is nothing to dump at the start of ${segment}`,
+    "A dump stops at the first place where nothing is stored.",
+  );
+}

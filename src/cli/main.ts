@@ -1,0 +1,55 @@
+// The `mips-run` command.
+import { Command } from "commander";
+import { formatDiagnostic } from "../report/diagnostics.js";
+import { inert } from "../report/text.js";
+import { ArgumentsTooLong } from "../runner/arguments.js";
+import { defineAsm } from "./commands/asm.js";
+import { defineRun } from "./commands/run.js";
+import { paletteFor, write } from "./node/streams.js";
+import { STATUS, UsageError } from "./status.js";
+import { VERSION } from "./version.js";
+
+const EXAMPLES = `
+Examples:
+  mips-run minesweeper.asm        play the bundled game
+  mips-run lab1.asm < input.txt   run a program of yours
+  mips-run asm lab1.asm           see its machine code
+  mips-run run --help             list the options for running`;
+
+async function main(words: readonly string[]): Promise<void> {
+  // MARS's command line has rules of its own.
+  if (words[0] === "mars") {
+    const { mars } = await import("./mars/command.js");
+    process.exitCode = await mars(words.slice(1));
+    return;
+  }
+  const separator = words.includes("--") ? words.indexOf("--") : words.length;
+  const root = new Command("mips-run")
+    .description("Assemble and run MIPS programs written for MARS or SPIM.")
+    .usage("[command] [options] <source...>")
+    .version(VERSION)
+    .configureOutput({ outputError: (text, print) => print(`mips-run: ${text.split("\n").map(inert).join("\n")}`) })
+    .addHelpText("after", EXAMPLES);
+  defineRun(root.command("run", { isDefault: true }), words.slice(separator + 1));
+  defineAsm(root.command("asm"));
+  root.command("mars").description('stand in for "java -jar Mars4_5.jar"; `mips-run mars h` lists its options');
+  if (words.length === 0) root.help({ error: true });
+  await root.parseAsync(words.slice(0, separator), { from: "user" });
+}
+
+async function complain(error: unknown): Promise<void> {
+  const isExpected = error instanceof UsageError || error instanceof ArgumentsTooLong;
+  const message = isExpected ? error.message : `internal error: ${String(error)}`;
+  const ourFault = "This is a bug in mips-run, not in your program. Please report it, with the program.";
+  const hint = error instanceof UsageError ? error.hint : isExpected ? undefined : ourFault;
+  await write(
+    "stderr",
+    formatDiagnostic({ severity: "error", code: "usage", message, hint }, await paletteFor("stderr")),
+  );
+  process.exitCode = STATUS.usage;
+}
+
+void main(process.argv.slice(2))
+  .catch(complain)
+  // Ctrl-C may have cut short a write that a stalled reader would otherwise hold open.
+  .then(() => process.exitCode === STATUS.interrupted && process.exit());

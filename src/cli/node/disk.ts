@@ -1,0 +1,83 @@
+// The real file system, as the assembler and the running program each see it.
+import fs from "node:fs";
+import type { SourceFiles } from "../../assembler/files/loader.js";
+import { LIMITS } from "../../assembler/limits.js";
+import type { Host, OpenFile, OpenMode } from "../../syscalls/service.js";
+import { UsageError } from "../status.js";
+
+const REASONS: Readonly<Record<string, string>> = {
+  ENOENT: "there is no such file or folder",
+  ENOTDIR: "part of its path is not a folder",
+  EACCES: "permission is denied",
+  EPERM: "permission is denied",
+  EISDIR: "it is a folder",
+  ENOSPC: "the disk is full",
+};
+
+export function reasonOf(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  return ("code" in error ? REASONS[String(error.code)] : undefined) ?? error.message;
+}
+
+export function attempt<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}
+
+export function kindOf(path: string): "file" | "folder" | "other" | undefined {
+  const stats = attempt(() => fs.statSync(path));
+  return stats && (stats.isFile() ? "file" : stats.isDirectory() ? "folder" : "other");
+}
+
+export function listFolder(folder: string): string[] {
+  return attempt(() => fs.readdirSync(folder || ".").toSorted()) ?? [];
+}
+
+/** Stops just past the limit, so that a huge or endless file is refused without being read. */
+export function readSource(path: string): Uint8Array {
+  const descriptor = fs.openSync(path, "r");
+  try {
+    const bytes = new Uint8Array(Math.min(fs.fstatSync(descriptor).size || Infinity, LIMITS.sourceBytes) + 1);
+    let size = 0;
+    for (let count = 1; count > 0 && size < bytes.length; size += count)
+      count = fs.readSync(descriptor, bytes, size, bytes.length - size, null);
+    return bytes.subarray(0, size);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+export function writeResult(path: string, content: string | Uint8Array): void {
+  try {
+    fs.writeFileSync(path, content);
+  } catch (error) {
+    throw new UsageError(`cannot write ${path}: ${reasonOf(error)}`);
+  }
+}
+
+export const SOURCE_FILES: SourceFiles = {
+  read: (path) => (kindOf(path) === "file" ? attempt(() => readSource(path)) : undefined),
+  list: listFolder,
+};
+
+const FLAGS: Readonly<Record<OpenMode, string>> = { read: "r", write: "w", append: "a" };
+
+function open(written: string, mode: OpenMode): OpenFile | undefined {
+  // A relative path written on Windows, unless a file really has that name.
+  const path = kindOf(written) ? written : written.replaceAll("\\", "/");
+  const descriptor = kindOf(path) === "folder" ? undefined : attempt(() => fs.openSync(path, FLAGS[mode]));
+  if (descriptor === undefined) return undefined;
+  return {
+    read: (most) => {
+      const bytes = new Uint8Array(most);
+      return attempt(() => bytes.subarray(0, fs.readSync(descriptor, bytes)));
+    },
+    write: (bytes) => attempt(() => fs.writeSync(descriptor, bytes)),
+    close: () => attempt(() => fs.closeSync(descriptor)),
+  };
+}
+
+export const HOST: Host = { now: Date.now, open };

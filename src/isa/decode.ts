@@ -1,0 +1,75 @@
+import { fieldBits, fieldMask, SET_FLAG, TESTED_FLAG } from "./format.js";
+import type { Behaviour, Fields, Instruction } from "./instruction.js";
+import { FLAG, FLOAT } from "./registers.js";
+import { INSTRUCTIONS } from "./table.js";
+
+interface Pattern {
+  readonly instruction: Instruction;
+  readonly fixed: number;
+}
+
+/** In table order, in which `nop` comes before the `sll` whose word it shares. */
+const BY_OPCODE: Pattern[][] = Array.from({ length: 64 }, () => []);
+for (const instruction of INSTRUCTIONS) {
+  const fixed = instruction.format.reduce((mask, field) => mask & ~fieldMask(field), -1);
+  BY_OPCODE[instruction.bits >>> 26]!.push({ instruction, fixed });
+}
+
+const raiseReserved: Behaviour = (m) => m.raise("reserved");
+const raiseOddDouble: Behaviour = (m) => m.raise("odd-double");
+
+/** The machine word at an address, taken apart. */
+export class Decoded implements Fields {
+  /** Undefined when the word is no instruction. */
+  readonly instruction: Instruction | undefined;
+  readonly run: Behaviour;
+  readonly rs: number;
+  readonly rt: number;
+  readonly rd: number;
+  readonly signed: number;
+  readonly target: number;
+
+  constructor(
+    readonly word: number,
+    address: number,
+    target?: number,
+  ) {
+    this.rs = (word >>> 21) & 31;
+    this.rt = (word >>> 16) & 31;
+    this.rd = (word >>> 11) & 31;
+    this.signed = (word << 16) >> 16;
+    this.instruction = BY_OPCODE[word >>> 26]!.find(
+      ({ instruction, fixed }) => (word & fixed) === instruction.bits,
+    )?.instruction;
+
+    const format = this.instruction?.format ?? [];
+    const hasOddDouble = format.some((field) => field.kind === "double" && fieldBits(field, word) % 2 === 1);
+    this.run = hasOddDouble ? raiseOddDouble : (this.instruction?.run ?? raiseReserved);
+    const next = address + 4;
+    this.target =
+      target ??
+      (format[0]?.kind === "jump" ? (next & 0xf000_0000) | ((word << 6) >>> 4) : (next + this.signed * 4) | 0);
+  }
+
+  get shamt(): number {
+    return (this.word >>> 6) & 31;
+  }
+  get unsigned(): number {
+    return this.word & 0xffff;
+  }
+  get fs(): number {
+    return FLOAT + this.rd;
+  }
+  get ft(): number {
+    return FLOAT + this.rt;
+  }
+  get fd(): number {
+    return FLOAT + this.shamt;
+  }
+  get testedFlag(): number {
+    return FLAG + fieldBits(TESTED_FLAG, this.word);
+  }
+  get setFlag(): number {
+    return FLAG + fieldBits(SET_FLAG, this.word);
+  }
+}

@@ -1,0 +1,17 @@
+import { fieldMask, type Field } from "./format.js";
+import type { Instruction } from "./instruction.js";
+
+/** The word for an instruction at `address`. There is a value for each field; a label's is its address. */
+export function encode({ bits, format }: Instruction, values: readonly number[], address: number): number {
+  let word = bits;
+  for (let i = 0; i < format.length; i++) {
+    const field = format[i]!;
+    word |= (fieldValue(field, values[i] ?? field.omitted!, address) << field.shift) & fieldMask(field);
+  }
+  return word;
+}
+
+function fieldValue({ kind }: Field, value: number, address: number): number {
+  if (kind === "branch") return (value - address - 4) >> 2;
+  return kind === "jump" ? value >>> 2 : value;
+}

@@ -1,0 +1,61 @@
+// A format lists an instruction's operands in the order they are written, and where each sits in the word.
+// The assembler, the decoder, the disassembler and the manual are all driven by it.
+
+export type FieldKind =
+  | "register"
+  | "single"
+  | "double"
+  | "control"
+  | "signed"
+  | "unsigned"
+  | "branch"
+  | "jump"
+  // An address takes two fields, and is written `offset(base)`.
+  | "offset"
+  | "base";
+
+export interface Field {
+  readonly name: string;
+  readonly kind: FieldKind;
+  readonly shift: number;
+  readonly width: number;
+  /** The value when the operand is left out, if it may be. */
+  readonly omitted?: number;
+}
+
+export type Format = readonly Field[];
+
+const field = (name: string, kind: FieldKind, shift: number, width: number): Field => ({ name, kind, shift, width });
+
+export const optional = (required: Field, omitted: number): Field => ({ ...required, omitted });
+
+export const RS = field("rs", "register", 21, 5);
+export const RT = field("rt", "register", 16, 5);
+export const RD = field("rd", "register", 11, 5);
+export const SHAMT = field("shamt", "unsigned", 6, 5);
+export const SIGNED = field("imm16", "signed", 0, 16);
+export const UNSIGNED = field("uimm16", "unsigned", 0, 16);
+export const BRANCH = field("label", "branch", 0, 16);
+export const JUMP = field("label", "jump", 0, 26);
+export const ADDRESS: Format = [field("offset", "offset", 0, 16), field("base", "base", 21, 5)];
+export const CONTROL_REGISTER = field("c0", "control", 11, 5);
+export const BREAK_CODE = optional(field("code", "unsigned", 6, 16), 0);
+export const TESTED_FLAG = optional(field("flag", "unsigned", 18, 3), 0);
+export const SET_FLAG = optional(field("flag", "unsigned", 8, 3), 0);
+
+export const ft = (kind: "single" | "double"): Field => field("ft", kind, 16, 5);
+export const fs = (kind: "single" | "double"): Field => field("fs", kind, 11, 5);
+export const fd = (kind: "single" | "double"): Field => field("fd", kind, 6, 5);
+
+export function fieldMask({ shift, width }: Field): number {
+  return ((1 << width) - 1) << shift;
+}
+
+export function fieldBits({ shift, width }: Field, word: number): number {
+  return (word >>> shift) & ((1 << width) - 1);
+}
+
+/** Joins the texts of a format's fields as they are written in source. */
+export function joinOperands(format: Format, texts: readonly string[]): string {
+  return format.map(({ kind }, i) => (kind === "base" ? `(${texts[i]})` : `${i > 0 ? ", " : ""}${texts[i]}`)).join("");
+}

@@ -1,0 +1,39 @@
+import type { Format } from "./format.js";
+import type { Operations } from "./operations.js";
+
+/** A word's fields. Registers are given as slots of the register file. */
+export interface Fields {
+  readonly rs: number;
+  readonly rt: number;
+  readonly rd: number;
+  readonly shamt: number;
+  /** The low 16 bits, sign-extended. */
+  readonly signed: number;
+  readonly unsigned: number;
+  /** The address that a branch or jump leads to. */
+  readonly target: number;
+  readonly fs: number;
+  readonly ft: number;
+  readonly fd: number;
+  readonly testedFlag: number;
+  readonly setFlag: number;
+}
+
+export type Behaviour = <Int, Real>(m: Operations<Int, Real>, fields: Fields) => void;
+
+export interface Instruction {
+  readonly name: string;
+  readonly format: Format;
+  /** The word with every operand zero. */
+  readonly bits: number;
+  readonly summary: string;
+  readonly run: Behaviour;
+}
+
+// The opcode maps of the MIPS32 manual.
+export const opcode = (code: number): number => code << 26;
+export const special = (funct: number): number => funct;
+export const regimm = (code: number): number => opcode(0x01) | (code << 16);
+export const special2 = (funct: number): number => opcode(0x1c) | funct;
+export const cop0 = (code: number, funct = 0): number => opcode(0x10) | (code << 21) | funct;
+export const cop1 = (code: number, funct = 0): number => opcode(0x11) | (code << 21) | funct;

@@ -1,0 +1,102 @@
+import { ADDRESS, BRANCH, fd, fs, ft, RD, RS, RT, SET_FLAG, TESTED_FLAG } from "../format.js";
+import { cop1, opcode, special, type Instruction } from "../instruction.js";
+import type { Precision, Rounding } from "../operations.js";
+
+const FORMAT_CODE = { single: 0x10, double: 0x11, word: 0x14 };
+const IF_TRUE = 1 << 16;
+
+/** The instructions that exist once as `.s` and once as `.d`. */
+function inPrecision(p: Precision): Instruction[] {
+  const s = p[0];
+  const other = p === "single" ? "double" : "single";
+  const bits = (funct: number): number => cop1(FORMAT_CODE[p], funct);
+  const convertTo = p === "single" ? 0x20 : 0x21;
+  const [three, two, compare] = [
+    [fd(p), fs(p), ft(p)],
+    [fd(p), fs(p)],
+    [SET_FLAG, fs(p), ft(p)],
+  ];
+
+  // prettier-ignore
+  const rounded = (stem: string, funct: number, rounding: Rounding, how: string): Instruction => (
+    { name: `${stem}.w.${s}`, format: [fd("single"), fs(p)], bits: bits(funct), summary: `fd = fs as an integer, ${how}`,
+      run: (m, f) => m.set(f.fd, m.toInteger(m.real(p, f.fs), rounding)) });
+
+  // prettier-ignore
+  return [
+    { name: `add.${s}`, format: three, bits: bits(0x00), summary: "fd = fs + ft",
+      run: (m, f) => m.setReal(p, f.fd, m.realAdd(m.real(p, f.fs), m.real(p, f.ft))) },
+    { name: `sub.${s}`, format: three, bits: bits(0x01), summary: "fd = fs - ft",
+      run: (m, f) => m.setReal(p, f.fd, m.realSubtract(m.real(p, f.fs), m.real(p, f.ft))) },
+    { name: `mul.${s}`, format: three, bits: bits(0x02), summary: "fd = fs * ft",
+      run: (m, f) => m.setReal(p, f.fd, m.realMultiply(m.real(p, f.fs), m.real(p, f.ft))) },
+    { name: `div.${s}`, format: three, bits: bits(0x03), summary: "fd = fs / ft",
+      run: (m, f) => m.setReal(p, f.fd, m.realDivide(m.real(p, f.fs), m.real(p, f.ft))) },
+    { name: `sqrt.${s}`, format: two, bits: bits(0x04), summary: "fd = the square root of fs",
+      run: (m, f) => m.setReal(p, f.fd, m.realSquareRoot(m.real(p, f.fs))) },
+    { name: `abs.${s}`, format: two, bits: bits(0x05), summary: "fd = fs without its sign",
+      run: (m, f) => m.copyReal(p, f.fd, f.fs, "clear") },
+    { name: `mov.${s}`, format: two, bits: bits(0x06), summary: "fd = fs",
+      run: (m, f) => m.copyReal(p, f.fd, f.fs, "keep") },
+    { name: `neg.${s}`, format: two, bits: bits(0x07), summary: "fd = -fs",
+      run: (m, f) => m.copyReal(p, f.fd, f.fs, "flip") },
+
+    rounded("round", 0x0c, "nearest", "the nearest (a tie goes to the even one)"),
+    rounded("trunc", 0x0d, "zero", "rounded towards 0"),
+    rounded("ceil", 0x0e, "up", "rounded up"),
+    rounded("floor", 0x0f, "down", "rounded down"),
+    // The real chip rounds to nearest here. MARS truncates, and programs rely on it.
+    { name: `cvt.w.${s}`, format: [fd("single"), fs(p)], bits: bits(0x24), summary: "fd = fs as an integer, rounded towards 0",
+      run: (m, f) => m.set(f.fd, m.toIntegerSaturating(m.real(p, f.fs))) },
+    { name: `cvt.${s}.w`, format: [fd(p), fs("single")], bits: cop1(FORMAT_CODE.word, convertTo),
+      summary: `fd = the integer in fs as a ${p}`,
+      run: (m, f) => m.setReal(p, f.fd, m.fromInteger(m.reg(f.fs))) },
+    { name: `cvt.${s}.${other[0]}`, format: [fd(p), fs(other)], bits: cop1(FORMAT_CODE[other], convertTo),
+      summary: `fd = the ${other} in fs as a ${p}`,
+      run: (m, f) => m.setReal(p, f.fd, m.real(other, f.fs)) },
+
+    { name: `c.eq.${s}`, format: compare, bits: bits(0x32), summary: "Set the flag if fs == ft, else clear it",
+      run: (m, f) => m.set(f.setFlag, m.realEqual(m.real(p, f.fs), m.real(p, f.ft))) },
+    { name: `c.lt.${s}`, format: compare, bits: bits(0x3c), summary: "Set the flag if fs < ft, else clear it",
+      run: (m, f) => m.set(f.setFlag, m.realLess(m.real(p, f.fs), m.real(p, f.ft))) },
+    { name: `c.le.${s}`, format: compare, bits: bits(0x3e), summary: "Set the flag if fs <= ft, else clear it",
+      run: (m, f) => m.set(f.setFlag, m.realLessOrEqual(m.real(p, f.fs), m.real(p, f.ft))) },
+
+    { name: `movf.${s}`, format: [...two, TESTED_FLAG], bits: bits(0x11), summary: "fd = fs if the flag is clear",
+      run: (m, f) => m.when(m.not(m.reg(f.testedFlag)), () => m.copyReal(p, f.fd, f.fs, "keep")) },
+    { name: `movt.${s}`, format: [...two, TESTED_FLAG], bits: bits(0x11) | IF_TRUE, summary: "fd = fs if the flag is set",
+      run: (m, f) => m.when(m.reg(f.testedFlag), () => m.copyReal(p, f.fd, f.fs, "keep")) },
+    { name: `movz.${s}`, format: [...two, RT], bits: bits(0x12), summary: "fd = fs if rt is 0",
+      run: (m, f) => m.when(m.not(m.reg(f.rt)), () => m.copyReal(p, f.fd, f.fs, "keep")) },
+    { name: `movn.${s}`, format: [...two, RT], bits: bits(0x13), summary: "fd = fs if rt is not 0",
+      run: (m, f) => m.when(m.reg(f.rt), () => m.copyReal(p, f.fd, f.fs, "keep")) },
+  ];
+}
+
+// prettier-ignore
+export const FLOATING_POINT: readonly Instruction[] = [
+  ...inPrecision("single"),
+  ...inPrecision("double"),
+
+  { name: "bc1f", format: [TESTED_FLAG, BRANCH], bits: cop1(0x08), summary: "Branch if the flag is clear",
+    run: (m, { testedFlag, target }) => m.branch(m.not(m.reg(testedFlag)), target) },
+  { name: "bc1t", format: [TESTED_FLAG, BRANCH], bits: cop1(0x08) | IF_TRUE, summary: "Branch if the flag is set",
+    run: (m, { testedFlag, target }) => m.branch(m.reg(testedFlag), target) },
+  { name: "movf", format: [RD, RS, TESTED_FLAG], bits: special(0x01), summary: "rd = rs if the flag is clear",
+    run: (m, { rd, rs, testedFlag }) => m.when(m.not(m.reg(testedFlag)), () => m.set(rd, m.reg(rs))) },
+  { name: "movt", format: [RD, RS, TESTED_FLAG], bits: special(0x01) | IF_TRUE, summary: "rd = rs if the flag is set",
+    run: (m, { rd, rs, testedFlag }) => m.when(m.reg(testedFlag), () => m.set(rd, m.reg(rs))) },
+
+  { name: "mfc1", format: [RT, fs("single")], bits: cop1(0x00), summary: "rt = the bits of fs, unconverted",
+    run: (m, f) => m.set(f.rt, m.reg(f.fs)) },
+  { name: "mtc1", format: [RT, fs("single")], bits: cop1(0x04), summary: "fs = the bits of rt, unconverted",
+    run: (m, f) => m.set(f.fs, m.reg(f.rt)) },
+  { name: "lwc1", format: [ft("single"), ...ADDRESS], bits: opcode(0x31), summary: "Load a single",
+    run: (m, f) => m.loadReal("single", f.ft, f.rs, f.signed) },
+  { name: "ldc1", format: [ft("double"), ...ADDRESS], bits: opcode(0x35), summary: "Load a double from a multiple of 8",
+    run: (m, f) => m.loadReal("double", f.ft, f.rs, f.signed) },
+  { name: "swc1", format: [ft("single"), ...ADDRESS], bits: opcode(0x39), summary: "Store a single",
+    run: (m, f) => m.storeReal("single", f.ft, f.rs, f.signed) },
+  { name: "sdc1", format: [ft("double"), ...ADDRESS], bits: opcode(0x3d), summary: "Store a double at a multiple of 8",
+    run: (m, f) => m.storeReal("double", f.ft, f.rs, f.signed) },
+];

@@ -1,0 +1,58 @@
+import { ADDRESS, RT } from "../format.js";
+import { opcode, type Fields, type Instruction } from "../instruction.js";
+import type { Operations } from "../operations.js";
+
+const TRANSFER = [RT, ...ADDRESS];
+
+// lwl, lwr, swl and swr move the part of a word that lies on one side of an address (little-endian).
+
+function bitsBelow<Int, Real>(m: Operations<Int, Real>, { rs, signed }: Fields): Int {
+  return m.shiftLeft(m.and(m.add(m.reg(rs), m.constant(signed)), m.constant(3)), m.constant(3));
+}
+
+function bitsAbove<Int, Real>(m: Operations<Int, Real>, fields: Fields): Int {
+  return m.subtract(m.constant(24), bitsBelow(m, fields));
+}
+
+function loadPart<Int, Real>(m: Operations<Int, Real>, { rs, rt, signed }: Fields, move: (word: Int) => Int): void {
+  const kept = m.xor(move(m.constant(-1)), m.constant(-1));
+  m.set(rt, m.or(move(m.loadAround(rs, signed)), m.and(m.reg(rt), kept)));
+}
+
+function storePart<Int, Real>(m: Operations<Int, Real>, { rs, rt, signed }: Fields, move: (word: Int) => Int): void {
+  m.storeAround(rs, signed, move(m.reg(rt)), move(m.constant(-1)));
+}
+
+// prettier-ignore
+export const MEMORY: readonly Instruction[] = [
+  { name: "lw", format: TRANSFER, bits: opcode(0x23), summary: "Load a word",
+    run: (m, { rt, rs, signed }) => m.set(rt, m.load(4, "signed", rs, signed)) },
+  { name: "lh", format: TRANSFER, bits: opcode(0x21), summary: "Load a halfword, keeping its sign",
+    run: (m, { rt, rs, signed }) => m.set(rt, m.load(2, "signed", rs, signed)) },
+  { name: "lhu", format: TRANSFER, bits: opcode(0x25), summary: "Load a halfword as 0 to 65535",
+    run: (m, { rt, rs, signed }) => m.set(rt, m.load(2, "unsigned", rs, signed)) },
+  { name: "lb", format: TRANSFER, bits: opcode(0x20), summary: "Load a byte, keeping its sign",
+    run: (m, { rt, rs, signed }) => m.set(rt, m.load(1, "signed", rs, signed)) },
+  { name: "lbu", format: TRANSFER, bits: opcode(0x24), summary: "Load a byte as 0 to 255",
+    run: (m, { rt, rs, signed }) => m.set(rt, m.load(1, "unsigned", rs, signed)) },
+  { name: "sw", format: TRANSFER, bits: opcode(0x2b), summary: "Store a word",
+    run: (m, { rt, rs, signed }) => m.store(4, rs, signed, m.reg(rt)) },
+  { name: "sh", format: TRANSFER, bits: opcode(0x29), summary: "Store the low halfword of rt",
+    run: (m, { rt, rs, signed }) => m.store(2, rs, signed, m.reg(rt)) },
+  { name: "sb", format: TRANSFER, bits: opcode(0x28), summary: "Store the low byte of rt",
+    run: (m, { rt, rs, signed }) => m.store(1, rs, signed, m.reg(rt)) },
+
+  { name: "ll", format: TRANSFER, bits: opcode(0x30), summary: "Load a word, to begin an atomic update",
+    run: (m, { rt, rs, signed }) => m.set(rt, m.load(4, "signed", rs, signed)) },
+  { name: "sc", format: TRANSFER, bits: opcode(0x38), summary: "Store a word and set rt to 1: the update always succeeds",
+    run: (m, { rt, rs, signed }) => { m.store(4, rs, signed, m.reg(rt)); m.set(rt, m.constant(1)); } },
+
+  { name: "lwl", format: TRANSFER, bits: opcode(0x22), summary: "Load the upper bytes of an unaligned word",
+    run: (m, fields) => loadPart(m, fields, (word) => m.shiftLeft(word, bitsAbove(m, fields))) },
+  { name: "lwr", format: TRANSFER, bits: opcode(0x26), summary: "Load the lower bytes of an unaligned word",
+    run: (m, fields) => loadPart(m, fields, (word) => m.shiftRight(word, bitsBelow(m, fields))) },
+  { name: "swl", format: TRANSFER, bits: opcode(0x2a), summary: "Store the upper bytes of an unaligned word",
+    run: (m, fields) => storePart(m, fields, (word) => m.shiftRight(word, bitsAbove(m, fields))) },
+  { name: "swr", format: TRANSFER, bits: opcode(0x2e), summary: "Store the lower bytes of an unaligned word",
+    run: (m, fields) => storePart(m, fields, (word) => m.shiftLeft(word, bitsBelow(m, fields))) },
+];

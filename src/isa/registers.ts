@@ -1,0 +1,66 @@
+// Every register has a slot in one file of 32-bit words, so that engines treat them all alike.
+
+// prettier-ignore
+const GENERAL_NAMES = [
+  "zero", "at", "v0", "v1", "a0", "a1", "a2", "a3",
+  "t0", "t1", "t2", "t3", "t4", "t5", "t6", "t7",
+  "s0", "s1", "s2", "s3", "s4", "s5", "s6", "s7",
+  "t8", "t9", "k0", "k1", "gp", "sp", "fp", "ra",
+];
+
+export const ZERO = 0;
+export const AT = 1;
+export const V0 = 2;
+export const A0 = 4;
+export const A1 = 5;
+export const A2 = 6;
+export const A3 = 7;
+export const GP = 28;
+export const SP = 29;
+export const FP = 30;
+export const RA = 31;
+
+/** `$f0`. An even register and the next one hold a double, low word first. */
+export const FLOAT = 32;
+export const F0 = FLOAT;
+export const F12 = FLOAT + 12;
+
+/** Coprocessor 0's register 0. */
+export const CONTROL = 64;
+export const BAD_ADDRESS = CONTROL + 8;
+export const STATUS = CONTROL + 12;
+export const CAUSE = CONTROL + 13;
+export const EPC = CONTROL + 14;
+
+export const HI = 96;
+export const LO = 97;
+
+/** The first of eight floating-point condition flags, each 0 or 1. */
+export const FLAG = 98;
+export const SLOT_COUNT = FLAG + 8;
+
+/** The names that assembly source can use, by slot. */
+export const REGISTER_NAMES: readonly string[] = [
+  ...GENERAL_NAMES.map((name) => `$${name}`),
+  ...GENERAL_NAMES.map((_, number) => `$f${number}`),
+];
+
+const SLOTS = new Map([
+  ...REGISTER_NAMES.map((name, slot) => [name, slot] as const),
+  ...GENERAL_NAMES.map((_, number) => [`$${number}`, number] as const),
+]);
+
+/** The slot of `$t0`, `$8` or `$f2`, spelt exactly as MARS wants it. */
+export function registerSlot(name: string): number | undefined {
+  return SLOTS.get(name);
+}
+
+/** Also takes upper case, and `$s8` for `$fp`. */
+export function looseRegisterSlot(name: string): number | undefined {
+  const lower = name.toLowerCase();
+  return lower === "$s8" ? FP : SLOTS.get(lower);
+}
+
+export function registerName(slot: number): string {
+  return REGISTER_NAMES[slot]!;
+}

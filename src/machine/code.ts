@@ -1,0 +1,64 @@
+// Fetches instructions, decoding each word once.
+import { Decoded } from "../isa/decode.js";
+import { contains } from "../program/layout.js";
+import { statementAt, type Program } from "../program/program.js";
+import type { Memory } from "./memory.js";
+import { AREA } from "./storage.js";
+
+export class Code {
+  private readonly textStart: number;
+  private readonly userText: (Decoded | undefined)[];
+  private readonly elsewhere = new Map<number, Decoded>();
+  /** Text words that the program wrote. They hold an instruction even if the source put none there. */
+  private readonly patched = new Set<number>();
+
+  constructor(
+    private readonly program: Program,
+    private readonly memory: Memory,
+    private readonly selfModifying: boolean,
+  ) {
+    this.textStart = program.text.start | 0;
+    this.userText = Array.from({ length: program.text.words.length });
+    if (!selfModifying) return;
+    memory.words.set(program.text.words, AREA.text >> 2);
+    memory.onTextWrite = (address) => {
+      const index = (address - this.textStart) >> 2;
+      if (index < this.userText.length) this.userText[index] = undefined;
+      this.patched.add(address & ~3);
+    };
+  }
+
+  /** Undefined when there is no instruction at the address. */
+  fetch(address: number): Decoded | undefined {
+    const index = (address - this.textStart) >> 2;
+    const isUserText = (address & 3) === 0 && index >= 0 && index < this.userText.length;
+    if (isUserText) return this.userText[index] ?? (this.userText[index] = this.decode(address));
+    const known = this.elsewhere.get(address);
+    if (known && (!this.selfModifying || known.word === this.instructionWord(address))) return known;
+    const decoded = this.decode(address);
+    if (decoded) this.elsewhere.set(address, decoded);
+    return decoded;
+  }
+
+  /** The word at an address in either text segment, unless that is a gap. */
+  textWord(address: number): number | undefined {
+    const { program, memory } = this;
+    if (this.patched.has(address | 0)) return memory.words[memory.offsetOf(address)! >> 2];
+    if (!statementAt(program, address)) return undefined;
+    const { start, words } = contains(program.layout.kernelText, address) ? program.kernelText : program.text;
+    return words[(address - start) >> 2];
+  }
+
+  private instructionWord(address: number): number | undefined {
+    const { data, stack } = this.program.layout;
+    const isRunnableData =
+      this.selfModifying && (address & 3) === 0 && (contains(data, address) || contains(stack, address));
+    return isRunnableData ? this.memory.load(address, 4) : this.textWord(address);
+  }
+
+  private decode(address: number): Decoded | undefined {
+    const word = this.instructionWord(address);
+    const farTarget = this.patched.has(address) ? undefined : this.program.farTargets.get(address >>> 0);
+    return word === undefined ? undefined : new Decoded(word, address, farTarget);
+  }
+}

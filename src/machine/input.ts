@@ -1,0 +1,96 @@
+// The program's standard input, shared by syscalls and the keyboard device. A read that lacks bytes takes none.
+import { Blocked, Trap, type InputKind } from "./trap.js";
+
+const LF = 0x0a;
+const CR = 0x0d;
+const LONGEST_LINE = 16 << 20;
+const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
+
+export class Input {
+  ended = false;
+  private bytes = new Uint8Array(0);
+  private start = 0;
+  private end = 0;
+  /** No line ends before here, so a long line is searched once. */
+  private searched = 0;
+  private isAtBeginning = true;
+  /** The last byte taken was a CR, so an LF after it is the same line end. */
+  private afterCr = false;
+  /** The driver was asked for a key and had none, so there is no point in asking again. */
+  private polled = false;
+
+  feed(more: Uint8Array): void {
+    if (this.end + more.length > this.bytes.length) {
+      const unread = this.bytes.subarray(this.start, this.end);
+      this.bytes = new Uint8Array(2 * unread.length + more.length);
+      this.bytes.set(unread);
+      [this.searched, this.start, this.end] = [this.searched - this.start, 0, unread.length];
+    }
+    this.bytes.set(more, this.end);
+    this.end += more.length;
+    this.polled = false;
+  }
+
+  /** The next line, without its end. Undefined when input has ended. */
+  readLine(): Uint8Array | undefined {
+    if (!this.waitForText("line")) return undefined;
+    const { bytes, start, end } = this;
+    let at = Math.max(start, this.searched);
+    while (at < end && bytes[at] !== LF && bytes[at] !== CR) at++;
+    this.searched = at;
+    if (at - start > LONGEST_LINE) {
+      const message = `a line of input is too long: the limit is ${LONGEST_LINE >> 20} MiB`;
+      throw new Trap({ kind: "end-of-input", code: "input-too-long", message, hint: "Is the input a text file?" });
+    }
+    if (at === end && !this.ended) throw new Blocked("line");
+    this.takeUpTo(Math.min(at + 1, end));
+    return bytes.subarray(start, at);
+  }
+
+  /** One byte; any line end is LF. */
+  readKey(wants: InputKind): number | undefined {
+    if (!this.waitForText(wants)) return undefined;
+    const byte = this.bytes[this.start]!;
+    this.takeUpTo(this.start + 1);
+    return byte === CR ? LF : byte;
+  }
+
+  /** What has arrived, unchanged: at least one byte, unless input has ended. */
+  readBytes(most: number): Uint8Array {
+    if (most > 0 && !this.hasByte() && !this.ended) throw new Blocked("line");
+    const taken = this.bytes.subarray(this.start, Math.min(this.end, this.start + most));
+    this.start += taken.length;
+    this.isAtBeginning = false;
+    return taken;
+  }
+
+  /** Asks the driver once, and after that answers from what it has. */
+  hasKey(): boolean {
+    if (this.hasByte()) return true;
+    if (this.ended || this.polled) return false;
+    this.polled = true;
+    throw new Blocked("poll");
+  }
+
+  private hasByte(): boolean {
+    if (this.afterCr && this.start < this.end) {
+      this.afterCr = false;
+      if (this.bytes[this.start] === LF) this.start++;
+    }
+    return this.start < this.end;
+  }
+
+  private waitForText(wants: InputKind): boolean {
+    if (this.isAtBeginning && BYTE_ORDER_MARK.every((byte, i) => this.bytes[i] === byte))
+      this.takeUpTo(BYTE_ORDER_MARK.length);
+    if (this.hasByte()) return true;
+    if (this.ended) return false;
+    throw new Blocked(wants);
+  }
+
+  private takeUpTo(position: number): void {
+    this.afterCr = this.bytes[position - 1] === CR;
+    this.start = position;
+    this.isAtBeginning = false;
+  }
+}

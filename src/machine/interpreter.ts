@@ -1,0 +1,261 @@
+// The operations of `isa/operations.ts`, on plain numbers: the reference for what every instruction does.
+import type { Operations, Precision, Raised, Rounding, SignChange, Signedness, Width } from "../isa/operations.js";
+import { BAD_ADDRESS, CAUSE, EPC, RA, SLOT_COUNT, STATUS, ZERO } from "../isa/registers.js";
+import { STATUS_IN_HANDLER, type Engine, type Machine } from "./machine.js";
+import type { Memory } from "./memory.js";
+import { AREA } from "./storage.js";
+import { Trap, type Access } from "./trap.js";
+
+export const SINGLE_NAN = 0x7fc0_0000;
+export const DOUBLE_NAN_HIGH = 0x7ff8_0000;
+const SIGN = 1 << 31;
+const LARGEST = 0x7fff_ffff;
+const SMALLEST = -0x8000_0000;
+
+export class Interpreter implements Engine, Operations<number, number> {
+  private readonly registers: Int32Array;
+  private readonly singles: Float32Array;
+  private readonly doubles: Float64Array;
+  private readonly memory: Memory;
+  private readonly delaySlots: boolean;
+  private nextPc = 0;
+
+  constructor(
+    private readonly machine: Machine,
+    readonly syscall: () => void,
+  ) {
+    this.registers = machine.registers;
+    this.singles = new Float32Array(machine.storage.buffer, AREA.registers, SLOT_COUNT);
+    this.doubles = new Float64Array(machine.storage.buffer, AREA.registers, SLOT_COUNT / 2);
+    this.memory = machine.memory;
+    this.delaySlots = machine.program.delaySlots;
+  }
+
+  advance(): void {
+    const { machine } = this;
+    while (machine.steps < machine.deadline) this.step();
+  }
+
+  step(): void {
+    const { machine } = this;
+    const { pc, delayedTarget } = machine;
+    const decoded = machine.code.fetch(pc);
+    if (!decoded) return machine.halt({ kind: "noInstruction" });
+    this.nextPc = delayedTarget ?? (pc + 4) | 0;
+    decoded.run(this, decoded);
+    if (delayedTarget !== undefined && machine.lastJump !== pc) machine.delayedTarget = undefined;
+    machine.countStep();
+    machine.pc = this.nextPc;
+  }
+
+  constant(value: number): number {
+    return value;
+  }
+  reg(slot: number): number {
+    return this.registers[slot]!;
+  }
+  set(slot: number, value: number): void {
+    if (slot !== ZERO) this.registers[slot] = value;
+  }
+  when(condition: number, action: () => void): void {
+    if (condition !== 0) action();
+  }
+
+  add(a: number, b: number): number {
+    return (a + b) | 0;
+  }
+  subtract(a: number, b: number): number {
+    return (a - b) | 0;
+  }
+  addChecked(a: number, b: number): number {
+    const sum = (a + b) | 0;
+    if (((a ^ sum) & (b ^ sum)) >= 0) return sum;
+    if (this.machine.program.harmlessOverflows.has(this.machine.pc >>> 0)) return a;
+    throw new Trap({ kind: "overflow" });
+  }
+  subtractChecked(a: number, b: number): number {
+    const difference = (a - b) | 0;
+    if (((a ^ b) & (a ^ difference)) >= 0) return difference;
+    throw new Trap({ kind: "overflow" });
+  }
+  multiply(a: number, b: number): number {
+    return Math.imul(a, b);
+  }
+  multiplyHigh(a: number, b: number, signedness: Signedness): number {
+    // The product as a double is off by far less than 2^31, so taking away the exact low word leaves the high one.
+    const product = signedness === "signed" ? a * b : (a >>> 0) * (b >>> 0);
+    return Math.round((product - (Math.imul(a, b) >>> 0)) / 2 ** 32) | 0;
+  }
+  divide(a: number, b: number, signedness: Signedness): number {
+    return (signedness === "signed" ? a / b : (a >>> 0) / (b >>> 0)) | 0;
+  }
+
+  and(a: number, b: number): number {
+    return a & b;
+  }
+  or(a: number, b: number): number {
+    return a | b;
+  }
+  xor(a: number, b: number): number {
+    return a ^ b;
+  }
+  shiftLeft(a: number, count: number): number {
+    return a << count;
+  }
+  shiftRight(a: number, count: number): number {
+    return (a >>> count) | 0;
+  }
+  shiftRightSigned(a: number, count: number): number {
+    return a >> count;
+  }
+  leadingZeros(a: number): number {
+    return Math.clz32(a);
+  }
+
+  equal(a: number, b: number): number {
+    return a === b ? 1 : 0;
+  }
+  notEqual(a: number, b: number): number {
+    return a !== b ? 1 : 0;
+  }
+  less(a: number, b: number): number {
+    return a < b ? 1 : 0;
+  }
+  lessUnsigned(a: number, b: number): number {
+    return a >>> 0 < b >>> 0 ? 1 : 0;
+  }
+  not(condition: number): number {
+    return condition === 0 ? 1 : 0;
+  }
+
+  load(width: Width, signedness: Signedness, base: number, offset: number): number {
+    const value = this.memory.load(this.address(base, offset), width);
+    const unused = signedness === "signed" ? 32 - 8 * width : 0;
+    return (value << unused) >> unused;
+  }
+  store(width: Width, base: number, offset: number, value: number): void {
+    this.memory.store(this.address(base, offset), width, value);
+  }
+  loadAround(base: number, offset: number): number {
+    return this.wordAround(this.address(base, offset), "load");
+  }
+  storeAround(base: number, offset: number, value: number, mask: number): void {
+    const address = this.address(base, offset);
+    this.memory.store(address & ~3, 4, (this.wordAround(address, "store") & ~mask) | (value & mask));
+  }
+
+  jump(target: number): void {
+    const { machine } = this;
+    machine.lastJump = machine.pc;
+    if (!this.delaySlots) {
+      this.nextPc = target;
+      return;
+    }
+    // The manual leaves a jump in a delay slot undefined. In MARS it only puts off the first jump.
+    machine.delayedTarget ??= target;
+    this.nextPc = (machine.pc + 4) | 0;
+  }
+  branch(condition: number, target: number): void {
+    if (condition !== 0) this.jump(target);
+  }
+  call(target: number, link: number): void {
+    const returnAddress = (this.machine.pc + (this.delaySlots ? 8 : 4)) | 0;
+    this.set(link, returnAddress);
+    this.machine.calls.push(returnAddress);
+    this.jump(target);
+  }
+  jumpRegister(slot: number): void {
+    this.machine.calls.noteJump(this.reg(slot), slot === RA);
+    this.jump(this.reg(slot));
+  }
+
+  real(precision: Precision, slot: number): number {
+    return precision === "single" ? this.singles[slot]! : this.doubles[slot >> 1]!;
+  }
+  /** A double holds enough bits that rounding a single's result twice gives the same as rounding it once. */
+  setReal(precision: Precision, slot: number, value: number): void {
+    if (Number.isNaN(value)) this.registers.set(precision === "single" ? [SINGLE_NAN] : [0, DOUBLE_NAN_HIGH], slot);
+    else if (precision === "single") this.singles[slot] = value;
+    else this.doubles[slot >> 1] = value;
+  }
+  realAdd(a: number, b: number): number {
+    return a + b;
+  }
+  realSubtract(a: number, b: number): number {
+    return a - b;
+  }
+  realMultiply(a: number, b: number): number {
+    return a * b;
+  }
+  realDivide(a: number, b: number): number {
+    return a / b;
+  }
+  realSquareRoot(a: number): number {
+    return Math.sqrt(a);
+  }
+  realEqual(a: number, b: number): number {
+    return a === b ? 1 : 0;
+  }
+  realLess(a: number, b: number): number {
+    return a < b ? 1 : 0;
+  }
+  realLessOrEqual(a: number, b: number): number {
+    return a <= b ? 1 : 0;
+  }
+  fromInteger(a: number): number {
+    return a;
+  }
+  toIntegerSaturating(a: number): number {
+    return Math.max(SMALLEST, Math.min(LARGEST, a)) | 0;
+  }
+  toInteger(a: number, rounding: Rounding): number {
+    if (!(a >= SMALLEST && a <= LARGEST)) return LARGEST;
+    if (rounding !== "nearest") return (rounding === "up" ? Math.ceil(a) : rounding === "down" ? Math.floor(a) : a) | 0;
+    return (Math.abs(a % 1) === 0.5 ? 2 * Math.round(a / 2) : Math.round(a)) | 0;
+  }
+
+  copyReal(precision: Precision, to: number, from: number, sign: SignChange): void {
+    const { registers } = this;
+    const top = precision === "double" ? 1 : 0;
+    const word = registers[from + top]!;
+    registers[to] = registers[from]!;
+    registers[to + top] = sign === "keep" ? word : sign === "flip" ? word ^ SIGN : word & ~SIGN;
+  }
+  loadReal(precision: Precision, slot: number, base: number, offset: number): void {
+    const { registers, memory } = this;
+    const at = memory.locate(this.address(base, offset), precision === "double" ? 8 : 4, "load") >> 2;
+    registers[slot] = memory.words[at]!;
+    if (precision === "double") registers[slot + 1] = memory.words[at + 1]!;
+  }
+  storeReal(precision: Precision, slot: number, base: number, offset: number): void {
+    const { registers, memory } = this;
+    const address = this.address(base, offset);
+    if (precision === "double") memory.locate(address, 8, "store");
+    memory.store(address, 4, registers[slot]!);
+    if (precision === "double") memory.store((address + 4) | 0, 4, registers[slot + 1]!);
+  }
+
+  raise(reason: Raised): void {
+    throw new Trap({ kind: reason });
+  }
+  setControl(slot: number, value: number): void {
+    if (slot === BAD_ADDRESS || slot === STATUS || slot === CAUSE || slot === EPC) this.registers[slot] = value;
+    // An interrupt may have been waiting for this.
+    if (slot === STATUS) this.machine.leaveEngine();
+  }
+  returnFromException(): void {
+    this.setControl(STATUS, this.reg(STATUS) & ~STATUS_IN_HANDLER);
+    this.machine.lastJump = this.machine.pc;
+    this.machine.delayedTarget = undefined;
+    this.nextPc = this.reg(EPC);
+  }
+
+  private address(base: number, offset: number): number {
+    return (this.registers[base]! + offset) | 0;
+  }
+
+  /** Located as a byte, so that a fault names the address that the program gave. */
+  private wordAround(address: number, access: Access): number {
+    return this.memory.words[this.memory.locate(address, 1, access) >> 2]!;
+  }
+}

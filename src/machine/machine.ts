@@ -1,0 +1,141 @@
+// The state of one simulated computer. Engines change it; it runs nothing itself.
+import { BAD_ADDRESS, CAUSE, EPC, GP, SLOT_COUNT, SP, STATUS } from "../isa/registers.js";
+import type { CodePage } from "../program/code-page.js";
+import { contains } from "../program/layout.js";
+import type { Program } from "../program/program.js";
+import { CallStack } from "./call-stack.js";
+import { Code } from "./code.js";
+import { Input } from "./input.js";
+import { Memory } from "./memory.js";
+import { Output } from "./output.js";
+import { allocateStorage, AREA, type Storage } from "./storage.js";
+import { exceptionCode, type Problem } from "./trap.js";
+
+export const STATUS_INTERRUPTS_ENABLED = 1;
+export const STATUS_IN_HANDLER = 2;
+const INITIAL_STATUS = 0xff11;
+/** The exception code, and the two devices' interrupt bits. */
+const CAUSE_REASON = 0x37c;
+const CAUSE_IN_DELAY_SLOT = 1 << 31;
+
+/** Why an engine must return, other than having reached its deadline. */
+export type Halt =
+  | { readonly kind: "exit"; readonly status: number }
+  | { readonly kind: "sleep"; readonly milliseconds: number }
+  /** The driver should have a turn: there is output to drain, or time has passed. */
+  | { readonly kind: "paused" }
+  | { readonly kind: "noInstruction" };
+
+export interface MachineOptions {
+  readonly selfModifying: boolean;
+  readonly translatable: boolean;
+}
+
+export interface Engine {
+  /** Runs instructions until `steps` reaches `deadline`. Throws `Trap` or `Blocked`. */
+  advance(): void;
+}
+
+export class Machine {
+  readonly storage: Storage;
+  readonly registers: Int32Array;
+  readonly memory: Memory;
+  readonly code: Code;
+  readonly calls: CallStack;
+  readonly codePage: CodePage | undefined;
+  readonly input = new Input();
+  readonly output: Output;
+
+  /** Signed, like every address in the machine. */
+  pc: number;
+  /** Instructions finished, or handed to the exception handler. */
+  steps = 0;
+  kernelSteps = 0;
+  syscalls = 0;
+  deadline = 0;
+  halted: Halt | undefined;
+  /** Where to go after the instruction at `pc`, which is then in a delay slot. */
+  delayedTarget: number | undefined;
+  /** The address of the last jump that the interpreter took. It takes all those that go astray. */
+  lastJump: number | undefined;
+
+  constructor(
+    readonly program: Program,
+    { selfModifying, translatable }: MachineOptions,
+  ) {
+    const { layout, text } = program;
+    this.storage = allocateStorage(selfModifying ? layout.text.size : text.words.byteLength, translatable);
+    this.registers = new Int32Array(this.storage.buffer, AREA.registers, SLOT_COUNT);
+    this.memory = new Memory(this.storage.buffer, program);
+    this.code = new Code(program, this.memory, selfModifying);
+    this.calls = new CallStack(this.memory.words);
+    this.codePage = program.codePage?.copy();
+    this.output = new Output(this.codePage);
+    this.pc = program.entry | 0;
+    this.registers[GP] = layout.globalPointer;
+    this.registers[SP] = layout.stackPointer;
+    this.registers[STATUS] = INITIAL_STATUS;
+  }
+
+  /** Makes the engine return after the instruction in hand. */
+  leaveEngine(): void {
+    this.deadline = 0;
+  }
+
+  halt(reason: Halt): void {
+    this.halted = reason;
+    this.leaveEngine();
+  }
+
+  countStep(): void {
+    this.steps++;
+    if (contains(this.program.layout.kernelText, this.pc)) this.kernelSteps++;
+  }
+
+  get hasHandler(): boolean {
+    return this.code.fetch(this.program.layout.handler | 0) !== undefined;
+  }
+
+  /** Hands a failed instruction to the program's own handler. False when there is none to take it. */
+  raiseException(problem: Problem): boolean {
+    const code = exceptionCode(problem);
+    if (code === undefined || !this.hasHandler) return false;
+    if ("address" in problem) this.registers[BAD_ADDRESS] = problem.address;
+    this.countStep();
+    this.enterHandler(code << 2);
+    return true;
+  }
+
+  enterHandler(reason: number): void {
+    const { registers } = this;
+    // From a delay slot the manual has EPC name the branch, so that resuming repeats both.
+    const inSlot = this.delayedTarget !== undefined;
+    registers[EPC] = inSlot ? this.pc - 4 : this.pc;
+    const kept = registers[CAUSE]! & ~CAUSE_REASON & (this.program.delaySlots ? ~CAUSE_IN_DELAY_SLOT : -1);
+    registers[CAUSE] = kept | reason | (inSlot ? CAUSE_IN_DELAY_SLOT : 0);
+    registers[STATUS]! |= STATUS_IN_HANDLER;
+    this.delayedTarget = undefined;
+    this.pc = this.program.layout.handler | 0;
+  }
+
+  /** The word at an aligned address in any segment, read without disturbing anything. */
+  peekWord(address: number): number | undefined {
+    const { text, kernelText } = this.program.layout;
+    if (contains(text, address) || contains(kernelText, address)) return this.code.textWord(address) ?? 0;
+    const offset = this.memory.offsetOf(address);
+    return offset === undefined ? undefined : this.memory.words[offset >> 2];
+  }
+
+  /** Text as the program's strings hold it. */
+  encodeText(text: string): Uint8Array {
+    const { codePage } = this;
+    if (!codePage) return new TextEncoder().encode(text);
+    return new Uint8Array(text.length).map((_, i) => codePage.encode(text.charCodeAt(i)) ?? "?".charCodeAt(0));
+  }
+
+  decodeText(bytes: Uint8Array): string {
+    const { codePage } = this;
+    if (!codePage) return new TextDecoder().decode(bytes);
+    return Array.from(bytes, (byte) => String.fromCharCode(codePage.decode(byte))).join("");
+  }
+}

@@ -1,0 +1,101 @@
+// Maps addresses to the buffer, and checks each access. Addresses here are signed 32-bit numbers.
+import { contains, type Layout } from "../program/layout.js";
+import { PAGE_SIZE, type Program } from "../program/program.js";
+import { AREA } from "./storage.js";
+import { Trap, type Access } from "./trap.js";
+
+export const PAGE_SHIFT = Math.log2(PAGE_SIZE);
+
+export interface Device {
+  /** Both are given the offset from the devices' base address. */
+  beforeLoad(offset: number): void;
+  afterStore(offset: number): void;
+}
+
+export class Memory {
+  readonly bytes: Uint8Array;
+  readonly halves: Uint16Array;
+  readonly words: Int32Array;
+  device: Device | undefined;
+  /** Set when text may be read and written, and told of each write. */
+  onTextWrite: ((address: number) => void) | undefined;
+  /** Counts accesses outside the data and the stack. */
+  farAccesses = 0;
+
+  private readonly layout: Layout;
+  private readonly dataStart: number;
+  private readonly dataSize: number;
+  private readonly stackStart: number;
+  private readonly stackSize: number;
+
+  constructor(buffer: ArrayBuffer, program: Program) {
+    this.bytes = new Uint8Array(buffer);
+    this.halves = new Uint16Array(buffer);
+    this.words = new Int32Array(buffer);
+    this.layout = program.layout;
+    ({ start: this.dataStart, size: this.dataSize } = program.layout.data);
+    ({ start: this.stackStart, size: this.stackSize } = program.layout.stack);
+    for (const [address, page] of program.data) {
+      // Page by page would be wrong in the compact layouts, where one page holds both kernel data and devices.
+      for (let at = 0; at < PAGE_SIZE; at += 256) {
+        const offset = this.offsetOf(address + at)!;
+        this.bytes.set(page.subarray(at, at + 256), offset);
+        this.markWritten(offset);
+      }
+    }
+  }
+
+  load(address: number, width: number): number {
+    const offset = this.locate(address, width, "load");
+    return width === 4 ? this.words[offset >> 2]! : width === 1 ? this.bytes[offset]! : this.halves[offset >> 1]!;
+  }
+
+  store(address: number, width: number, value: number): void {
+    const offset = this.locate(address, width, "store");
+    if (width === 4) this.words[offset >> 2] = value;
+    else if (width === 1) this.bytes[offset] = value;
+    else this.halves[offset >> 1] = value;
+    this.markWritten(offset);
+    if (offset < AREA.data) this.device?.afterStore(offset - AREA.devices);
+  }
+
+  /** Where in the buffer an access goes. Throws if the program may not make it. */
+  locate(address: number, width: number, access: Access): number {
+    if ((address & (width - 1)) !== 0) throw new Trap({ kind: "unaligned", access, address, width });
+    const inData = (address - this.dataStart) | 0;
+    if (inData >= 0 && inData < this.dataSize) return AREA.data + inData;
+    const inStack = (address - this.stackStart) | 0;
+    if (inStack >= 0 && inStack < this.stackSize) return AREA.stack + inStack;
+    return this.locateFar(address, width, access);
+  }
+
+  /** Like `locate`, but only looks: it checks no alignment and disturbs no device. */
+  offsetOf(address: number): number | undefined {
+    for (const name of ["data", "stack", "kernelData", "devices", "text"] as const) {
+      const range = this.layout[name];
+      if (contains(range, address) && (name !== "text" || this.onTextWrite))
+        return AREA[name] + ((address - range.start) | 0);
+    }
+    return undefined;
+  }
+
+  /** Whether anything in the address's page was ever written. Translated code tracks this only on request. */
+  wasWritten(address: number): boolean {
+    const offset = this.offsetOf(address);
+    return offset !== undefined && this.bytes[AREA.written + (offset >> PAGE_SHIFT)] === 1;
+  }
+
+  private markWritten(offset: number): void {
+    this.bytes[AREA.written + (offset >> PAGE_SHIFT)] = 1;
+  }
+
+  private locateFar(address: number, width: number, access: Access): number {
+    const { devices } = this.layout;
+    const offset = contains(devices, address) ? AREA.devices + ((address - devices.start) | 0) : this.offsetOf(address);
+    if (offset === undefined) throw new Trap({ kind: "unmapped", access, address, width });
+    this.farAccesses++;
+    if (offset < AREA.data && access === "load") this.device?.beforeLoad(offset - AREA.devices);
+    if (offset >= AREA.text && access === "store") this.onTextWrite?.(address);
+    return offset;
+  }
+}

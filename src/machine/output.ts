@@ -1,0 +1,118 @@
+// What the program has printed and the driver has not yet taken.
+import type { CodePage } from "../program/code-page.js";
+
+export type StreamName = "stdout" | "stderr";
+
+export interface OutputChunk {
+  readonly stream: StreamName;
+  readonly bytes: Uint8Array;
+}
+
+/** Past this the run pauses, so that output takes little memory however much there is. */
+const FULL = 1 << 18;
+const DIGIT_ZERO = 0x30;
+const MINUS = 0x2d;
+
+export class Output {
+  private chunks: OutputChunk[] = [];
+  private chunkedSize = 0;
+  private buffer = new Uint8Array(1024);
+  private used = 0;
+  /** The first bytes of a UTF-8 character. */
+  private partial: number[] = [];
+  private highSurrogate = "";
+
+  constructor(private readonly codePage: CodePage | undefined) {}
+
+  get isFull(): boolean {
+    return this.chunkedSize + this.used >= FULL;
+  }
+
+  /** One byte of text. The result is always UTF-8. */
+  printByte(byte: number): void {
+    if (byte < 0x80 && this.partial.length === 0) this.put(byte);
+    else if (this.codePage) this.printUnit(this.codePage.decode(byte));
+    else this.printUtf8(byte);
+  }
+
+  printAscii(text: string): void {
+    for (let i = 0; i < text.length; i++) this.printByte(text.charCodeAt(i));
+  }
+
+  /** Makes no string, which halves the cost of printing many numbers. */
+  printInteger(value: number): void {
+    this.finishCharacter();
+    if (value < 0) this.put(MINUS);
+    let rest = Math.abs(value);
+    let length = 1;
+    for (let power = 10; power <= rest; power *= 10) length++;
+    this.reserve(length);
+    for (let at = (this.used += length) - 1; length-- > 0; at--) {
+      const higher = (rest / 10) >>> 0;
+      this.buffer[at] = DIGIT_ZERO + rest - 10 * higher;
+      rest = higher;
+    }
+  }
+
+  /** Bytes exactly as they are. */
+  write(stream: StreamName, bytes: Uint8Array): void {
+    this.finishCharacter();
+    if (stream === "stdout") return this.putAll(bytes);
+    this.closeChunk();
+    this.chunks.push({ stream, bytes });
+    this.chunkedSize += bytes.length;
+  }
+
+  /** Bytes that turn out not to be UTF-8 are printed as Latin-1, as MARS prints them: `li $a0, 233` gives é. */
+  finishCharacter(): void {
+    if (this.partial.length === 0) return;
+    for (const byte of this.partial.splice(0)) this.printUnit(byte);
+  }
+
+  take(): OutputChunk[] {
+    this.closeChunk();
+    this.chunkedSize = 0;
+    return this.chunks.splice(0);
+  }
+
+  private printUtf8(byte: number): void {
+    const continues = byte >= 0x80 && byte < 0xc0;
+    if (!continues) this.finishCharacter();
+    if (byte < 0x80) return this.put(byte);
+    const count = this.partial.push(byte);
+    const lead = this.partial[0]!;
+    if (lead < 0xc2 || lead > 0xf4) this.finishCharacter();
+    else if (count === (lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4)) this.putAll(Uint8Array.from(this.partial.splice(0)));
+  }
+
+  private printUnit(unit: number): void {
+    const text = this.highSurrogate + String.fromCharCode(unit);
+    this.highSurrogate = unit >= 0xd800 && unit < 0xdc00 ? text.slice(-1) : "";
+    if (!this.highSurrogate) this.putAll(new TextEncoder().encode(text));
+  }
+
+  private put(byte: number): void {
+    this.reserve(1);
+    this.buffer[this.used++] = byte;
+  }
+
+  private putAll(bytes: Uint8Array): void {
+    this.reserve(bytes.length);
+    this.buffer.set(bytes, this.used);
+    this.used += bytes.length;
+  }
+
+  private reserve(size: number): void {
+    if (this.used + size <= this.buffer.length) return;
+    const larger = new Uint8Array(2 * this.used + size);
+    larger.set(this.buffer.subarray(0, this.used));
+    this.buffer = larger;
+  }
+
+  private closeChunk(): void {
+    if (this.used === 0) return;
+    this.chunks.push({ stream: "stdout", bytes: this.buffer.slice(0, this.used) });
+    this.chunkedSize += this.used;
+    this.used = 0;
+  }
+}

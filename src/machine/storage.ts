@@ -1,0 +1,41 @@
+// Registers and memory share one buffer, at fixed offsets, so that translated code reaches them as the interpreter does.
+// Pages that are never touched cost nothing.
+import { SEGMENT_SIZE } from "../program/layout.js";
+
+const WASM_PAGE = 1 << 16;
+
+/** Offsets into the buffer. */
+export const AREA = {
+  registers: 0,
+  /** The offset of the newest entry in `calls`. */
+  callTop: 1024,
+  /** How many more instructions translated code may run. */
+  fuel: 1028,
+  /** A byte for each page of the buffer, set when the page is written. */
+  written: 2048,
+  devices: WASM_PAGE,
+  data: 2 * WASM_PAGE,
+  stack: 2 * WASM_PAGE + SEGMENT_SIZE,
+  kernelData: 2 * WASM_PAGE + 2 * SEGMENT_SIZE,
+  calls: 2 * WASM_PAGE + 3 * SEGMENT_SIZE,
+  /** A word for each word of text: the text itself if it can be modified, and otherwise the translator's entries. */
+  text: 2 * WASM_PAGE + 4 * SEGMENT_SIZE,
+} as const;
+
+export interface Storage {
+  readonly buffer: ArrayBuffer;
+  readonly wasm?: WebAssembly.Memory;
+}
+
+export function allocateStorage(textSize: number, forTranslation: boolean): Storage {
+  const pages = Math.ceil((AREA.text + textSize) / WASM_PAGE);
+  if (forTranslation) {
+    try {
+      const wasm = new WebAssembly.Memory({ initial: pages, maximum: pages });
+      return { buffer: wasm.buffer, wasm };
+    } catch {
+      // There is no WebAssembly, or no address space for it. The interpreter needs neither.
+    }
+  }
+  return { buffer: new ArrayBuffer(pages * WASM_PAGE) };
+}

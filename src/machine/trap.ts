@@ -1,0 +1,60 @@
+// The two ways in which an instruction fails to finish. Either way it has changed nothing.
+import type { Raised } from "../isa/operations.js";
+
+export type Access = "load" | "store";
+
+export interface AddressProblem {
+  readonly kind: "unaligned" | "unmapped";
+  readonly access: Access;
+  readonly address: number;
+  readonly width: number;
+}
+
+export interface ServiceProblem {
+  /** Input that has ended will never come, so no exception handler is asked to cope with that. */
+  readonly kind: "service" | "end-of-input";
+  readonly code: string;
+  readonly message: string;
+  readonly hint: string | undefined;
+}
+
+export type Problem = AddressProblem | ServiceProblem | { readonly kind: "overflow" | Raised };
+
+export class Trap extends Error {
+  constructor(readonly problem: Problem) {
+    super(problem.kind);
+  }
+}
+
+export function endOfInput(wanted: string): Trap {
+  const message = `the program wants ${wanted}, but there is no more input`;
+  return new Trap({ kind: "end-of-input", code: "end-of-input", message, hint: "It reads more than it was given." });
+}
+
+/**
+ * `line` and `key` are for syscalls. `keyboard` is for the device, which shows nothing of what is typed.
+ * `poll` only asks whether a key is there: the program can go on without one.
+ */
+export type InputKind = "line" | "key" | "keyboard" | "poll";
+
+/** The instruction can be tried again when there is more input. */
+export class Blocked extends Error {
+  constructor(readonly wants: InputKind) {
+    super(wants);
+  }
+}
+
+/** The code in the cause register, from the MIPS manual. Undefined when no handler may see the problem. */
+export function exceptionCode(problem: Problem): number | undefined {
+  if ("access" in problem) return problem.access === "load" ? 4 : 5;
+  const codes = {
+    service: 8,
+    break: 9,
+    reserved: 10,
+    "odd-double": 10,
+    overflow: 12,
+    trap: 13,
+    "end-of-input": undefined,
+  };
+  return codes[problem.kind];
+}

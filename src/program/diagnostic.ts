@@ -1,0 +1,35 @@
+import type { Span } from "./source.js";
+
+/** A mistake or a doubt, in words for the person who wrote the program. */
+export interface Diagnostic {
+  readonly severity: "error" | "warning";
+  /** Names the kind of mistake, and stays the same when the wording changes. */
+  readonly code: string;
+  readonly message: string;
+  /** What to try. */
+  readonly hint?: string | undefined;
+  readonly span?: Span | undefined;
+  /** MARS prints nothing here, so `mips-run mars` keeps this out of the streams that scripts compare. */
+  readonly unknownToMars?: true;
+}
+
+const LONGEST_QUOTE = 60;
+
+/** The person's own text, as it stands inside a message. */
+export function quote(text: string): string {
+  return `\`${text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text}\``;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** 1234567 as `1,234,567`. */
+export function grouped(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+/** `a, b or c`. */
+export function listOf(items: readonly string[], conjunction: "and" | "or"): string {
+  return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} ${conjunction} ${items.at(-1)}`;
+}

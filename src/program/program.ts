@@ -1,0 +1,63 @@
+// What the assembler makes and the machine runs. Nothing changes it, so one program can run on many machines.
+import type { CodePage } from "./code-page.js";
+import type { Dialect } from "./dialect.js";
+import { contains, type Layout } from "./layout.js";
+import type { Span } from "./source.js";
+
+export const PAGE_SIZE = 4096;
+
+export interface CodeSegment {
+  readonly start: number;
+  readonly words: Int32Array;
+  /** The statement that each word came from. A gap, which holds no instruction, has none. */
+  readonly statements: readonly (Span | undefined)[];
+}
+
+export interface Label {
+  readonly name: string;
+  readonly address: number;
+  readonly global: boolean;
+  /** A label inside a macro is private to one call. */
+  readonly inMacro: boolean;
+  readonly span: Span;
+}
+
+export interface Program {
+  readonly dialect: Dialect;
+  readonly layout: Layout;
+  readonly delaySlots: boolean;
+  readonly entry: number;
+  readonly text: CodeSegment;
+  readonly kernelText: CodeSegment;
+  /** The pages that directives wrote to, by address. */
+  readonly data: ReadonlyMap<number, Uint8Array>;
+  /** Where `.data` ends. */
+  readonly dataEnd: number;
+  /** In the order they were defined. */
+  readonly labels: readonly Label[];
+  /** The meaning of bytes above 127, unless strings are UTF-8. */
+  readonly codePage: CodePage | undefined;
+  /** The addresses of the `addi` with which MARS expands `ble r, n`, whose overflow is not the program's fault. */
+  readonly harmlessOverflows: ReadonlySet<number>;
+  /** For each branch or jump whose word cannot hold its target, the target that the source gave. */
+  readonly farTargets: ReadonlyMap<number, number>;
+}
+
+export function statementAt(program: Program, address: number): Span | undefined {
+  const segment = contains(program.layout.kernelText, address) ? program.kernelText : program.text;
+  return segment.statements[((address >>> 0) - segment.start) / 4];
+}
+
+/** The global label of that name, or else the first private one. */
+export function labelNamed(labels: readonly Label[], name: string): Label | undefined {
+  const named = labels.filter((label) => label.name === name && !label.inMacro);
+  return named.find((label) => label.global) ?? named[0];
+}
+
+/** The best name for each labelled address. */
+export function namesByAddress({ labels }: Program): Map<number, string> {
+  const names = new Map<number, string>();
+  const rank = (label: Label): number => (label.global ? 2 : label.inMacro ? 0 : 1);
+  for (const label of labels.toSorted((a, b) => rank(a) - rank(b))) names.set(label.address, label.name);
+  return names;
+}

@@ -1,0 +1,99 @@
+// Places in source text, and how the assembler came to read them.
+
+export interface Position {
+  /** Both count from 1. */
+  readonly line: number;
+  readonly column: number;
+}
+
+export class SourceFile {
+  private lineStarts: number[] | undefined;
+
+  /** Every line of `text` ends with a bare line feed, except perhaps the last. */
+  constructor(
+    readonly path: string,
+    readonly text: string,
+    /** The encoding that was assumed, when the bytes did not prove one. */
+    readonly guessedEncoding?: string,
+  ) {}
+
+  position(offset: number): Position {
+    const starts = this.starts();
+    let low = 0;
+    for (let high = starts.length - 1; low < high;) {
+      const middle = (low + high + 1) >> 1;
+      if (starts[middle]! <= offset) low = middle;
+      else high = middle - 1;
+    }
+    return { line: low + 1, column: offset - starts[low]! + 1 };
+  }
+
+  lineText(line: number): string {
+    const starts = this.starts();
+    return this.text.slice(starts[line - 1], (starts[line] ?? this.text.length + 1) - 1);
+  }
+
+  private starts(): number[] {
+    if (this.lineStarts) return this.lineStarts;
+    const starts = [0];
+    for (let at = this.text.indexOf("\n"); at >= 0; at = this.text.indexOf("\n", at + 1)) starts.push(at + 1);
+    return (this.lineStarts = starts);
+  }
+}
+
+/** One reading of a file's text: as named, as included, or as the body of one macro call. */
+export interface Origin {
+  readonly file: SourceFile;
+  readonly via: Step | undefined;
+}
+
+export interface Step {
+  readonly kind: "macro" | "include";
+  readonly name: string;
+  /** The call, or the `.include`. */
+  readonly span: Span;
+}
+
+export interface Span {
+  readonly origin: Origin;
+  readonly start: number;
+  readonly end: number;
+}
+
+export interface Location extends Position {
+  readonly file: string;
+}
+
+export function locate({ origin, start }: Span): Location {
+  return { file: origin.file.path, ...origin.file.position(start) };
+}
+
+/** `file:line`. */
+export function placeOf(span: Span): string {
+  const { file, line } = locate(span);
+  return `${file}:${line}`;
+}
+
+export function textOf({ origin, start, end }: Span): string {
+  return origin.file.text.slice(start, end);
+}
+
+/** From the start of one span to the end of another, or only the first when they were written apart. */
+export function joinSpans(first: Span, last: Span): Span {
+  const together = first.origin === last.origin && last.end >= first.end;
+  return { origin: first.origin, start: first.start, end: together ? last.end : first.end };
+}
+
+/** The calls and includes that led to a span, innermost first. */
+export function trailOf(span: Span): Step[] {
+  const steps: Step[] = [];
+  for (let step = span.origin.via; step; step = step.span.origin.via) steps.push(step);
+  return steps;
+}
+
+/** The span itself or, inside a macro, the call that the person wrote. */
+export function outsideMacros(span: Span): Span {
+  let outer = span;
+  while (outer.origin.via?.kind === "macro") outer = outer.origin.via.span;
+  return outer;
+}

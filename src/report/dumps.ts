@@ -1,0 +1,119 @@
+// Memory dumps in MARS's formats, which people load into the processors that they build.
+import { Decoded } from "../isa/decode.js";
+import { writtenFields } from "../isa/disassemble.js";
+import { fieldBits, joinOperands, type Field } from "../isa/format.js";
+import { binaryDigits, hex, hexDigits } from "../isa/hex.js";
+import type { Machine } from "../machine/machine.js";
+import { contains, endOf, type Layout, type Range } from "../program/layout.js";
+import { statementAt } from "../program/program.js";
+import { locate, outsideMacros } from "../program/source.js";
+
+type Format = (words: readonly number[], start: number, machine: Machine) => string | Uint8Array;
+
+const lines = (texts: readonly string[]): string => texts.map((text) => `${text}\n`).join("");
+
+const FORMATS = {
+  HexText: (words) => lines(words.map((word) => hexDigits(word))),
+  BinaryText: (words) => lines(words.map(binaryDigits)),
+  AsciiText: (words) => lines(words.map(asciiOf)),
+  Binary: (words) => new Uint8Array(Int32Array.from(words).buffer),
+  HEX: (words, start) => lines([...words.map((word, i) => intelRecord(start + 4 * i, word)), ":00000001FF"]),
+  SegmentWindow: (words, start, machine) =>
+    isText(machine, start) ? textWindow(words, start, machine) : dataWindow(words, start),
+} satisfies Record<string, Format>;
+
+export type DumpFormat = keyof typeof FORMATS;
+
+export const DUMP_FORMATS: readonly string[] = Object.keys(FORMATS);
+
+export function isDumpFormat(name: string): name is DumpFormat {
+  return Object.hasOwn(FORMATS, name);
+}
+
+/** `.text`, `.data`, or `m-n`, which stops before n. */
+export function dumpRange(segment: string, layout: Layout): Range | undefined {
+  if (segment === ".text") return layout.text;
+  if (segment === ".data") return { start: layout.dataBase, size: endOf(layout.data) - layout.dataBase };
+  return parseRange(segment);
+}
+
+/** `m-n`, both multiples of 4, as the range from m up to n. */
+export function parseRange(text: string): Range | undefined {
+  const [start, end] = /^(0x[\da-f]+|\d+)-(0x[\da-f]+|\d+)$/i.exec(text)?.slice(1).map(Number) ?? [];
+  if (start === undefined || end === undefined || start > end || end > 0xffff_ffff || (start | end) & 3)
+    return undefined;
+  return { start, size: end - start };
+}
+
+/** Stops at the first gap in text, or the first page of data never written. Undefined when that leaves nothing. */
+export function dump(machine: Machine, { start, size }: Range, format: DumpFormat): Uint8Array | undefined {
+  const words: number[] = [];
+  for (let address = start; address < start + size; address += 4) {
+    const isPresent = isText(machine, address)
+      ? machine.code.textWord(address) !== undefined
+      : machine.memory.wasWritten(address);
+    if (!isPresent) break;
+    words.push(machine.peekWord(address)!);
+  }
+  if (words.length === 0) return undefined;
+  const content = FORMATS[format](words, start, machine);
+  return typeof content === "string" ? new TextEncoder().encode(content) : content;
+}
+
+function isText({ program: { layout } }: Machine, address: number): boolean {
+  return contains(layout.text, address) || contains(layout.kernelText, address);
+}
+
+const CONTROL_NAMES: Readonly<Record<number, string>> = {
+  0: "\\0",
+  8: "\\b",
+  9: "\\t",
+  10: "\\n",
+  11: "\\v",
+  12: "\\f",
+  13: "\\r",
+};
+
+/** The four bytes as characters, highest first, three columns each. */
+export function asciiOf(word: number): string {
+  const character = (byte: number): string =>
+    CONTROL_NAMES[byte] ?? (byte >= 0x20 && byte < 0x7f ? String.fromCharCode(byte) : ".");
+  return [24, 16, 8, 0].map((shift) => character((word >>> shift) & 0xff).padStart(3)).join("");
+}
+
+function intelRecord(address: number, word: number): string {
+  const fields = `04${hexDigits(address & 0xffff, 4)}00${hexDigits(word)}`;
+  const sum = fields.match(/../g)!.reduce((total, byte) => total + parseInt(byte, 16), 0);
+  return `:${fields}${hexDigits(-sum & 0xff, 2)}`.toUpperCase();
+}
+
+function dataWindow(words: readonly number[], start: number): string {
+  const cells = words.map(
+    (word, i) => `${i % 8 === 0 ? `${hex(start + 4 * i)}    ` : ""}${hex(word)} ${i % 8 === 7 ? "\n" : ""}`,
+  );
+  return cells.join("");
+}
+
+function textWindow(words: readonly number[], start: number, { program }: Machine): string {
+  const rows = words.map((word, i) => {
+    const address = start + 4 * i;
+    const statement = statementAt(program, address);
+    const isFirst = statement && statement !== statementAt(program, address - 4);
+    const line = isFirst ? locate(outsideMacros(statement)).line : "";
+    const source = isFirst ? statement.origin.file.lineText(locate(statement).line).trim() : "";
+    return `${hex(address)}  ${hex(word)}  ${basicText(new Decoded(word, address)).padEnd(22).slice(0, 22)}${String(line).padEnd(5)}${source}`;
+  });
+  return lines([" Address    Code        Basic                     Source", "", ...rows]);
+}
+
+/** In the manner of MARS's window: registers by number, and every number in hexadecimal. */
+function basicText(decoded: Decoded): string {
+  const text = (field: Field): string => {
+    const bits = fieldBits(field, decoded.word);
+    if (field.kind === "single" || field.kind === "double") return `$f${bits}`;
+    if (field.kind === "register" || field.kind === "base" || field.kind === "control") return `$${bits}`;
+    return hex(field.kind === "jump" ? decoded.target : field.kind === "unsigned" ? bits : decoded.signed);
+  };
+  const fields = writtenFields(decoded);
+  return `${decoded.instruction?.name ?? ""} ${joinOperands(fields, fields.map(text)).replaceAll(" ", "")}`;
+}

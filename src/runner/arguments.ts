@@ -1,0 +1,29 @@
+import { A0, A1, SP } from "../isa/registers.js";
+import type { Machine } from "../machine/machine.js";
+import { writeBuffer } from "../syscalls/buffers.js";
+
+export class ArgumentsTooLong extends RangeError {}
+
+/** Lays the program's arguments on the stack as MARS does: strings at the top, then the vector, then the count. */
+export function passArguments(machine: Machine, texts: readonly string[]): void {
+  if (texts.length === 0) return;
+  const { memory, registers } = machine;
+  const { stackBase, stackPointer, stack, heapBase } = machine.program.layout;
+  const strings = texts.map((text) => machine.encodeText(`${text}\0`));
+  const needed = strings.reduce((size, bytes) => size + bytes.length + 4, 16);
+  if (needed > stackPointer - (stack.start || heapBase))
+    throw new ArgumentsTooLong("the program's arguments do not fit on its stack");
+
+  let free = stackBase;
+  const vector = strings.map((bytes) => {
+    free -= bytes.length;
+    writeBuffer(machine, free + 1, bytes);
+    return free + 1;
+  });
+  const words = [texts.length, ...vector, 0];
+  const top = free < stackPointer ? (free & ~3) - 4 : stackPointer;
+  registers[SP] = top - 4 * (words.length - 1);
+  words.forEach((word, i) => memory.store(registers[SP]! + 4 * i, 4, word));
+  registers[A0] = texts.length;
+  registers[A1] = registers[SP] + 4;
+}

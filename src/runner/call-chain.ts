@@ -1,0 +1,36 @@
+import type { Machine } from "../machine/machine.js";
+import { namesByAddress, statementAt } from "../program/program.js";
+import type { Span } from "../program/source.js";
+
+export interface Call {
+  /** Undefined when it was called through a register. */
+  readonly routine: string | undefined;
+  readonly site: Span | undefined;
+  /** How many calls in a row came from this site. */
+  readonly times: number;
+}
+
+export interface CallChain {
+  /** Innermost first. */
+  readonly calls: readonly Call[];
+  /** The number of outer calls that are not listed. */
+  readonly omitted: number;
+}
+
+const MOST_CALLS = 12;
+
+export function callChain({ program, calls: stack, code }: Machine): CallChain {
+  const names = namesByAddress(program);
+  const returns = stack.returnAddresses;
+  const calls: Call[] = [];
+  let at = returns.length - 1;
+  while (at >= 0 && calls.length < MOST_CALLS) {
+    const newest = at;
+    while (returns[at] === returns[newest]) at--;
+    const address = returns[newest]! - (program.delaySlots ? 8 : 4);
+    const decoded = code.fetch(address);
+    const routine = decoded && decoded.instruction?.name !== "jalr" ? names.get(decoded.target >>> 0) : undefined;
+    calls.push({ routine, site: statementAt(program, address), times: newest - at });
+  }
+  return { calls, omitted: stack.depth - (returns.length - 1 - at) };
+}

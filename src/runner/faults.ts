@@ -1,0 +1,168 @@
+// Words every run-time fault. A failed instruction has changed nothing, so the registers still show its operands.
+import type { Decoded } from "../isa/decode.js";
+import { disassemble } from "../isa/disassemble.js";
+import { hex } from "../isa/hex.js";
+import { AT, RA, registerName, SP, V0, ZERO } from "../isa/registers.js";
+import type { Machine } from "../machine/machine.js";
+import type { AddressProblem, Problem } from "../machine/trap.js";
+import { grouped, plural, quote, type Diagnostic } from "../program/diagnostic.js";
+import { contains, endOf } from "../program/layout.js";
+import { statementAt } from "../program/program.js";
+import { serviceNumbered } from "../syscalls/table.js";
+import { callChain, type CallChain } from "./call-chain.js";
+
+export interface Fault extends Diagnostic, CallChain {
+  /** Of the instruction at fault. */
+  readonly address: number;
+}
+
+type Wording = Pick<Diagnostic, "code" | "message" | "hint">;
+
+const UNITS: Readonly<Record<number, string>> = { 1: "byte", 2: "halfword", 4: "word", 8: "double" };
+const NEAR = 1 << 20;
+
+/** A message about the instruction at `address`, with the calls that led to it. */
+export function faultAt(machine: Machine, address: number, wording: Wording): Fault {
+  return {
+    severity: "error",
+    ...wording,
+    span: statementAt(machine.program, address),
+    address: address >>> 0,
+    ...callChain(machine),
+  };
+}
+
+export function explainProblem(machine: Machine, problem: Problem): Fault {
+  return faultAt(machine, machine.pc, wordProblem(machine, machine.code.fetch(machine.pc)!, problem));
+}
+
+function wordProblem(machine: Machine, decoded: Decoded, problem: Problem): Wording {
+  switch (problem.kind) {
+    case "service":
+    case "end-of-input":
+      return { code: problem.code, message: problem.message, hint: problem.hint };
+    case "unaligned":
+    case "unmapped":
+      return wordAddress(machine, decoded, problem);
+    case "overflow":
+      return wordOverflow(machine, decoded);
+    case "break":
+      return wordBreak(machine, decoded);
+    case "trap": {
+      const compared = decoded.instruction!.format.filter(({ kind }) => kind === "register").length;
+      const values = [decoded.rs, decoded.rt]
+        .slice(0, compared)
+        .map((slot) => `${registerName(slot)} is ${machine.registers[slot]}`);
+      const hint = "A trap goes to the handler at `.ktext 0x80000180`, and this program has none.";
+      return { code: "trap", message: `the trap's condition holds: ${values.join(" and ")}`, hint };
+    }
+    case "odd-double": {
+      const message = `a double needs even-numbered registers, but this is ${quote(disassemble(decoded.word, machine.pc))}`;
+      return { code: "odd-register", message, hint: "A double fills two registers, so use $f0, $f2, $f4 and so on." };
+    }
+    case "reserved": {
+      const message = `the word ${hex(decoded.word)} at ${hex(machine.pc)} is not an instruction`;
+      return { code: "bad-instruction", message, hint: "The program overwrote its own code, or jumped into data." };
+    }
+  }
+}
+
+function wordOverflow({ registers }: Machine, { instruction, rs, rt, signed }: Decoded): Wording {
+  const { name } = instruction!;
+  const [a, b] = [registers[rs]!, name === "addi" ? signed : registers[rt]!];
+  const sum = name === "sub" ? `${a} - ${b} = ${a - b}` : `${a} + ${b} = ${a + b}`;
+  const hint = `A register holds -2147483648 to 2147483647. If the result should wrap round, use ${quote(`${name}u`)}.`;
+  return { code: "overflow", message: `arithmetic overflow: ${sum} does not fit in 32 bits`, hint };
+}
+
+/** Most `break`s were not written by the person: they are the checks inside `div`, `rem` and `mulo`. */
+function wordBreak({ program, pc, code, registers }: Machine, { word }: Decoded): Wording {
+  const next = statementAt(program, pc + 4) === statementAt(program, pc) ? code.fetch(pc + 4) : undefined;
+  if (next?.instruction?.name.startsWith("div")) {
+    const message = `division by zero: ${registerName(next.rs)} is ${registers[next.rs]} and ${registerName(next.rt)} is 0`;
+    return { code: "divide-by-zero", message, hint: "Test the divisor with `beqz` before dividing." };
+  }
+  if (next) {
+    const hint = "Use `mult`, and take the two halves of the product with `mfhi` and `mflo`.";
+    return { code: "overflow", message: "arithmetic overflow: the product does not fit in 32 bits", hint };
+  }
+  const hint =
+    "`break` goes to the handler at `.ktext 0x80000180`, and this program has none. To end a run, use syscall 10.";
+  return { code: "break", message: `the program reached ${quote(disassemble(word, pc))}`, hint };
+}
+
+function wordAddress(machine: Machine, decoded: Decoded, problem: AddressProblem): Wording {
+  const { access, address, width } = problem;
+  const service = decoded.instruction?.name === "syscall" ? serviceNumbered(machine.registers[V0]!) : undefined;
+  const attempt = service
+    ? `syscall ${service.number} (${service.name}) cannot ${access === "load" ? "read" : "write"} ${hex(address)}`
+    : `cannot ${access} a ${UNITS[width]} at ${hex(address)}${addressParts(machine, decoded)}`;
+  const { code, message, hint } = addressCause(machine, problem, service ? undefined : decoded.rs);
+  return { code, message: `${attempt}: ${message}`, hint: service ? `It takes ${service.takes}. ${hint}` : hint };
+}
+
+function addressParts({ registers }: Machine, { rs, signed }: Decoded): string {
+  if (rs === AT || rs === ZERO) return "";
+  const offset = signed === 0 ? "" : ` ${signed < 0 ? "-" : "+"} ${Math.abs(signed)}`;
+  return ` (${registerName(rs)}${offset}${offset && `, where ${registerName(rs)} is ${hex(registers[rs]!)}`})`;
+}
+
+function addressCause(machine: Machine, { kind, address, width }: AddressProblem, base: number | undefined): Wording {
+  const { text, kernelText, stack, data, name } = machine.program.layout;
+  const unsigned = address >>> 0;
+  if (name === "Default" && Math.abs(address) < 0x1_0000 && (address >= 0 || kind === "unmapped")) {
+    const message = address === 0 ? "that is a null pointer" : `${address} is a small number, not an address`;
+    const hint =
+      "An address comes from `la`, from $sp or from sbrk. Was the register set, and with `la`, not `lw` or `li`?";
+    return { code: "null-pointer", message, hint };
+  }
+  if (kind === "unaligned") {
+    const hint =
+      base === SP
+        ? `Move $sp by multiples of ${width}.${width === 8 ? " It starts 4 bytes off a multiple of 8." : ""}`
+        : `Multiply an index by ${width}, and put ${quote(`.align ${Math.log2(width)}`)} before a \`.space\` that follows bytes or strings.`;
+    return { code: "unaligned", message: `it is not aligned to a multiple of ${width}`, hint };
+  }
+  if (contains(text, address) || contains(kernelText, address)) {
+    const hint =
+      "Is the label in `.text` where it should be in `.data`? A program that means to change its code needs --self-modifying.";
+    return { code: "text-access", message: "that is the text segment, which holds the program's code", hint };
+  }
+  const stackPointer = machine.registers[SP]! >>> 0;
+  if (unsigned < stack.start && (unsigned >= stack.start - NEAR || (base === SP && stackPointer > endOf(data)))) {
+    const message = `stack overflow, with all ${grouped(stack.size >> 20)} MiB used and ${plural(machine.calls.depth, "call")} unfinished`;
+    const hint = "Does the recursion have a base case, and does each routine give back the stack that it takes?";
+    return { code: "stack-overflow", message, hint };
+  }
+  const hint = `Data and the heap are at ${hex(data.start)} to ${hex(endOf(data) - 1)}.`;
+  if (unsigned >= endOf(data) && unsigned < endOf(data) + NEAR) {
+    return {
+      code: "bad-address",
+      message: "that is past the end of data memory",
+      hint: `${hint} Does the loop around this end?`,
+    };
+  }
+  return {
+    code: "bad-address",
+    message: "there is no memory there",
+    hint: `${hint} Does the register hold a value, where its address was meant?`,
+  };
+}
+
+/** The run has come to an address that cannot hold instructions. The jump that led there is at fault. */
+export function explainBadJump(machine: Machine): Fault {
+  const { pc, lastJump, program } = machine;
+  const jump = lastJump === undefined ? undefined : machine.code.fetch(lastJump);
+  const register = /^j(?:al)?r$/.test(jump?.instruction?.name ?? "") ? jump!.rs : undefined;
+  const target = register === undefined ? hex(pc) : `${hex(pc)} (in ${registerName(register)})`;
+  const message = `cannot ${jump ? "jump to" : "start at"} ${target}: there is no instruction there`;
+
+  let hint = "Load the address of a label in `.text` with `la`.";
+  if (register === RA && pc === 0 && machine.calls.depth === 0)
+    hint = "Nothing called this code, so in MARS it cannot return. End with syscall 10.";
+  else if (register === RA)
+    hint = "$ra no longer holds the return address. Is it loaded from the same stack offset where it was saved?";
+  else if (contains(program.layout.data, pc))
+    hint = "That address is in the data segment. Is a `.text` missing before the label?";
+  return faultAt(machine, lastJump ?? pc, { code: "bad-jump", message, hint });
+}

@@ -1,0 +1,166 @@
+// The one run loop. It never waits: when the program needs something, the driver is told, and runs it again.
+import { RA, SP } from "../isa/registers.js";
+import { Devices, type Screen } from "../machine/devices.js";
+import { Interpreter } from "../machine/interpreter.js";
+import { Machine, type Engine } from "../machine/machine.js";
+import { Blocked, Trap, type InputKind } from "../machine/trap.js";
+import { plural } from "../program/diagnostic.js";
+import { contains, endOf } from "../program/layout.js";
+import type { Program } from "../program/program.js";
+import { closeFile } from "../syscalls/files.js";
+import type { Host, System } from "../syscalls/service.js";
+import { createSystem, syscall } from "../syscalls/table.js";
+import { passArguments } from "./arguments.js";
+import { explainBadJump, explainProblem, faultAt, type Fault } from "./faults.js";
+
+// Return addresses at which no layout has code.
+const ENTRY_RETURN = -4;
+const CALL_RETURN = -8;
+
+export type Ending =
+  | { readonly kind: "exit"; readonly status: number; readonly by: "syscall" | "return" | "running-off" }
+  | { readonly kind: "fault" | "limit"; readonly fault: Fault };
+
+export type Stop =
+  | Ending
+  | { readonly kind: "needsInput"; readonly wants: InputKind }
+  | { readonly kind: "sleep"; readonly milliseconds: number }
+  /** The routine that `beginCall` entered has returned. */
+  | { readonly kind: "returned" }
+  /** The budget is spent, or the driver should have a turn before it is. */
+  | { readonly kind: "paused" };
+
+export interface RunOptions {
+  readonly host: Host;
+  readonly seed: bigint;
+  readonly arguments?: readonly string[] | undefined;
+  readonly maxSteps?: number | undefined;
+  readonly selfModifying?: boolean | undefined;
+  /** Connects the keyboard and the display. Without it, their addresses are plain memory. */
+  readonly devices?: Screen | undefined;
+  /** `eager` translates everything at first sight, which only tests want. */
+  readonly engine?: "auto" | "interpreter" | "eager" | undefined;
+  /** Whether `Memory.wasWritten` will be asked. */
+  readonly tracksWrites?: boolean | undefined;
+}
+
+export class Runner {
+  readonly machine: Machine;
+  /** Once set, the run is over, and `run` keeps returning it. */
+  ending: Ending | undefined;
+  private readonly system: System;
+  private readonly devices: Devices | undefined;
+  private readonly engine: Engine;
+  private readonly maxSteps: number;
+  private readonly entryStackPointer: number;
+  /** Puts the run back where `beginCall` found it. */
+  private endCall: (() => void) | undefined;
+
+  constructor(program: Program, options: RunOptions) {
+    const selfModifying = options.selfModifying ?? false;
+    const machine = (this.machine = new Machine(program, { selfModifying, translatable: false }));
+    const system = (this.system = createSystem(machine, options.host, options.seed));
+    this.engine = new Interpreter(machine, () => syscall(system));
+    machine.memory.device = this.devices = options.devices && new Devices(machine, options.devices);
+    this.maxSteps = options.maxSteps ?? Infinity;
+
+    passArguments(machine, options.arguments ?? []);
+    this.entryStackPointer = machine.registers[SP]!;
+    // $ra starts at 0, as in MARS, unless that is where the code is.
+    if (program.dialect.callsMain && contains(program.layout.text, 0)) machine.registers[RA] = ENTRY_RETURN;
+  }
+
+  /** Runs at most `budget` instructions. */
+  run(budget: number): Stop {
+    if (this.ending) return this.ending;
+    const stop = this.advanceTo(Math.min(this.machine.steps + budget, this.maxSteps));
+    if (stop.kind !== "paused") this.machine.output.finishCharacter();
+    if (stop.kind === "exit" || stop.kind === "fault" || stop.kind === "limit") this.ending = stop;
+    return stop;
+  }
+
+  /** Enters a routine as `jal` would, even after an ending. */
+  beginCall(address: number): void {
+    const { machine, ending } = this;
+    const { pc, delayedTarget, registers, calls } = machine;
+    const [returnAddress, depth] = [registers[RA]!, calls.depth];
+    this.endCall = () => {
+      [machine.pc, machine.delayedTarget, registers[RA], this.ending] = [pc, delayedTarget, returnAddress, ending];
+      calls.unwindTo(depth);
+      this.endCall = undefined;
+    };
+    [machine.pc, machine.delayedTarget, registers[RA], this.ending] = [address | 0, undefined, CALL_RETURN, undefined];
+  }
+
+  closeFiles(): void {
+    for (const number of this.system.descriptors.keys()) closeFile(this.system, number);
+  }
+
+  private advanceTo(lastStep: number): Stop {
+    const { machine } = this;
+    machine.halted = undefined;
+    while (machine.steps < lastStep && !machine.halted) {
+      try {
+        machine.deadline = Math.min(lastStep, this.devices?.interrupt() ?? Infinity);
+        this.engine.advance();
+      } catch (thrown) {
+        if (thrown instanceof Blocked) return { kind: "needsInput", wants: thrown.wants };
+        if (!(thrown instanceof Trap)) throw thrown;
+        if (!machine.raiseException(thrown.problem))
+          return { kind: "fault", fault: explainProblem(machine, thrown.problem) };
+      }
+    }
+    return this.reasonForStopping();
+  }
+
+  private reasonForStopping(): Stop {
+    const { machine } = this;
+    const { halted } = machine;
+    if (halted?.kind === "exit") return { ...halted, by: "syscall" };
+    if (halted?.kind === "sleep") return halted;
+    if (machine.pc === CALL_RETURN && this.endCall) {
+      this.endCall();
+      return { kind: "returned" };
+    }
+    if (!machine.code.fetch(machine.pc)) return this.leftTheCode();
+    if (machine.steps < this.maxSteps) return { kind: "paused" };
+    const message = `stopped here at the step limit, after ${plural(machine.steps, "instruction")}`;
+    const hint = "If the program should have ended by now, look at the condition of the loop around this line.";
+    return { kind: "limit", fault: faultAt(machine, machine.pc, { code: "step-limit", message, hint }) };
+  }
+
+  private leftTheCode(): Ending {
+    const { pc, program } = this.machine;
+    const { text, kernelText } = program.layout;
+    const isText = (pc & 3) === 0 && (contains(text, pc) || pc === endOf(text) || contains(kernelText, pc));
+    if (isText) return { kind: "exit", status: 0, by: "running-off" };
+    if (program.dialect.callsMain && !this.endCall && this.entryReturned())
+      return { kind: "exit", status: 0, by: "return" };
+    return { kind: "fault", fault: explainBadJump(this.machine) };
+  }
+
+  /** A jump to 0 is the entry routine's return, or else a lost `$ra`, which must not pass for a clean end. */
+  private entryReturned(): boolean {
+    const { pc, lastJump, code, calls, registers, program } = this.machine;
+    const jump = lastJump === undefined ? undefined : code.fetch(lastJump);
+    if (pc !== (contains(program.layout.text, 0) ? ENTRY_RETURN : 0) || jump?.instruction?.name !== "jr") return false;
+    if (calls.depth === 0) return jump.rs === RA || this.entryKeepsRa();
+    // Calls look unfinished when `jal` was used as a plain jump.
+    return registers[SP] === this.entryStackPointer && this.entryKeepsRa();
+  }
+
+  /** Whether the entry routine copies `$ra` somewhere before its first call. */
+  private entryKeepsRa(): boolean {
+    const { code, program } = this.machine;
+    for (let address = program.entry | 0, decoded; (decoded = code.fetch(address)); address += 4) {
+      if (/^j(?:al|r)/.test(decoded.instruction?.name ?? "")) break;
+      if (decoded.instruction?.name !== "j" && (decoded.rs === RA || decoded.rt === RA)) return true;
+    }
+    return false;
+  }
+}
+
+/** For a run that was given no seed. */
+export function randomSeed(): bigint {
+  return BigInt(Math.floor(Math.random() * Number.MAX_SAFE_INTEGER));
+}

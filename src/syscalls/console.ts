@@ -1,0 +1,94 @@
+import { binaryDigits, hex } from "../isa/hex.js";
+import type { Precision } from "../isa/operations.js";
+import { A0, A1, F0, F12, V0 } from "../isa/registers.js";
+import type { Machine } from "../machine/machine.js";
+import { endOfInput } from "../machine/trap.js";
+import { quote } from "../program/diagnostic.js";
+import { decodeLine, storeLine } from "./buffers.js";
+import { formatReal, parseInteger, parseReal, putReal, realIn } from "./java-numbers.js";
+import { failure, type Service } from "./service.js";
+
+/** As in MARS, what comes before a bad address is printed. */
+export function printString({ memory, output }: Machine, address: number): void {
+  for (let at = address, byte; (byte = memory.load(at, 1)) !== 0; at = (at + 1) | 0) output.printByte(byte);
+}
+
+function readLine({ input }: Machine, wanted: string): Uint8Array {
+  const line = input.readLine();
+  if (!line) throw endOfInput(wanted);
+  return line;
+}
+
+function readNumberText(machine: Machine, wanted: string): string {
+  for (;;) {
+    const text = decodeLine(readLine(machine, wanted)).trim();
+    if (text !== "" || !machine.program.dialect.readsKeys) return text;
+  }
+}
+
+function badNumber(text: string, wanted: string, hint: string): never {
+  const found = text === "" ? "an empty line" : quote(text);
+  const advice =
+    /^[-+\d.]+[\s,]\s*[-+\d]/.test(text) && /\s/.test(text) ? "Put each number on a line of its own." : hint;
+  throw failure("bad-input", `the program wants ${wanted}, but the input is ${found}`, advice);
+}
+
+function readInteger(machine: Machine): number {
+  const text = readNumberText(machine, "an integer");
+  const hint = /^[+-]?\d+$/.test(text)
+    ? "That is out of range: 32 bits hold -2147483648 to 2147483647."
+    : "Type a whole number in decimal, such as 42 or -7.";
+  return parseInteger(text) ?? badNumber(text, "an integer", hint);
+}
+
+function readReal(machine: Machine, precision: Precision): void {
+  const text = readNumberText(machine, "a real number");
+  const hint = text.includes(",") ? "Use a decimal point, not a comma." : "Type a number such as 3.5 or 1e-3.";
+  putReal(machine.registers, F0, precision, parseReal(text, precision) ?? badNumber(text, "a real number", hint));
+}
+
+function readCharacter(machine: Machine): number {
+  if (machine.program.dialect.readsKeys) {
+    const key = machine.input.readKey("key");
+    if (key === undefined) throw endOfInput("a character");
+    return key;
+  }
+  const text = decodeLine(readLine(machine, "a character"));
+  if (text !== "") return text.charCodeAt(0);
+  throw failure(
+    "bad-input",
+    "the program wants a character, but the input is an empty line",
+    "MARS takes the first character of a line.",
+  );
+}
+
+// prettier-ignore
+export const CONSOLE_SERVICES: readonly Service[] = [
+  { number: 1, name: "print_int", takes: "$a0", does: "Prints an integer",
+    run: ({ machine }, r) => machine.output.printInteger(r[A0]!) },
+  { number: 2, name: "print_float", takes: "$f12", does: "Prints a single",
+    run: ({ machine }, r) => machine.output.printAscii(formatReal(realIn(r, F12, "single"), "single")) },
+  { number: 3, name: "print_double", takes: "$f12", does: "Prints a double",
+    run: ({ machine }, r) => machine.output.printAscii(formatReal(realIn(r, F12, "double"), "double")) },
+  { number: 4, name: "print_string", takes: "$a0 = address", does: "Prints up to the first zero byte",
+    run: ({ machine }, r) => printString(machine, r[A0]!) },
+  { number: 5, name: "read_int", takes: "", does: "Reads a line; $v0 = the integer on it",
+    run: ({ machine }, r) => { r[V0] = readInteger(machine); } },
+  { number: 6, name: "read_float", takes: "", does: "Reads a line; $f0 = the single on it",
+    run: ({ machine }) => readReal(machine, "single") },
+  { number: 7, name: "read_double", takes: "", does: "Reads a line; $f0 = the double on it",
+    run: ({ machine }) => readReal(machine, "double") },
+  { number: 8, name: "read_string", takes: "$a0 = buffer, $a1 = its size",
+    does: "Reads a line, and stores what fits, a newline if there is room, and a zero",
+    run: ({ machine }, r) => storeLine(machine, readLine(machine, "a line of text"), r[A0]!, r[A1]!) },
+  { number: 11, name: "print_char", takes: "$a0", does: "Prints the character in the low byte",
+    run: ({ machine }, r) => machine.output.printByte(r[A0]! & 0xff) },
+  { number: 12, name: "read_char", takes: "", does: "$v0 = one key (in the `mars` dialect, the first character of a line)",
+    run: ({ machine }, r) => { r[V0] = readCharacter(machine); } },
+  { number: 34, name: "print_hex", takes: "$a0", does: "Prints 0x and eight digits",
+    run: ({ machine }, r) => machine.output.printAscii(hex(r[A0]!)) },
+  { number: 35, name: "print_binary", takes: "$a0", does: "Prints all 32 bits",
+    run: ({ machine }, r) => machine.output.printAscii(binaryDigits(r[A0]!)) },
+  { number: 36, name: "print_unsigned", takes: "$a0", does: "Prints an integer as 0 to 4294967295",
+    run: ({ machine }, r) => machine.output.printInteger(r[A0]! >>> 0) },
+];

@@ -1,0 +1,102 @@
+// MARS's dialog windows, as prompts: the message is printed, and the answer is a line of input.
+import type { Precision } from "../isa/operations.js";
+import { A0, A1, A2, F0, F12 } from "../isa/registers.js";
+import type { Machine } from "../machine/machine.js";
+import { endOfInput } from "../machine/trap.js";
+import { decodeLine, readString, storeLine } from "./buffers.js";
+import { printString } from "./console.js";
+import { formatReal, parseInteger, parseReal, putReal, realIn } from "./java-numbers.js";
+import type { Service, System } from "./service.js";
+
+const STATUS = { ok: 0, unreadable: -1, cancelled: -2, empty: -3, cutShort: -4 };
+const CHOICE = { yes: 0, no: 1, cancel: 2 };
+const MESSAGE_KINDS: Readonly<Record<number, string>> = { 0: "Error: ", 2: "Warning: " };
+
+/** The end of input is the Cancel button, but only once: a program that then asks again would ask for ever. */
+function ask(system: System, choices = ""): Uint8Array | undefined {
+  const { machine } = system;
+  if (!system.dialogIsOpen) {
+    const message = readString(machine, machine.registers[A0]!);
+    for (const byte of message) machine.output.printByte(byte);
+    machine.output.printAscii(`${(message.at(-1) ?? 0) > " ".charCodeAt(0) ? " " : ""}${choices}`);
+    system.dialogIsOpen = true;
+  }
+  const line = machine.input.readLine();
+  system.dialogIsOpen = false;
+  if (line) return line;
+  if (system.dialogWasCancelled) throw endOfInput("an answer to a dialog");
+  system.dialogWasCancelled = true;
+  return undefined;
+}
+
+function confirm(system: System): number {
+  for (;;) {
+    const line = ask(system, "[y]es, [n]o or [c]ancel? ");
+    const answer = line ? decodeLine(line).trim().toLowerCase() : "cancel";
+    const choice = Object.entries(CHOICE).find(([word]) => answer === word || answer === word[0]);
+    if (choice) return choice[1];
+  }
+}
+
+/** Leaves the status in $a1. */
+function askNumber(system: System, parse: (text: string) => number | undefined): number {
+  const line = ask(system);
+  const text = line && decodeLine(line).trim();
+  const value = text ? parse(text) : undefined;
+  system.machine.registers[A1] = !line
+    ? STATUS.cancelled
+    : !text
+      ? STATUS.empty
+      : value === undefined
+        ? STATUS.unreadable
+        : STATUS.ok;
+  return value ?? 0;
+}
+
+function askReal(system: System, precision: Precision): void {
+  putReal(
+    system.machine.registers,
+    F0,
+    precision,
+    askNumber(system, (text) => parseReal(text, precision)),
+  );
+}
+
+function askString(system: System, address: number, size: number): number {
+  const line = ask(system);
+  if (!line) return STATUS.cancelled;
+  if (line.length === 0) return STATUS.empty;
+  storeLine(system.machine, line, address, size);
+  return system.machine.encodeText(decodeLine(line)).length > size - 1 ? STATUS.cutShort : STATUS.ok;
+}
+
+function tell(machine: Machine, after: string): void {
+  printString(machine, machine.registers[A0]!);
+  machine.output.printAscii(`${after}\n`);
+}
+
+// prettier-ignore
+export const DIALOG_SERVICES: readonly Service[] = [
+  { number: 50, name: "confirm_dialog", takes: "$a0 = message", does: "$a0 = 0 for yes, 1 for no, 2 for cancel",
+    run: (system, r) => { r[A0] = confirm(system); } },
+  { number: 51, name: "input_dialog_int", takes: "$a0 = message",
+    does: "$a0 = the integer; $a1 = 0, or -1 if unreadable, -2 if cancelled, -3 if empty",
+    run: (system, r) => { r[A0] = askNumber(system, parseInteger); } },
+  { number: 52, name: "input_dialog_float", takes: "$a0 = message", does: "$f0 = the single; $a1 as for 51",
+    run: (system) => askReal(system, "single") },
+  { number: 53, name: "input_dialog_double", takes: "$a0 = message", does: "$f0 = the double; $a1 as for 51",
+    run: (system) => askReal(system, "double") },
+  { number: 54, name: "input_dialog_string", takes: "$a0 = message, $a1 = buffer, $a2 = its size",
+    does: "Stores a line as 8 does; $a1 = 0, or -2 if cancelled, -3 if empty, -4 if cut short",
+    run: (system, r) => { r[A1] = askString(system, r[A1]!, r[A2]!); } },
+  { number: 55, name: "message_dialog", takes: "$a0 = message, $a1 = 0 for an error, 2 for a warning", does: "Prints it on a line",
+    run: ({ machine }, r) => { machine.output.printAscii(MESSAGE_KINDS[r[A1]!] ?? ""); tell(machine, ""); } },
+  { number: 56, name: "message_dialog_int", takes: "$a0 = message, $a1 = integer", does: "Prints both on a line",
+    run: ({ machine }, r) => tell(machine, String(r[A1])) },
+  { number: 57, name: "message_dialog_float", takes: "$a0 = message, $f12", does: "Prints both on a line",
+    run: ({ machine }, r) => tell(machine, formatReal(realIn(r, F12, "single"), "single")) },
+  { number: 58, name: "message_dialog_double", takes: "$a0 = message, $f12", does: "Prints both on a line",
+    run: ({ machine }, r) => tell(machine, formatReal(realIn(r, F12, "double"), "double")) },
+  { number: 59, name: "message_dialog_string", takes: "$a0 = message, $a1 = another", does: "Prints both on a line",
+    run: ({ machine }, r) => { printString(machine, r[A0]!); printString(machine, r[A1]!); machine.output.printAscii("\n"); } },
+];

@@ -1,0 +1,47 @@
+// Memory, time and the end of the run.
+import { hex } from "../isa/hex.js";
+import { A0, A1, V0 } from "../isa/registers.js";
+import type { Machine } from "../machine/machine.js";
+import { grouped, plural } from "../program/diagnostic.js";
+import { endOf } from "../program/layout.js";
+import { failure, type Service, type System } from "./service.js";
+
+/** What MARS plays for when a note's duration is negative. */
+const USUAL_NOTE_MILLISECONDS = 1000;
+
+function allocate(system: System, size: number): number {
+  const { data, heapBase } = system.machine.program.layout;
+  if (size < 0)
+    throw failure("bad-size", `sbrk cannot allocate a negative size: $a0 is ${size}`, "The heap only grows.");
+  const start = system.heapEnd;
+  const end = start + 4 * Math.ceil(size / 4);
+  if (end >= endOf(data)) {
+    const message = `the heap is full: sbrk was asked for ${plural(size, "byte")}, and ${grouped(start - heapBase)} are in use`;
+    const hint = `The heap goes from ${hex(heapBase)} to ${hex(endOf(data) - 1)}. Is $a0 the size, and does the loop around this end?`;
+    throw failure("heap-full", message, hint);
+  }
+  system.heapEnd = end;
+  return start;
+}
+
+function sleep(machine: Machine, milliseconds: number): void {
+  if (milliseconds > 0) machine.halt({ kind: "sleep", milliseconds });
+}
+
+// prettier-ignore
+export const PROCESS_SERVICES: readonly Service[] = [
+  { number: 9, name: "sbrk", takes: "$a0 = size", does: "$v0 = the address of that many new bytes on the heap",
+    run: (system, r) => { r[V0] = allocate(system, r[A0]!); } },
+  { number: 10, name: "exit", takes: "", does: "Ends the run with status 0",
+    run: ({ machine }) => machine.halt({ kind: "exit", status: 0 }) },
+  { number: 17, name: "exit2", takes: "$a0", does: "Ends the run with the low byte as its status",
+    run: ({ machine }, r) => machine.halt({ kind: "exit", status: r[A0]! & 0xff }) },
+  { number: 30, name: "time", takes: "", does: "$a0 (low) and $a1 (high) = milliseconds since 1970",
+    run: ({ host }, r) => { const now = host.now(); r[A0] = now; r[A1] = now / 2 ** 32; } },
+  { number: 31, name: "midi_out", takes: "$a0 to $a3 = pitch, duration, instrument, volume", does: "Makes no sound, and goes on",
+    run: () => {} },
+  { number: 32, name: "sleep", takes: "$a0 = milliseconds", does: "Waits",
+    run: ({ machine }, r) => sleep(machine, r[A0]!) },
+  { number: 33, name: "midi_out_sync", takes: "As 31", does: "Makes no sound, and waits for the duration",
+    run: ({ machine }, r) => sleep(machine, r[A1]! < 0 ? USUAL_NOTE_MILLISECONDS : r[A1]!) },
+];

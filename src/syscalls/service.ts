@@ -1,0 +1,52 @@
+import type { Machine } from "../machine/machine.js";
+import { Trap } from "../machine/trap.js";
+import type { JavaRandom } from "./java-random.js";
+
+export type OpenMode = "read" | "write" | "append";
+
+/** Each call fails by returning undefined. */
+export interface OpenFile {
+  /** No bytes means the end of the file. */
+  read(most: number): Uint8Array | undefined;
+  write(bytes: Uint8Array): number | undefined;
+  close(): void;
+}
+
+/** All that a program can learn of the world, other than its input. */
+export interface Host {
+  /** Milliseconds since 1970. */
+  now(): number;
+  open(path: string, mode: OpenMode): OpenFile | undefined;
+}
+
+export interface Descriptor {
+  readonly path: string;
+  readonly mode: OpenMode;
+  readonly file: OpenFile;
+}
+
+/** What services work on, and remember between calls. */
+export interface System {
+  readonly machine: Machine;
+  readonly host: Host;
+  /** For the random streams that the program does not seed. */
+  readonly seed: bigint;
+  readonly streams: Map<number, JavaRandom>;
+  readonly descriptors: Map<number, Descriptor>;
+  heapEnd: number;
+  /** A dialog has shown its question and is waiting, so it must not ask again when it is retried. */
+  dialogIsOpen: boolean;
+  dialogWasCancelled: boolean;
+}
+
+export interface Service {
+  readonly number: number;
+  readonly name: string;
+  readonly takes: string;
+  readonly does: string;
+  run(system: System, registers: Int32Array): void;
+}
+
+export function failure(code: string, message: string, hint?: string): Trap {
+  return new Trap({ kind: "service", code, message, hint });
+}

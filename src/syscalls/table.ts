@@ -1,0 +1,50 @@
+import { V0 } from "../isa/registers.js";
+import type { Machine } from "../machine/machine.js";
+import { CONSOLE_SERVICES } from "./console.js";
+import { DIALOG_SERVICES } from "./dialogs.js";
+import { FILE_SERVICES } from "./files.js";
+import { PROCESS_SERVICES } from "./process.js";
+import { RANDOM_SERVICES } from "./random.js";
+import { failure, type Host, type Service, type System } from "./service.js";
+
+export const SERVICES: readonly Service[] = [
+  ...CONSOLE_SERVICES,
+  ...PROCESS_SERVICES,
+  ...FILE_SERVICES,
+  ...RANDOM_SERVICES,
+  ...DIALOG_SERVICES,
+].toSorted((a, b) => a.number - b.number);
+
+const BY_NUMBER: (Service | undefined)[] = [];
+for (const service of SERVICES) BY_NUMBER[service.number] = service;
+
+export function serviceNumbered(number: number): Service | undefined {
+  return BY_NUMBER[number];
+}
+
+export function createSystem(machine: Machine, host: Host, seed: bigint): System {
+  return {
+    machine,
+    host,
+    seed,
+    streams: new Map(),
+    descriptors: new Map(),
+    heapEnd: machine.program.layout.heapBase,
+    dialogIsOpen: false,
+    dialogWasCancelled: false,
+  };
+}
+
+export function syscall(system: System): void {
+  const { machine } = system;
+  const number = machine.registers[V0]!;
+  const service = serviceNumbered(number);
+  if (!service) {
+    const hint =
+      "Put the service's number in $v0 just before `syscall`: 1 prints an integer, 4 a string, 10 exits. Reads and calls overwrite $v0.";
+    throw failure("unknown-syscall", `there is no syscall ${number}`, hint);
+  }
+  service.run(system, machine.registers);
+  machine.syscalls++;
+  if (machine.output.isFull && !machine.halted) machine.halt({ kind: "paused" });
+}
