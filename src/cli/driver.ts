@@ -6,7 +6,7 @@ import { write } from "./node/streams.js";
 
 const SLICE_MILLISECONDS = 15;
 /** Between looks at the clock. The interpreter takes a few milliseconds over this many. */
-const STEPS_AT_A_TIME = 250_000;
+const STEPS_AT_A_TIME = 500_000;
 /** How long a poll of the keyboard waits for a pipe, so that keys already on their way are not missed. */
 const PIPE_GRACE_MILLISECONDS = 200;
 
@@ -72,7 +72,7 @@ export class Driver implements InputListener {
     const { runner } = this;
     const end = Date.now() + SLICE_MILLISECONDS;
     for (;;) {
-      const stop = runner.run(STEPS_AT_A_TIME);
+      const stop = runner.run(STEPS_AT_A_TIME, 0.99 * STEPS_AT_A_TIME);
       if (stop.kind !== "paused" || runner.machine.output.isFull || Date.now() >= end) return stop;
     }
   }

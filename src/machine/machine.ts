@@ -53,6 +53,8 @@ export class Machine {
   kernelSteps = 0;
   syscalls = 0;
   deadline = 0;
+  /** From this step on, an engine may pause short of the deadline, where that suits it. */
+  enough = 0;
   halted: Halt | undefined;
   /** Where to go after the instruction at `pc`, which is then in a delay slot. */
   delayedTarget: number | undefined;
@@ -64,7 +66,7 @@ export class Machine {
     { selfModifying, translatable }: MachineOptions,
   ) {
     const { layout, text } = program;
-    this.storage = allocateStorage(selfModifying ? layout.text.size : text.words.byteLength, translatable);
+    this.storage = allocateStorage(selfModifying ? layout.text.size : text.words.byteLength + 4, translatable);
     this.registers = new Int32Array(this.storage.buffer, AREA.registers, SLOT_COUNT);
     this.memory = new Memory(this.storage.buffer, program);
     this.code = new Code(program, this.memory, selfModifying);

@@ -6,6 +6,8 @@ import { Trap, type Access } from "./trap.js";
 
 export const PAGE_SHIFT = Math.log2(PAGE_SIZE);
 
+export const TOUCHED = { data: 1, stack: 2, other: 4 } as const;
+
 export interface Device {
   /** Both are given the offset from the devices' base address. */
   beforeLoad(offset: number): void;
@@ -19,8 +21,8 @@ export class Memory {
   device: Device | undefined;
   /** Set when text may be read and written, and told of each write. */
   onTextWrite: ((address: number) => void) | undefined;
-  /** Counts accesses outside the data and the stack. */
-  farAccesses = 0;
+  /** The `TOUCHED` bits of every access since this was last cleared. */
+  touched = 0;
 
   private readonly layout: Layout;
   private readonly dataStart: number;
@@ -63,9 +65,15 @@ export class Memory {
   locate(address: number, width: number, access: Access): number {
     if ((address & (width - 1)) !== 0) throw new Trap({ kind: "unaligned", access, address, width });
     const inData = (address - this.dataStart) | 0;
-    if (inData >= 0 && inData < this.dataSize) return AREA.data + inData;
+    if (inData >= 0 && inData < this.dataSize) {
+      this.touched |= TOUCHED.data;
+      return AREA.data + inData;
+    }
     const inStack = (address - this.stackStart) | 0;
-    if (inStack >= 0 && inStack < this.stackSize) return AREA.stack + inStack;
+    if (inStack >= 0 && inStack < this.stackSize) {
+      this.touched |= TOUCHED.stack;
+      return AREA.stack + inStack;
+    }
     return this.locateFar(address, width, access);
   }
 
@@ -93,7 +101,7 @@ export class Memory {
     const { devices } = this.layout;
     const offset = contains(devices, address) ? AREA.devices + ((address - devices.start) | 0) : this.offsetOf(address);
     if (offset === undefined) throw new Trap({ kind: "unmapped", access, address, width });
-    this.farAccesses++;
+    this.touched |= TOUCHED.other;
     if (offset < AREA.data && access === "load") this.device?.beforeLoad(offset - AREA.devices);
     if (offset >= AREA.text && access === "store") this.onTextWrite?.(address);
     return offset;

@@ -1,6 +1,7 @@
 // The little of WebAssembly that is used. Neither the language's types nor Node's declare it.
 
 declare namespace WebAssembly {
+  type Imports = Record<string, Record<string, unknown>>;
   class Memory {
     constructor(limits: { initial: number; maximum: number });
     readonly buffer: ArrayBuffer;
@@ -13,7 +14,7 @@ declare namespace WebAssembly {
     constructor(bytes: Uint8Array);
   }
   class Instance {
-    constructor(module: Module, imports: Record<string, Record<string, unknown>>);
-    readonly exports: Record<string, unknown>;
+    constructor(module: Module, imports: Imports);
+    readonly exports: { readonly run: (argument: number) => number };
   }
 }

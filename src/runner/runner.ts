@@ -10,6 +10,7 @@ import type { Program } from "../program/program.js";
 import { closeFile } from "../syscalls/files.js";
 import type { Host, System } from "../syscalls/service.js";
 import { createSystem, syscall } from "../syscalls/table.js";
+import { TieredEngine } from "../translator/translator.js";
 import { passArguments } from "./arguments.js";
 import { explainBadJump, explainProblem, faultAt, type Fault } from "./faults.js";
 
@@ -58,9 +59,12 @@ export class Runner {
 
   constructor(program: Program, options: RunOptions) {
     const selfModifying = options.selfModifying ?? false;
-    const machine = (this.machine = new Machine(program, { selfModifying, translatable: false }));
+    const translatable = options.engine !== "interpreter" && !selfModifying && !program.delaySlots;
+    const machine = (this.machine = new Machine(program, { selfModifying, translatable }));
     const system = (this.system = createSystem(machine, options.host, options.seed));
-    this.engine = new Interpreter(machine, () => syscall(system));
+    const interpreter = new Interpreter(machine, () => syscall(system));
+    const translation = { eager: options.engine === "eager", tracksWrites: options.tracksWrites ?? false };
+    this.engine = translatable ? new TieredEngine(machine, interpreter, translation) : interpreter;
     machine.memory.device = this.devices = options.devices && new Devices(machine, options.devices);
     this.maxSteps = options.maxSteps ?? Infinity;
 
@@ -70,9 +74,10 @@ export class Runner {
     if (program.dialect.callsMain && contains(program.layout.text, 0)) machine.registers[RA] = ENTRY_RETURN;
   }
 
-  /** Runs at most `budget` instructions. */
-  run(budget: number): Stop {
+  /** Runs at most `budget` instructions. Stopping exactly is slow, so a driver that need not can say what is `enough`. */
+  run(budget: number, enough = budget): Stop {
     if (this.ending) return this.ending;
+    this.machine.enough = this.machine.steps + enough;
     const stop = this.advanceTo(Math.min(this.machine.steps + budget, this.maxSteps));
     if (stop.kind !== "paused") this.machine.output.finishCharacter();
     if (stop.kind === "exit" || stop.kind === "fault" || stop.kind === "limit") this.ending = stop;
@@ -108,6 +113,8 @@ export class Runner {
         if (!(thrown instanceof Trap)) throw thrown;
         if (!machine.raiseException(thrown.problem))
           return { kind: "fault", fault: explainProblem(machine, thrown.problem) };
+        // An exception takes as long as thousands of steps.
+        machine.halt({ kind: "paused" });
       }
     }
     return this.reasonForStopping();

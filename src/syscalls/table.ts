@@ -15,6 +15,9 @@ export const SERVICES: readonly Service[] = [
   ...DIALOG_SERVICES,
 ].toSorted((a, b) => a.number - b.number);
 
+/** Some take as long as thousands of steps, and Ctrl-C must not wait for many of those. */
+const SYSCALLS_AT_A_TIME = 4096;
+
 const BY_NUMBER: (Service | undefined)[] = [];
 for (const service of SERVICES) BY_NUMBER[service.number] = service;
 
@@ -45,6 +48,6 @@ export function syscall(system: System): void {
     throw failure("unknown-syscall", `there is no syscall ${number}`, hint);
   }
   service.run(system, machine.registers);
-  machine.syscalls++;
-  if (machine.output.isFull && !machine.halted) machine.halt({ kind: "paused" });
+  const isDriversTurn = ++machine.syscalls % SYSCALLS_AT_A_TIME === 0 || machine.output.isFull;
+  if (isDriversTurn && !machine.halted) machine.halt({ kind: "paused" });
 }

@@ -1,0 +1,95 @@
+// What an instruction touches and where it may lead, found by running its definition on no values at all.
+import type { Decoded } from "./decode.js";
+import type { Operations, Precision, Signedness, Width } from "./operations.js";
+
+/** How a register's content is taken. A double also covers the next slot. */
+export type View = "bits" | Precision;
+
+export interface Use {
+  readonly slot: number;
+  readonly view: View;
+}
+
+export interface Effects {
+  readonly reads: readonly Use[];
+  readonly writes: readonly Use[];
+  /** Set when control may go elsewhere. A jump through a register has no target. */
+  readonly transfer: { readonly target: number | undefined; readonly links: boolean } | undefined;
+  /** It reaches outside the registers and plain memory: a syscall, coprocessor 0, or part of a word. */
+  readonly isSpecial: boolean;
+}
+
+export function effectsOf(decoded: Decoded): Effects {
+  const survey = new Survey();
+  decoded.run(survey, decoded);
+  return survey;
+}
+
+/** A constant is itself, and every other value is unknown. */
+type Known = number | undefined;
+
+// prettier-ignore
+class Survey implements Effects, Operations<Known, void> {
+  readonly reads: Use[] = [];
+  readonly writes: Use[] = [];
+  transfer: Effects["transfer"];
+  isSpecial = false;
+
+  constant(value: number): Known { return value; }
+  reg(slot: number): Known { this.reads.push({ slot, view: "bits" }); return undefined; }
+  set(slot: number): void { this.writes.push({ slot, view: "bits" }); }
+  when(_condition: Known, action: () => void): void { action(); }
+
+  add(): undefined {}
+  subtract(): undefined {}
+  addChecked(): undefined {}
+  subtractChecked(): undefined {}
+  multiply(): undefined {}
+  multiplyHigh(): undefined {}
+  divide(): undefined {}
+  and(): undefined {}
+  or(): undefined {}
+  xor(): undefined {}
+  shiftLeft(): undefined {}
+  shiftRight(): undefined {}
+  shiftRightSigned(): undefined {}
+  leadingZeros(): undefined {}
+  equal(): undefined {}
+  notEqual(): undefined {}
+  less(): undefined {}
+  lessUnsigned(): undefined {}
+  not(): undefined {}
+
+  load(_width: Width, _signedness: Signedness, base: number): undefined { this.reg(base); }
+  store(_width: Width, base: number): void { this.reg(base); }
+  loadAround(base: number): undefined { this.reg(base); this.isSpecial = true; }
+  storeAround(base: number): void { this.loadAround(base); }
+
+  jump(target: number): void { this.transfer = { target, links: false }; }
+  branch(_condition: Known, target: number): void { this.jump(target); }
+  call(target: Known, link: number): void { this.set(link); this.transfer = { target, links: true }; }
+  jumpRegister(slot: number): void { this.transfer = { target: this.reg(slot), links: false }; }
+
+  real(view: Precision, slot: number): void { this.reads.push({ slot, view }); }
+  setReal(view: Precision, slot: number): void { this.writes.push({ slot, view }); }
+  realAdd(): void {}
+  realSubtract(): void {}
+  realMultiply(): void {}
+  realDivide(): void {}
+  realSquareRoot(): void {}
+  realEqual(): undefined {}
+  realLess(): undefined {}
+  realLessOrEqual(): undefined {}
+  fromInteger(): void {}
+  toIntegerSaturating(): undefined {}
+  toInteger(): undefined {}
+  copyReal(view: Precision, to: number, from: number): void { this.real(view, from); this.setReal(view, to); }
+  loadReal(view: Precision, slot: number, base: number): void { this.reg(base); this.setReal(view, slot); }
+  storeReal(view: Precision, slot: number, base: number): void { this.reg(base); this.real(view, slot); }
+
+  raise(): void {}
+  syscall(): void { this.isSpecial = true; }
+  setControl(slot: number): void { this.set(slot); this.isSpecial = true; }
+  returnFromException(): void { this.isSpecial = true; }
+
+}

@@ -1,0 +1,104 @@
+// WebAssembly has no goto. This finds the nested loops and blocks that give a region's branches somewhere to go.
+import type { Effects } from "../isa/effects.js";
+import type { Extent } from "./regions.js";
+
+export interface Step {
+  readonly effects: Effects;
+  /** Where a branch, jump or call with a fixed target leads. */
+  readonly target: number | undefined;
+}
+
+/** The region itself, or a loop in it. */
+export interface Nest {
+  readonly start: number;
+  end: number;
+  readonly loops: Nest[];
+  /** The positions at this level that forward branches lead to. Each ends a block. */
+  readonly landings: Set<number>;
+  /** The entries that lie inside, not counting a loop's own start. */
+  readonly entries: number[];
+}
+
+export interface Structure {
+  readonly root: Nest;
+  /** The positions that can be reached by number, in order. Their numbers count from 1. */
+  readonly entries: readonly number[];
+}
+
+export function structureOf(
+  { start, end }: Extent,
+  stepAt: (position: number) => Step | undefined,
+  arrivals: Uint8Array,
+): Structure {
+  const entries = new Set<number>();
+  const loopEnds = new Map<number, number>();
+  const forward: [from: number, to: number][] = [];
+  for (let from = start; from < end; from++) {
+    const step = stepAt(from);
+    if (step && arrivals[from]) entries.add(from);
+    const to = step?.target;
+    if (to === undefined || to < start || to >= end) continue;
+    if (to > from) forward.push([from, to]);
+    // The head of a loop is an entry, so that a long loop can be resumed.
+    else entries.add(to);
+    // Each return into a loop would pass through its head, which costs more than going round by the top does.
+    if (to <= from && !step!.effects.transfer!.links && !arrivals.subarray(to + 1, from + 1).includes(1))
+      loopEnds.set(to, from + 1);
+  }
+
+  const root = nestLoops(start, end, loopEnds);
+  for (const [from, to] of forward) {
+    const shared = nestHolding(root, from, to);
+    const landing = landingFor(shared, to);
+    shared.landings.add(landing);
+    // Into the middle of a loop: it is entered at its head, which goes on by number.
+    if (landing !== to) entries.add(to);
+  }
+  const sorted = [...entries].toSorted((a, b) => a - b);
+  for (const entry of sorted) {
+    for (
+      let nest: Nest | undefined = root;
+      nest && (nest === root || entry > nest.start);
+      nest = loopAround(nest, entry)
+    ) {
+      nest.entries.push(entry);
+      nest.landings.add(landingFor(nest, entry));
+    }
+  }
+  return { root, entries: sorted };
+}
+
+export function loopAround({ loops }: Nest, position: number): Nest | undefined {
+  return loops.find(({ start, end }) => position >= start && position < end);
+}
+
+/** Where a branch at this level must land, to reach a position. */
+export function landingFor(nest: Nest, position: number): number {
+  return loopAround(nest, position)?.start ?? position;
+}
+
+/** The innermost nest that holds both positions. */
+function nestHolding(nest: Nest, from: number, to: number): Nest {
+  const loop = loopAround(nest, from);
+  return loop && to < loop.end ? nestHolding(loop, from, to) : nest;
+}
+
+/** A loop that another begins inside is stretched to hold all of that one. */
+function nestLoops(start: number, end: number, loopEnds: ReadonlyMap<number, number>): Nest {
+  const nestOf = (from: number, to: number): Nest => ({
+    start: from,
+    end: to,
+    loops: [],
+    landings: new Set(),
+    entries: [],
+  });
+  const open = [nestOf(start, end)];
+  for (const [head, tail] of [...loopEnds].toSorted(([a], [b]) => a - b)) {
+    while (open.at(-1)!.end <= head) open.pop();
+    for (const outer of open) outer.end = Math.max(outer.end, tail);
+    const loop = nestOf(head, tail);
+    open.at(-1)!.loops.push(loop);
+    open.push(loop);
+  }
+  return open[0]!;
+}
