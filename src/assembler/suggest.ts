@@ -23,8 +23,9 @@ function slipCost(word: string, candidate: string): number {
   if (edits === 0 || edits > 2) return edits;
   const shape = (text: string): string => text.replaceAll("o", "0").replace(/[il]/g, "1");
   if (shape(word) === shape(candidate)) return 0.5;
+  // Two letters swapped are the next likeliest slip, and then a letter left out.
   const letters = (text: string): string => text.split("").toSorted().join("");
-  return letters(word) === letters(candidate) ? 0.9 : edits;
+  return letters(word) === letters(candidate) ? 0.9 : edits - (candidate.length > word.length ? 0.05 : 0);
 }
 
 /** For long names: the candidate that starts and ends as `word` does, such as `revealCells` for `revealAllCells`. */

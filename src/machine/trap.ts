@@ -27,8 +27,13 @@ export class Trap extends Error {
 }
 
 export function endOfInput(wanted: string): Trap {
-  const message = `the program wants ${wanted}, but there is no more input`;
-  return new Trap({ kind: "end-of-input", code: "end-of-input", message, hint: "It reads more than it was given." });
+  const message = `the program wants ${wanted}, but has reached the end of the input`;
+  return new Trap({
+    kind: "end-of-input",
+    code: "end-of-input",
+    message,
+    hint: "It reads more than it was given. Supply more input, or check where it should stop reading.",
+  });
 }
 
 /**

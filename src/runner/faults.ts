@@ -70,8 +70,10 @@ function wordProblem(machine: Machine, decoded: Decoded, problem: Problem): Word
 function wordOverflow({ registers }: Machine, { instruction, rs, rt, signed }: Decoded): Wording {
   const { name } = instruction!;
   const [a, b] = [registers[rs]!, name === "addi" ? signed : registers[rt]!];
-  const sum = name === "sub" ? `${a} - ${b} = ${a - b}` : `${a} + ${b} = ${a + b}`;
-  const hint = `A register holds -2147483648 to 2147483647. If the result should wrap round, use ${quote(`${name}u`)}.`;
+  const second = b < 0 ? `(${b})` : b;
+  const sum = name === "sub" ? `${a} - ${second} = ${a - b}` : `${a} + ${second} = ${a + b}`;
+  const hint =
+    "A register holds -2147483648 to 2147483647. To let the result wrap round, use the form that ends in u, such as `addu`.";
   return { code: "overflow", message: `arithmetic overflow: ${sum} does not fit in 32 bits`, hint };
 }
 

@@ -15,6 +15,8 @@ export interface Partition {
   readonly extents: readonly Extent[];
   /** Marks where control is known to come from outside a region's own forward flow. */
   readonly arrivals: Uint8Array;
+  /** Marks the jumps through a register. */
+  readonly indirect: Uint8Array;
 }
 
 /** The position of an address, if there is an instruction of the user's text there. */
@@ -30,6 +32,7 @@ export function addressAt({ program }: Machine, position: number): number {
 export function partition(machine: Machine): Partition {
   const { length } = machine.program.text.words;
   const arrivals = new Uint8Array(length + 1);
+  const indirect = new Uint8Array(length);
   const branches: [from: number, to: number][] = [];
   // The change, from one position to the next, in the harm that a cut there would do.
   const harmChange = new Float64Array(length + 2);
@@ -39,6 +42,7 @@ export function partition(machine: Machine): Partition {
     const transfer = decoded && effectsOf(decoded).transfer;
     const to = positionOf(machine, transfer?.target);
     if (transfer?.links) arrivals[from + 1] = 1;
+    if (transfer && transfer.target === undefined) indirect[from] = 1;
     if (to === undefined) continue;
     branches.push([from, to]);
     if (transfer?.links) arrivals[to] = 1;
@@ -55,7 +59,7 @@ export function partition(machine: Machine): Partition {
     arrivals[start] = 1;
   }
   for (const [from, to] of branches) if (startOf[from] !== startOf[to]) arrivals[to] = 1;
-  return { extents, arrivals };
+  return { extents, arrivals, indirect };
 }
 
 function cut(length: number, harmChange: Float64Array): Extent[] {

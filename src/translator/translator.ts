@@ -66,6 +66,7 @@ class Translator implements Engine {
   private readonly regionIds: Uint16Array;
   private readonly entries: Int32Array;
   private readonly arrivals: Uint8Array;
+  private readonly indirect: Uint8Array;
   private readonly touched: Uint8Array;
   private readonly table: WebAssembly.Table;
   private readonly imports: WebAssembly.Imports;
@@ -82,9 +83,10 @@ class Translator implements Engine {
     private readonly options: TranslatorOptions,
   ) {
     const { start, words } = machine.program.text;
-    const { extents, arrivals } = partition(machine);
+    const { extents, arrivals, indirect } = partition(machine);
     this.textStart = start;
     this.arrivals = arrivals;
+    this.indirect = indirect;
     this.touched = new Uint8Array(words.length);
     this.entries = new Int32Array(memory.buffer, AREA.text, words.length);
     this.regionIds = new Uint16Array(words.length);
@@ -165,8 +167,8 @@ class Translator implements Engine {
   }
 
   private interpretAndWatch(position: number, region: Region): void {
-    const { machine, touched } = this;
-    const { memory, pc } = machine;
+    const { touched } = this;
+    const { memory } = this.machine;
     memory.touched = 0;
     region.patience--;
     this.interpreter.step();
@@ -174,8 +176,8 @@ class Translator implements Engine {
       touched[position]! |= memory.touched;
       this.outdate(region);
     }
-    // Only running shows where a jump table or an exception handler leads.
-    if (machine.pc !== pc + 4 && machine.pc !== machine.code.fetch(pc)?.target) this.noteArrival();
+    // Only running shows where a jump table leads.
+    if (this.indirect[position] === 1) this.noteArrival();
   }
 
   private noteArrival(): void {

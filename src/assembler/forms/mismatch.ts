@@ -23,7 +23,7 @@ export const FOUND: Readonly<Record<OperandKind, string>> = {
   register: "a register",
   floatRegister: "a floating-point register",
   integer: "a number",
-  real: "not a whole number of 32 bits",
+  real: "a real number",
   string: "a string",
   label: "a name",
   labelSum: "an address",
@@ -69,6 +69,14 @@ export function explainMismatch(mnemonic: Token, allForms: readonly Form[], oper
       `${name} also uses the next register, and ${shown} is the last`,
     );
 
+  if (operand.kind === "real" && /^\d+$/.test(operand.last.text)) {
+    return new Refusal(
+      "out-of-range",
+      spanOf(operand),
+      `${shown} does not fit in 32 bits`,
+      "The smallest word is -2147483648.",
+    );
+  }
   const nouns = listOf([...new Set(wanted.map(({ kind }) => WANTED[kind][0]))], "or");
   const found = operand.kind === "memory" && nouns === "an address" ? "not a valid one" : FOUND[operand.kind];
   const hint = advice(forms[0]!.name, operand, wanted) ?? examples(closestForms);
@@ -102,9 +110,7 @@ function advice(name: string, operand: Operand, wanted: readonly Parameter[]): s
     case "integer":
       return name === "move" ? "To put a number in a register, use `li`." : undefined;
     case "real":
-      return Number.isInteger(operand.exact)
-        ? undefined
-        : "Real numbers go in `$f` registers, by `li.s` or from `.float`.";
+      return "Real numbers go in `$f` registers, by `li.s` or from `.float`.";
     case "label":
     case "labelSum":
       if (wants("label")) return undefined;

@@ -95,7 +95,11 @@ async function run(names: readonly string[], flags: RunFlags, programArguments: 
 function faultOf(outcome: Outcome, { machine }: Runner): Fault | undefined {
   if (outcome.kind !== "interrupted") return "fault" in outcome ? outcome.fault : undefined;
   const message = `interrupted here, after ${plural(machine.steps, "instruction")}`;
-  return faultAt(machine, machine.pc, { code: "interrupted", message });
+  // A sleep may have been the last instruction.
+  return faultAt(machine, machine.code.fetch(machine.pc) ? machine.pc : machine.pc - 4, {
+    code: "interrupted",
+    message,
+  });
 }
 
 function statistics(steps: number, seconds: number): string {

@@ -23,6 +23,8 @@ import { VERSION } from "../version.js";
 import { displays } from "./displays.js";
 import { HELP, parseSettings, type Settings } from "./settings.js";
 
+/** MARS has no option for this, so the conformance tests choose through the environment. */
+const ENGINES = ["interpreter", "eager"] as const;
 const GAVE_UP = "\nProcessing terminated due to errors.\n";
 
 const marsHeading: Heading = (diagnostic, palette) => {
@@ -61,6 +63,7 @@ class MarsCommand {
       arguments: switches.has("a") ? [] : programArguments,
       maxSteps,
       selfModifying: switches.has("smc"),
+      engine: ENGINES.find((name) => name === process.env.MIPS_RUN_ENGINE),
       tracksWrites: dumps.length > 0,
     });
     const status = switches.has("a") ? 0 : await this.run(runner);

@@ -1,0 +1,56 @@
+// In a real pseudo-terminal, which util-linux's `script` provides.
+import { expect, test } from "vitest";
+import { movesFor } from "../minesweeper/harness.js";
+import { COMMAND, launch, needs, scratch } from "../support/command.js";
+
+function inTerminal(context, words: string, source = "") {
+  needs(context, "script");
+  const cwd = scratch(context, { "a.asm": source.replaceAll(" | ", "\n") });
+  const session = launch("script", ["-qefc", `exec '${process.execPath}' '${COMMAND}' ${words}`, "/dev/null"], { cwd });
+  return { ...session, type: (keys: string) => session.child.stdin.write(keys) };
+}
+
+const PROMPT = "li $a0, '>' | li $v0, 11 | syscall";
+
+test("Minesweeper can be won", async (context) => {
+  const { shown, type, ended } = inTerminal(context, "minesweeper.asm --seed 1");
+  await shown("Enter the row for the move: ");
+  for (const { row, column } of movesFor(1).moves) type(`${row}\r${column}\r`);
+  expect(await ended).toMatchObject({ status: 0, stdout: expect.stringContaining("You won!") });
+});
+
+test("syscall 12 takes a key without Enter, and a line can be edited after it", async (context) => {
+  const source = `${PROMPT} | li $v0, 12 | syscall | move $t0, $v0 | ${PROMPT} | li $v0, 5 | syscall | add $a0, $t0, $v0 | li $v0, 1 | syscall`;
+  const { shown, type, ended } = inTerminal(context, "a.asm", source);
+  await shown(">");
+  type("A");
+  await shown(">A>");
+  type("19\x7f0\r");
+  expect(await ended).toMatchObject({ status: 0, stdout: expect.stringMatching(/\n75\r\n$/) });
+});
+
+test("the keyboard device gets keys at once, and does not show them", async (context) => {
+  const source = `${PROMPT} | wait: lw $t0, 0xffff0000 | beqz $t0, wait | lw $t0, 0xffff0004 | addi $t0, $t0, 1 | sw $t0, 0xffff000c`;
+  const { shown, type, ended } = inTerminal(context, "a.asm", source);
+  await shown(">");
+  type("x");
+  expect(await ended).toMatchObject({ status: 0, stdout: ">y\r\n" });
+});
+
+test.for([
+  ["a line read", "li $v0, 5 | syscall"],
+  ["a key read", "li $v0, 12 | syscall"],
+  ["a loop that polls the keyboard", "spin: lw $t0, 0xffff0000 | addiu $t1, $t1, 1 | j spin"],
+])("Ctrl-C ends %s", async ([, source], context) => {
+  const { shown, type, ended } = inTerminal(context, "a.asm", `${PROMPT} | ${source}`);
+  await shown(">");
+  type("\x03");
+  expect(await ended).toMatchObject({ status: 130, stdout: expect.stringContaining("interrupted here") });
+});
+
+test("Ctrl-D is the end of the input", async (context) => {
+  const { shown, type, ended } = inTerminal(context, "a.asm", `${PROMPT} | li $v0, 12 | syscall`);
+  await shown(">");
+  type("\x04");
+  expect(await ended).toMatchObject({ status: 3, stdout: expect.stringContaining("end of the input") });
+});

@@ -1,0 +1,165 @@
+// Nothing may be able to tell the translator from the interpreter.
+import fc from "fast-check";
+import { expect, test, vi } from "vitest";
+import { INSTRUCTIONS } from "../../src/isa/table.js";
+import { Interpreter } from "../../src/machine/interpreter.js";
+import { AREA } from "../../src/machine/storage.js";
+import { finish, PRINT_INT, run, start } from "../support/programs.js";
+import { randomSource, writeInstruction } from "../support/random.js";
+
+const ORDINARY = INSTRUCTIONS.filter(
+  ({ name, format }) => !/^(syscall|eret|jr|jalr)$/.test(name) && format.at(-1)?.name !== "label",
+);
+const BRANCHES = INSTRUCTIONS.filter(({ format }) => format.at(-1)?.kind === "branch");
+
+/** Routines of tangled branches, with calls, jump tables, faults, syscalls and every kind of address. */
+function randomProgram(seed: number) {
+  const random = randomSource(seed);
+  const { below, pick, word } = random;
+  const register = () => pick(["$t0", "$t1", "$t2", "$t3", "$t4", "$a0", "$zero", "$t0", "$t1"]);
+  const address = () =>
+    `${pick([0, 4, 8, 16, -8, 24, 0, 8, 1, 2, 4000])}(${pick(["$s0", "$s0", "$sp", "$sp", "$fp", "$s1", "$s1", "$t4"])})`;
+  const routines = 1 + below(pick([3, 12]));
+  const lines = [
+    ".data",
+    `.word ${Array.from({ length: 16 }, word).join(", ")}`,
+    ".text",
+    "main: la $s0, 0x10010010",
+    "move $fp, $sp",
+    "move $s1, $s0",
+  ];
+  for (let i = 0; i < 8; i++) lines.push(`li $t0, ${word()}`, `mtc1 $t0, $f${i}`, `li ${register()}, ${word()}`);
+  lines.push("again: jal r0", "j again");
+
+  for (let routine = 0; routine < routines; routine++) {
+    const blocks = 1 + below(14);
+    const label = () => `r${routine}_${below(blocks + 1)}`;
+    const callee = () => `r${Math.min(routines, routine + below(3) + Number(below(8) > 0))}`;
+    const endings = [
+      () => writeInstruction(pick(BRANCHES), random, { register, address, label }),
+      () => `addiu $s2, $s2, 1 | andi $t5, $s2, ${pick([1, 3, 15])} | bnez $t5, ${label()}`,
+      () => `addiu $s3, $s3, 1 | andi $t5, $s3, 3 | bnez $t5, ${label()}`,
+      () => `addiu $s2, $s2, 1 | andi $t5, $s2, 4 | lw $t5, table${routine}($t5) | jr $t5`,
+      () => `j r${routine}_${blocks}`,
+      () => `jal ${callee()}`,
+      () => `la $t5, ${callee()} | jalr $t5`,
+      () => `${pick(["li $v0, 1", "li $v0, 11", "li $v0, 41", "li $v0, 2", "li $v0, 77"])} | syscall`,
+      () =>
+        pick([
+          "move $s1, $sp",
+          "move $s1, $s0",
+          "lui $s1, 0x9000",
+          "lui $s1, 0xffff",
+          "move $fp, $s0",
+          "addiu $fp, $sp, 2",
+        ]),
+      () => "",
+    ];
+    lines.push(
+      `.data | table${routine}: .word ${label()}, r${routine}_${blocks} | .text`,
+      `r${routine}: addiu $sp, $sp, -64 | sw $ra, 60($sp)`,
+    );
+    for (let block = 0; block < blocks; block++) {
+      lines.push(`r${routine}_${block}:`);
+      for (let count = below(pick([4, 20])); count > 0; count--)
+        lines.push(writeInstruction(pick(ORDINARY), random, { register, address, label }));
+      lines.push(pick(endings)());
+    }
+    lines.push(`r${routine}_${blocks}: lw $ra, 60($sp) | addiu $sp, $sp, 64 | jr $ra`);
+  }
+  lines.push(`r${routines}: jr $ra`);
+  if (below(8) > 0) lines.push(".ktext 0x80000180 | mfc0 $k0, $14 | addiu $k0, $k0, 4 | mtc0 $k0, $14 | eret");
+  return lines.join("\n");
+}
+
+function wholeState(source: string, options, budget?: () => number) {
+  const runner = start(source, { ...options, tracksWrites: options.seed % 2n === 0n });
+  runner.machine.input.feed(Buffer.from("keys"));
+  runner.machine.input.ended = true;
+  const { stop, output, message, machine } = finish(runner, budget);
+  const { steps, kernelSteps, pc, registers, calls, memory } = machine;
+  const from = options.seed % 2n === 0n ? AREA.written : AREA.devices;
+  return {
+    summary: {
+      kind: stop.kind,
+      output,
+      message,
+      steps,
+      kernelSteps,
+      pc,
+      registers: [...registers],
+      calls: calls.returnAddresses.join(),
+    },
+    memory: memory.bytes.subarray(from, AREA.calls),
+  };
+}
+
+test.for([
+  ["eager", 6000, 400],
+  ["auto", 300_000, 25],
+] as const)(
+  "random programs end in the same state on the %s engine, at any step limit",
+  ([engine, mostSteps, numRuns]) => {
+    const law = fc.property(fc.noBias(fc.nat()), fc.noBias(fc.nat(mostSteps)), (seed, maxSteps) => {
+      const source = randomProgram(seed);
+      const { below, pick } = randomSource(seed);
+      const options = { maxSteps, seed: BigInt(seed) };
+      const expected = wholeState(source, { ...options, engine: "interpreter" });
+      const actual = wholeState(source, { ...options, engine }, () => pick([Infinity, 1 + below(3000)]));
+      expect(actual.summary).toEqual(expected.summary);
+      expect(Buffer.compare(actual.memory, expected.memory)).toBe(0);
+    });
+    fc.assert(law, { seed: Number(process.env.SEED ?? 1), numRuns, endOnFailure: true });
+  },
+);
+
+test("every step limit stops at the same place in a loop with a call", () => {
+  const source =
+    "main: addi $t0, $t0, 1 | jal f | j main | f: andi $t1, $t0, 1 | beqz $t1, out | addi $t2, $t2, 3 | out: jr $ra";
+  for (let maxSteps = 0; maxSteps < 60; maxSteps++) {
+    const [expected, actual] = ["interpreter", "eager"].map(
+      (engine) => wholeState(source, { engine, maxSteps, seed: 1n }).summary,
+    );
+    expect(actual).toEqual(expected);
+    expect(actual.steps).toBe(maxSteps);
+  }
+});
+
+test("counts pass 2^32 exactly", () => {
+  const { machine } = run("loop: addiu $t0, $t0, 1 | nop | nop | nop | nop | nop | nop | j loop", {
+    maxSteps: 2 ** 32 + 9,
+  });
+  expect([machine.steps, machine.registers[8]]).toEqual([2 ** 32 + 9, 2 ** 29 + 2]);
+});
+
+test.for([
+  [
+    "a jump table",
+    ".data | t: .word a, z | .text | loop: xori $t0, $t0, 4 | lw $t1, t($t0) | jr $t1 | a: addiu $t2, $t2, 1 | z: j loop",
+  ],
+  ["calls between regions", `loop: jal f | j loop | ${"nop | ".repeat(2000)}f: jr $ra`],
+  [
+    "a pointer that moves to the stack",
+    "move $s0, $gp | loop: lw $t1, ($s0) | addiu $t0, $t0, 1 | bne $t0, 50000, loop | move $s0, $sp | j loop",
+  ],
+  [
+    "a stack moved into the data",
+    "loop: sw $t0, ($sp) | addiu $t0, $t0, 1 | bne $t0, 50000, loop | move $sp, $gp | j loop",
+  ],
+  [
+    "a loop entered in its middle",
+    "loop: li $t0, 9 | j test | body: addi $t0, $t0, -1 | test: bnez $t0, body | j loop",
+  ],
+  ["floating point", "li.d $f0, 1.5 | loop: mul.d $f2, $f0, $f0 | cvt.s.d $f4, $f2 | round.w.s $f4, $f4 | j loop"],
+])("%s is translated, not left to the interpreter", ([, source], { onTestFinished }) => {
+  const step = vi.spyOn(Interpreter.prototype, "step");
+  onTestFinished(() => step.mockRestore());
+  expect(run(source, { maxSteps: 20_000_000 }).stop.kind).toBe("limit");
+  expect(step.mock.calls.length).toBeLessThan(400_000);
+});
+
+test("without WebAssembly, the interpreter runs", ({ onTestFinished }) => {
+  vi.stubGlobal("WebAssembly", undefined);
+  onTestFinished(() => void vi.unstubAllGlobals());
+  expect(run(`loop: addi $a0, $a0, 1 | blt $a0, 99999, loop | ${PRINT_INT}`).output).toBe("99999");
+});
