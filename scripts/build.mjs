@@ -1,5 +1,5 @@
 // Installs what is missing, and builds dist/. With --if-stale it does nothing when dist/ is newer than every source.
-import { execFileSync, execSync } from "node:child_process";
+import { execFileSync, execSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 
@@ -42,6 +42,15 @@ function isStale() {
   return [...sources, "package.json", "scripts/build.mjs"].some((file) => modified(file) >= built);
 }
 
+/** commander loads it for a feature that is not used here, and it takes a tenth of the start-up. */
+const WITHOUT_CHILD_PROCESS = {
+  name: "without-child-process",
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^node:child_process$/ }, () => ({ path: "child_process", namespace: "empty" }));
+    onLoad({ filter: /./, namespace: "empty" }, () => ({ contents: "" }));
+  },
+};
+
 async function build() {
   fs.rmSync("dist", { recursive: true, force: true });
   node("node_modules/nearley/bin/nearleyc.js", `${GRAMMAR}.ne`, "--out", `${GRAMMAR}.generated.ts`);
@@ -58,16 +67,23 @@ async function build() {
     packages: "external",
   });
   // One CommonJS file loads several times faster than the same modules do separately.
-  const banner = { js: "#!/usr/bin/env node" };
+  const command = { ...common, format: "cjs", platform: "node" };
   await esbuild.build({
-    ...common,
+    ...command,
     entryPoints: ["src/cli/main.ts"],
+    outfile: "dist/command.cjs",
+    plugins: [WITHOUT_CHILD_PROCESS],
+  });
+  await esbuild.build({
+    ...command,
+    entryPoints: ["src/cli/launcher.ts"],
     outfile: COMMAND,
-    format: "cjs",
-    platform: "node",
-    banner,
+    banner: { js: "#!/usr/bin/env node" },
   });
   fs.chmodSync(COMMAND, 0o755);
+  // A few turns of the game compile most of what any run needs.
+  const env = { ...process.env, MIPS_RUN_WRITE_CACHE: "1" };
+  spawnSync(process.execPath, [COMMAND, "asm/minesweeper.asm"], { env, input: "9\n9\n".repeat(50) });
 }
 
 install();

@@ -4,6 +4,7 @@ export const LIMITS = {
   /** All source together; a file counts each time that it is included. */
   sourceBytes: 16 << 20,
   lines: 1_000_000,
+  labels: 300_000,
   includes: 10_000,
   includeDepth: 64,
   macroDepth: 100,

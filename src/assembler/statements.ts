@@ -5,7 +5,7 @@ import { wrongOperand, type Directive } from "./directives/directive.js";
 import { enterSegment } from "./directives/placement.js";
 import { isSkippedDirective } from "./directives/skipped.js";
 import { directiveNamed, DIRECTIVES, TEXT_DIRECTIVES } from "./directives/table.js";
-import { fits, type Form } from "./forms/form.js";
+import { takes, type Form } from "./forms/form.js";
 import { explainMismatch } from "./forms/mismatch.js";
 import { formsNamed, MNEMONICS } from "./forms/table.js";
 import type { Assembly } from "./image/assembly.js";
@@ -88,9 +88,7 @@ export class Statements {
     const { problems, counter, code } = assembly;
     const head = line.tokens[at]!;
     const operands = this.operands.read(line.tokens, at, true, "spacing");
-    const form = forms.find(
-      ({ parameters }) => parameters.length === operands.length && parameters.every((p, i) => fits(operands[i]!, p)),
-    );
+    const form = forms.find((each) => takes(each, operands));
     if (!form) throw explainMismatch(head, forms, operands);
 
     // Not the line itself, whose tokens need not be kept.

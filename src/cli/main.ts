@@ -49,7 +49,7 @@ async function complain(error: unknown): Promise<void> {
   process.exitCode = STATUS.usage;
 }
 
+// Every write has been awaited. Left to end by itself, Node would first finish optimising code that has already run.
 void main(process.argv.slice(2))
   .catch(complain)
-  // Ctrl-C may have cut short a write that a stalled reader would otherwise hold open.
-  .then(() => process.exitCode === STATUS.interrupted && process.exit());
+  .then(() => process.exit());

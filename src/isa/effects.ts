@@ -15,7 +15,9 @@ export interface Effects {
   readonly writes: readonly Use[];
   /** Set when control may go elsewhere. A jump through a register has no target. */
   readonly transfer: { readonly target: number | undefined; readonly links: boolean } | undefined;
-  /** It reaches outside the registers and plain memory: a syscall, coprocessor 0, or part of a word. */
+  /** What a syscall reads and writes depends on the service, and is not listed. */
+  readonly isSyscall: boolean;
+  /** It writes coprocessor 0, or moves part of a word. */
   readonly isSpecial: boolean;
 }
 
@@ -33,6 +35,7 @@ class Survey implements Effects, Operations<Known, void> {
   readonly reads: Use[] = [];
   readonly writes: Use[] = [];
   transfer: Effects["transfer"];
+  isSyscall = false;
   isSpecial = false;
 
   constant(value: number): Known { return value; }
@@ -88,7 +91,7 @@ class Survey implements Effects, Operations<Known, void> {
   storeReal(view: Precision, slot: number, base: number): void { this.reg(base); this.real(view, slot); }
 
   raise(): void {}
-  syscall(): void { this.isSpecial = true; }
+  syscall(): void { this.isSyscall = true; }
   setControl(slot: number): void { this.set(slot); this.isSpecial = true; }
   returnFromException(): void { this.isSpecial = true; }
 

@@ -57,8 +57,7 @@ export function registerSlot(name: string): number | undefined {
 
 /** Also takes upper case, and `$s8` for `$fp`. */
 export function looseRegisterSlot(name: string): number | undefined {
-  const lower = name.toLowerCase();
-  return lower === "$s8" ? FP : SLOTS.get(lower);
+  return SLOTS.get(name) ?? (/^\$s8$/i.test(name) ? FP : SLOTS.get(name.toLowerCase()));
 }
 
 export function registerName(slot: number): string {

@@ -18,7 +18,7 @@ export class Code {
     private readonly selfModifying: boolean,
   ) {
     this.textStart = program.text.start | 0;
-    this.userText = Array.from({ length: program.text.words.length });
+    this.userText = Array<undefined>(program.text.words.length).fill(undefined);
     if (!selfModifying) return;
     memory.words.set(program.text.words, AREA.text >> 2);
     memory.onTextWrite = (address) => {

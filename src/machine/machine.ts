@@ -55,11 +55,13 @@ export class Machine {
   deadline = 0;
   /** From this step on, an engine may pause short of the deadline, where that suits it. */
   enough = 0;
-  halted: Halt | undefined;
+  halted: Halt | undefined = undefined;
   /** Where to go after the instruction at `pc`, which is then in a delay slot. */
-  delayedTarget: number | undefined;
+  delayedTarget: number | undefined = undefined;
   /** The address of the last jump that the interpreter took. It takes all those that go astray. */
-  lastJump: number | undefined;
+  lastJump: number | undefined = undefined;
+  private readonly kernelStart: number;
+  private readonly kernelSize: number;
 
   constructor(
     readonly program: Program,
@@ -73,6 +75,8 @@ export class Machine {
     this.calls = new CallStack(this.memory.words);
     this.codePage = program.codePage?.copy();
     this.output = new Output(this.codePage);
+    this.kernelStart = layout.kernelText.start | 0;
+    this.kernelSize = layout.kernelText.size | 0;
     this.pc = program.entry | 0;
     this.registers[GP] = layout.globalPointer;
     this.registers[SP] = layout.stackPointer;
@@ -91,7 +95,8 @@ export class Machine {
 
   countStep(): void {
     this.steps++;
-    if (contains(this.program.layout.kernelText, this.pc)) this.kernelSteps++;
+    const intoKernel = (this.pc - this.kernelStart) | 0;
+    if (intoKernel >= 0 && intoKernel < this.kernelSize) this.kernelSteps++;
   }
 
   get hasHandler(): boolean {

@@ -9,7 +9,7 @@ export interface OutputChunk {
 }
 
 /** Past this the run pauses, so that output takes little memory however much there is. */
-const FULL = 1 << 18;
+const FULL = 1 << 16;
 const DIGIT_ZERO = 0x30;
 const MINUS = 0x2d;
 
@@ -43,7 +43,8 @@ export class Output {
   printInteger(value: number): void {
     this.finishCharacter();
     if (value < 0) this.put(MINUS);
-    let rest = Math.abs(value);
+    // Known to be unsigned, it is divided as an integer.
+    let rest = Math.abs(value) >>> 0;
     let length = 1;
     for (let power = 10; power <= rest; power *= 10) length++;
     this.reserve(length);

@@ -11,8 +11,12 @@ export const AREA = {
   callTop: 1024,
   /** How many more instructions translated code may run. */
   fuel: 1028,
+  /** The offset of the next free pair in `prints`. */
+  printTop: 1032,
   /** A byte for each page of the buffer, set when the page is written. */
   written: 2048,
+  /** Pairs of `$v0` and `$a0` that translated code has yet to have printed. */
+  prints: 16_384,
   devices: WASM_PAGE,
   data: 2 * WASM_PAGE,
   stack: 2 * WASM_PAGE + SEGMENT_SIZE,

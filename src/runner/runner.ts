@@ -9,7 +9,7 @@ import { contains, endOf } from "../program/layout.js";
 import type { Program } from "../program/program.js";
 import { closeFile } from "../syscalls/files.js";
 import type { Host, System } from "../syscalls/service.js";
-import { createSystem, syscall } from "../syscalls/table.js";
+import { createSystem, PRINTING_SERVICES, printLate, syscall } from "../syscalls/table.js";
 import { TieredEngine } from "../translator/translator.js";
 import { passArguments } from "./arguments.js";
 import { explainBadJump, explainProblem, faultAt, type Fault } from "./faults.js";
@@ -63,7 +63,14 @@ export class Runner {
     const machine = (this.machine = new Machine(program, { selfModifying, translatable }));
     const system = (this.system = createSystem(machine, options.host, options.seed));
     const interpreter = new Interpreter(machine, () => syscall(system));
-    const translation = { eager: options.engine === "eager", tracksWrites: options.tracksWrites ?? false };
+    const translation = {
+      eager: options.engine === "eager",
+      tracksWrites: options.tracksWrites ?? false,
+      printer: {
+        services: PRINTING_SERVICES,
+        print: (service: number, value: number) => printLate(machine, service, value),
+      },
+    };
     this.engine = translatable ? new TieredEngine(machine, interpreter, translation) : interpreter;
     machine.memory.device = this.devices = options.devices && new Devices(machine, options.devices);
     this.maxSteps = options.maxSteps ?? Infinity;

@@ -62,10 +62,13 @@ function readCharacter(machine: Machine): number {
   );
 }
 
+function printing(number: number, name: string, does: string, print: NonNullable<Service["print"]>): Service {
+  return { number, name, takes: "$a0", does, print, run: ({ machine }, r) => print(machine.output, r[A0]!) };
+}
+
 // prettier-ignore
 export const CONSOLE_SERVICES: readonly Service[] = [
-  { number: 1, name: "print_int", takes: "$a0", does: "Prints an integer",
-    run: ({ machine }, r) => machine.output.printInteger(r[A0]!) },
+  printing(1, "print_int", "Prints an integer", (output, value) => output.printInteger(value)),
   { number: 2, name: "print_float", takes: "$f12", does: "Prints a single",
     run: ({ machine }, r) => machine.output.printAscii(formatReal(realIn(r, F12, "single"), "single")) },
   { number: 3, name: "print_double", takes: "$f12", does: "Prints a double",
@@ -81,14 +84,10 @@ export const CONSOLE_SERVICES: readonly Service[] = [
   { number: 8, name: "read_string", takes: "$a0 = buffer, $a1 = its size",
     does: "Reads a line, and stores what fits, a newline if there is room, and a zero",
     run: ({ machine }, r) => storeLine(machine, readLine(machine, "a line of text"), r[A0]!, r[A1]!) },
-  { number: 11, name: "print_char", takes: "$a0", does: "Prints the character in the low byte",
-    run: ({ machine }, r) => machine.output.printByte(r[A0]! & 0xff) },
+  printing(11, "print_char", "Prints the character in the low byte", (output, value) => output.printByte(value & 0xff)),
   { number: 12, name: "read_char", takes: "", does: "$v0 = one key (in the `mars` dialect, the first character of a line)",
     run: ({ machine }, r) => { r[V0] = readCharacter(machine); } },
-  { number: 34, name: "print_hex", takes: "$a0", does: "Prints 0x and eight digits",
-    run: ({ machine }, r) => machine.output.printAscii(hex(r[A0]!)) },
-  { number: 35, name: "print_binary", takes: "$a0", does: "Prints all 32 bits",
-    run: ({ machine }, r) => machine.output.printAscii(binaryDigits(r[A0]!)) },
-  { number: 36, name: "print_unsigned", takes: "$a0", does: "Prints an integer as 0 to 4294967295",
-    run: ({ machine }, r) => machine.output.printInteger(r[A0]! >>> 0) },
+  printing(34, "print_hex", "Prints 0x and eight digits", (output, value) => output.printAscii(hex(value))),
+  printing(35, "print_binary", "Prints all 32 bits", (output, value) => output.printAscii(binaryDigits(value))),
+  printing(36, "print_unsigned", "Prints an integer as 0 to 4294967295", (output, value) => output.printInteger(value >>> 0)),
 ];

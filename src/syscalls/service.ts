@@ -1,4 +1,5 @@
 import type { Machine } from "../machine/machine.js";
+import type { Output } from "../machine/output.js";
 import { Trap } from "../machine/trap.js";
 import type { JavaRandom } from "./java-random.js";
 
@@ -45,6 +46,8 @@ export interface Service {
   readonly takes: string;
   readonly does: string;
   run(system: System, registers: Int32Array): void;
+  /** Set when all that the service does is to print `$a0`, which cannot fail. */
+  readonly print?: (output: Output, value: number) => void;
 }
 
 export function failure(code: string, message: string, hint?: string): Trap {

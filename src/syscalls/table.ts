@@ -51,3 +51,11 @@ export function syscall(system: System): void {
   const isDriversTurn = ++machine.syscalls % SYSCALLS_AT_A_TIME === 0 || machine.output.isFull;
   if (isDriversTurn && !machine.halted) machine.halt({ kind: "paused" });
 }
+
+export const PRINTING_SERVICES: readonly number[] = SERVICES.filter(({ print }) => print).map(({ number }) => number);
+
+/** One of the `PRINTING_SERVICES`, for translated code, which carries them out in batches. */
+export function printLate(machine: Machine, number: number, value: number): void {
+  serviceNumbered(number)!.print!(machine.output, value);
+  machine.syscalls++;
+}

@@ -5,7 +5,7 @@ import type { Machine } from "../machine/machine.js";
 import { TOUCHED } from "../machine/memory.js";
 import { AREA } from "../machine/storage.js";
 import { Addressing } from "./addressing.js";
-import { Emitter } from "./emitter.js";
+import { Emitter, type EmitterOptions } from "./emitter.js";
 import { Flow, OUT_OF_FUEL } from "./flow.js";
 import { addressAt, positionOf, type Extent } from "./regions.js";
 import { RegisterCache } from "./register-cache.js";
@@ -13,11 +13,10 @@ import { structureOf, type Step } from "./structure.js";
 import { FunctionBody, OP } from "./wasm.js";
 
 /** What interpreting has shown about the program. The arrays have an element for each position. */
-export interface Profile {
+export interface Profile extends EmitterOptions {
   readonly arrivals: Uint8Array;
   readonly touched: Uint8Array;
   readonly frameBases: readonly number[];
-  readonly tracksWrites: boolean;
 }
 
 export interface Compiled {
@@ -40,7 +39,7 @@ export function compileRegion(machine: Machine, region: number, extent: Extent, 
   const cache = new RegisterCache(body);
   const flow = new Flow(body, cache, region, structure, stepAt);
   const addressing = new Addressing(body, cache, flow, machine.program.layout, profile.frameBases);
-  const emitter = new Emitter(body, cache, flow, addressing, machine, profile.tracksWrites);
+  const emitter = new Emitter(body, cache, flow, addressing, machine, profile);
   flow.write(() => {
     const decoded = decodedAt(flow.position);
     // An access that has not been seen yet is made ready for both usual segments.

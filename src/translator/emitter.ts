@@ -1,21 +1,23 @@
 // The operations of `isa/operations.ts`, as WebAssembly. Whatever could fault is only tested here: the instruction is
 // then left to the interpreter, so faults are raised and worded in one place.
 import type { Operations, Precision, Rounding, SignChange, Signedness, Width } from "../isa/operations.js";
-import { RA, ZERO } from "../isa/registers.js";
+import { A0, RA, V0, ZERO } from "../isa/registers.js";
 import { CALLS_END } from "../machine/call-stack.js";
 import { DOUBLE_NAN_HIGH, SINGLE_NAN } from "../machine/interpreter.js";
 import type { Machine } from "../machine/machine.js";
 import { AREA } from "../machine/storage.js";
 import type { Addressing, Place } from "./addressing.js";
 import type { Flow } from "./flow.js";
+import { PRINTS_END } from "./print-queue.js";
 import { addressAt, positionOf } from "./regions.js";
 import { ACCESS, type RegisterCache } from "./register-cache.js";
 import { OP, REAL_OP, type FunctionBody, type Local, type Value, type ValueType } from "./wasm.js";
 
 const LARGEST = 0x7fff_ffff;
 const SMALLEST = -0x8000_0000;
-/** The call stack's top is cached like a register. */
+// These two are cached like registers.
 const CALL_TOP = (AREA.callTop - AREA.registers) / 4;
+const PRINT_TOP = (AREA.printTop - AREA.registers) / 4;
 
 const LOADS = {
   signed: { 1: OP.load8S, 2: OP.load16S, 4: OP.load },
@@ -26,6 +28,11 @@ const NAN_WORDS = { f32: [SINGLE_NAN], f64: [0, DOUBLE_NAN_HIGH] };
 
 interface Real extends Local {
   readonly type: "f32" | "f64";
+}
+
+export interface EmitterOptions {
+  readonly tracksWrites: boolean;
+  readonly printingServices: readonly number[];
 }
 
 export class Emitter implements Operations<Value, Real> {
@@ -39,7 +46,7 @@ export class Emitter implements Operations<Value, Real> {
     private readonly flow: Flow,
     private readonly addressing: Addressing,
     private readonly machine: Machine,
-    private readonly tracksWrites: boolean,
+    private readonly options: EmitterOptions,
   ) {}
 
   /** `touched` says which segments the instruction has been seen to use. */
@@ -263,10 +270,24 @@ export class Emitter implements Operations<Value, Real> {
     this.flow.bail();
   }
 
+  syscall(): void {
+    const { body, flow } = this;
+    const [service, value, top] = [this.reg(V0), this.reg(A0), this.reg(PRINT_TOP)];
+    const onlyPrints = this.options.printingServices.reduce<Value>(
+      (any, each) => this.or(any, this.equal(service, each)),
+      0,
+    );
+    const isQueued = this.and(onlyPrints, this.notEqual(top, PRINTS_END));
+    this.when(isQueued, () => {
+      body.push(top).push(service).access(OP.store, 0).push(top).push(value).access(OP.store, 4);
+      this.set(PRINT_TOP, this.add(top, 8));
+    });
+    this.when(this.not(isQueued), () => flow.delegate());
+  }
+
   // Instructions that use these are special, and are delegated whole.
   readonly loadAround = notTranslated;
   readonly storeAround = notTranslated;
-  readonly syscall = notTranslated;
   readonly setControl = notTranslated;
   readonly returnFromException = notTranslated;
 
@@ -285,7 +306,7 @@ export class Emitter implements Operations<Value, Real> {
 
   private storeAt(place: Place, code: number, value: Value): void {
     this.body.push(place.local).push(value).access(code, place.offset);
-    if (this.tracksWrites) this.addressing.markWritten(place);
+    if (this.options.tracksWrites) this.addressing.markWritten(place);
   }
 
   private unary(code: number, a: Value): Value {

@@ -6,7 +6,7 @@
 import { AREA } from "../machine/storage.js";
 import { keyOf, meet, type Fresh, type RegisterCache } from "./register-cache.js";
 import { landingFor, type Nest, type Step, type Structure } from "./structure.js";
-import { OP, type FunctionBody, type Label, type Local } from "./wasm.js";
+import { INTERPRET, OP, type FunctionBody, type Label, type Local } from "./wasm.js";
 
 /** A function returns a position to go on from, `~position` for one that it could not run, or this. */
 export const ALREADY_SAVED = -0x8000_0000;
@@ -77,7 +77,7 @@ export class Flow {
   delegate(): void {
     const { body } = this;
     body.push(0).push(this.fuel).access(OP.store, AREA.fuel);
-    body.push(ALREADY_SAVED).push(this.position).op(OP.call).op(0).brIf(this.exit).op(OP.drop);
+    body.push(ALREADY_SAVED).push(this.position).op(OP.call).op(INTERPRET).brIf(this.exit).op(OP.drop);
     this.cache.fresh.clear();
   }
 
@@ -195,7 +195,7 @@ export class Flow {
     if (nest.loops.length > 0 || nest === this.structure.root) return wanted;
     for (let position = nest.start; position < nest.end; position++) {
       const effects = this.stepAt(position)?.effects;
-      if (!effects || effects.isSpecial) return new Set();
+      if (!effects || effects.isSpecial || effects.isSyscall) return new Set();
       for (const { slot, view } of effects.reads) if (slot !== 0 && !written.has(slot)) wanted.add(keyOf(slot, view));
       for (const { slot } of effects.writes) written.add(slot);
     }

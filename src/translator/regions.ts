@@ -1,5 +1,4 @@
 // Cuts the text into regions, each to become one WebAssembly function. Positions are indexes of words in the text.
-import { effectsOf } from "../isa/effects.js";
 import type { Machine } from "../machine/machine.js";
 
 const SMALLEST_REGION = 200;
@@ -39,15 +38,17 @@ export function partition(machine: Machine): Partition {
 
   for (let from = 0; from < length; from++) {
     const decoded = machine.code.fetch(addressAt(machine, from));
-    const transfer = decoded && effectsOf(decoded).transfer;
-    const to = positionOf(machine, transfer?.target);
-    if (transfer?.links) arrivals[from + 1] = 1;
-    if (transfer && transfer.target === undefined) indirect[from] = 1;
+    // Not `effectsOf`: running a definition on anything but numbers makes V8 slower at interpreting it.
+    const { name = "", format = [] } = decoded?.instruction ?? {};
+    const links = name === "jalr" || name.endsWith("al");
+    const to = format.at(-1)?.name === "label" ? positionOf(machine, decoded!.target) : undefined;
+    if (links) arrivals[from + 1] = 1;
+    if (name === "jr" || name === "jalr") indirect[from] = 1;
     if (to === undefined) continue;
     branches.push([from, to]);
-    if (transfer?.links) arrivals[to] = 1;
+    if (links) arrivals[to] = 1;
     // Short loops are the likeliest to be hot, and calls leave a region cheaply enough.
-    const harm = (transfer?.links ? 0.01 : to <= from ? 10 : 1) / (Math.abs(to - from) + 1);
+    const harm = (links ? 0.01 : to <= from ? 10 : 1) / (Math.abs(to - from) + 1);
     harmChange[Math.min(from, to) + 1]! += harm;
     harmChange[Math.max(from, to) + 1]! -= harm;
   }

@@ -6,17 +6,21 @@ import { AREA } from "../machine/storage.js";
 import { isFramePointer } from "./addressing.js";
 import { compileDispatcher, compileRegion } from "./compile.js";
 import { ALREADY_SAVED, entryWord } from "./flow.js";
+import { PrintQueue, type Printer } from "./print-queue.js";
 import { addressAt, partition, type Extent } from "./regions.js";
 
-/** Translating costs about as much as interpreting this many steps, for a region and for each instruction in it. */
+/** Translating costs about as much as interpreting this many steps, so that is how long a region waits. */
 const REGION_COST = 10_000;
-const INSTRUCTION_COST = 100;
+const INSTRUCTION_COST = 150;
+/** The last steps before a region's first translation, which show what its accesses and jumps reach. */
+const WATCHED_STEPS = 10_000;
 /** Node cannot optimise a function while it runs, so a long call is made as many shorter ones. */
 const LONGEST_CALL = 1_000_000;
 
 export interface TranslatorOptions {
   readonly eager: boolean;
   readonly tracksWrites: boolean;
+  readonly printer: Printer;
 }
 
 interface Region extends Extent {
@@ -68,6 +72,7 @@ class Translator implements Engine {
   private readonly arrivals: Uint8Array;
   private readonly indirect: Uint8Array;
   private readonly touched: Uint8Array;
+  private readonly prints: PrintQueue;
   private readonly table: WebAssembly.Table;
   private readonly imports: WebAssembly.Imports;
   private readonly dispatch: (position: number) => number;
@@ -101,10 +106,10 @@ class Translator implements Engine {
         frameBases: [SP, FP],
       };
     });
+    this.prints = new PrintQueue(machine.memory.words, options.printer);
     this.table = new WebAssembly.Table({ element: "anyfunc", initial: extents.length });
-    this.imports = {
-      host: { memory, table: this.table, interpret: (position: number) => this.runDelegated(position) },
-    };
+    const interpret = (position: number): number => this.runDelegated(position);
+    this.imports = { host: { memory, table: this.table, interpret } };
     this.dispatch = new WebAssembly.Instance(dispatcher, this.imports).exports.run;
   }
 
@@ -118,7 +123,8 @@ class Translator implements Engine {
       }
       const region = this.regions[this.regionIds[position]!]!;
       if (region.patience <= 0) this.translate(region);
-      if (entries[position] !== 0 && machine.deadline - machine.steps >= region.end - position)
+      if (region.translations === 0 && region.patience > WATCHED_STEPS) this.interpretRegion(region);
+      else if (entries[position] !== 0 && machine.deadline - machine.steps >= region.end - position)
         this.runTranslated(position);
       else this.interpretAndWatch(position, region);
     }
@@ -136,6 +142,7 @@ class Translator implements Engine {
     this.emptyAt = machine.steps + allowed;
     machine.memory.words[AREA.fuel >> 2] = allowed + start;
     const result = this.dispatch(start);
+    this.prints.flush();
     if (result === ALREADY_SAVED) return;
 
     const position = result < 0 ? ~result : result;
@@ -155,6 +162,7 @@ class Translator implements Engine {
   private runDelegated(position: number): number {
     const { machine } = this;
     this.catchUp(position);
+    this.prints.flush();
     const next = machine.pc + 4;
     this.interpreter.step();
     return machine.pc === next && machine.deadline >= this.emptyAt ? 0 : 1;
@@ -164,6 +172,17 @@ class Translator implements Engine {
     const { machine } = this;
     machine.pc = addressAt(machine, position);
     machine.steps = this.emptyAt - (machine.memory.words[AREA.fuel >> 2]! - position);
+  }
+
+  /** Without watching, which is slower and has time enough later. */
+  private interpretRegion(region: Region): void {
+    const { machine, interpreter } = this;
+    const [start, end] = [addressAt(machine, region.start) | 0, addressAt(machine, region.end) | 0];
+    const first = machine.steps;
+    const last = first + region.patience - WATCHED_STEPS;
+    while (machine.pc >= start && machine.pc < end && machine.steps < machine.deadline && machine.steps < last)
+      interpreter.step();
+    region.patience -= machine.steps - first;
   }
 
   private interpretAndWatch(position: number, region: Region): void {
@@ -203,7 +222,14 @@ class Translator implements Engine {
   private translate(region: Region): void {
     const { machine, arrivals, touched } = this;
     region.frameBases = region.frameBases.filter((slot) => this.isFrameBase(slot));
-    const profile = { arrivals, touched, frameBases: region.frameBases, tracksWrites: this.options.tracksWrites };
+    const { tracksWrites, printer } = this.options;
+    const profile = {
+      arrivals,
+      touched,
+      frameBases: region.frameBases,
+      tracksWrites,
+      printingServices: printer.services,
+    };
     const { bytes, entries } = compileRegion(machine, region.id, region, profile);
     this.table.set(region.id, new WebAssembly.Instance(new WebAssembly.Module(bytes), this.imports).exports.run);
     this.entries.fill(0, region.start, region.end);

@@ -24,6 +24,10 @@ export const REAL_OP = {
     nearest: 0x9e, sqrt: 0x9f, add: 0xa0, sub: 0xa1, mul: 0xa2, div: 0xa3, truncate: 0x02 },
 } as const;
 
+export const INTERPRET = 0;
+
+const MAGIC = [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
+const CODE_SECTION = 10;
 const NO_RESULT = 0x40;
 
 export interface Local {
@@ -110,7 +114,7 @@ export class FunctionBody {
     return this.depth(otherwise);
   }
 
-  /** The module imports `memory`, a `table` of such functions if it asks for one, and `interpret`, function 0. */
+  /** The module imports `memory`, the function `INTERPRET`, and a `table` of functions like its own if it asks for one. */
   toModule(importsTable: boolean): Uint8Array {
     const name = (text: string): number[] => sized([...new TextEncoder().encode(text)]);
     const imported = (field: string, ...description: number[]): number[] => [
@@ -125,11 +129,17 @@ export class FunctionBody {
       [1, [[0x60, 1, TYPE.i32, 1, TYPE.i32]]],
       [2, imports],
       [3, [[0]]],
-      [7, [[...name("run"), 0, 1]]],
-      [10, [sized(locals.concat(this.bytes, OP.end))]],
+      [7, [[...name("run"), 0, INTERPRET + 1]]],
     ];
-    const header = [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
-    return new Uint8Array(header.concat(...sections.map(([id, entries]) => [id].concat(sized(vector(entries))))));
+    const head = MAGIC.concat(...sections.map(([id, entries]) => [id].concat(sized(vector(entries)))));
+    // The code comes last, and is by far the longest part, so it is copied only once.
+    const codeSize = this.op(OP.end).bytes.length;
+    const entry = writeUnsigned([1], locals.length + codeSize).concat(locals);
+    const start = head.concat(writeUnsigned([CODE_SECTION], entry.length + codeSize), entry);
+    const module = new Uint8Array(start.length + codeSize);
+    module.set(start);
+    module.set(this.bytes, start.length);
+    return module;
   }
 
   private depth(label: Label): this {

@@ -14,18 +14,17 @@ export class Budget {
 
   chargeFile({ path, text }: SourceFile, include: Span | undefined): void {
     if ((this.sourceBytes += text.length) > LIMITS.sourceBytes) throw sourceTooLarge(include, path);
+    for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) this.lines++;
+    if (this.lines > LIMITS.lines) {
+      throw new Overrun(
+        "source-too-large",
+        include,
+        `with ${path}, there are too many lines: the limit is ${grouped(LIMITS.lines)}`,
+      );
+    }
     if (include && ++this.includes > LIMITS.includes) {
       throw new Overrun("too-many-includes", include, `too many includes: the limit is ${grouped(LIMITS.includes)}`);
     }
-  }
-
-  chargeLine(line: Span): void {
-    if (++this.lines <= LIMITS.lines) return;
-    throw new Overrun(
-      "source-too-large",
-      line,
-      `the program has too many lines: the limit is ${grouped(LIMITS.lines)}`,
-    );
   }
 
   chargeExpansion(tokens: number, span: Span): void {

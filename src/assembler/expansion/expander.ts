@@ -45,7 +45,6 @@ export class Expander {
     budget.chargeFile(file, via?.span);
     try {
       readLines({ file, via }, (line) => {
-        budget.chargeLine(line);
         try {
           this.readLine(line.tokens.some(isStray) ? this.withoutStrays(line) : line);
         } catch (thrown) {

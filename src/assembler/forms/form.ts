@@ -48,6 +48,7 @@ export interface Form {
 
 const parameter = (kind: ParameterKind, min = -Infinity, max = Infinity): Parameter => ({ kind, min, max });
 
+const SIGNED_16 = parameter("integer", -0x8000, 0x7fff);
 const REGISTER = parameter("register");
 const FLOAT_REGISTER = parameter("floatRegister");
 
@@ -116,17 +117,23 @@ function parameterFor({ kind, width }: Field): Parameter {
     case "double":
       return FLOAT_REGISTER;
     case "signed":
-      return parameter("integer", -0x8000, 0x7fff);
+      return SIGNED_16;
     case "unsigned":
       return parameter("integer", 0, (1 << width) - 1);
     case "branch":
     case "jump":
       return parameter("label");
     case "offset":
-      return parameter("baseAndOffset", -0x8000, 0x7fff);
+      return parameter("baseAndOffset");
     default:
       return REGISTER;
   }
+}
+
+export function takes({ parameters }: Form, operands: readonly Operand[]): boolean {
+  if (parameters.length !== operands.length) return false;
+  for (let i = 0; i < operands.length; i++) if (!fits(operands[i]!, parameters[i]!)) return false;
+  return true;
 }
 
 export function fits(operand: Operand, { kind, min, max }: Parameter): boolean {
@@ -144,7 +151,7 @@ export function fits(operand: Operand, { kind, min, max }: Parameter): boolean {
     case "value":
       return isValue(operand);
     case "baseAndOffset":
-      return operand.kind === "memory" && !!operand.inner && fits(operand.inner, { kind: "integer", min, max });
+      return operand.kind === "memory" && !!operand.inner && fits(operand.inner, SIGNED_16);
     case "address":
       return operand.kind === "memory" ? !operand.inner || isValue(operand.inner) : isValue(operand);
   }

@@ -12,7 +12,7 @@ export type SegmentName = "text" | "ktext" | "data" | "kdata";
 
 export class Counter {
   /** Padding carries these along, so that they still mark the value that follows. */
-  private labelsHere: Definition[] = [];
+  private readonly labelsHere: Definition[] = [];
 
   constructor(
     readonly holdsData: boolean,
@@ -35,7 +35,7 @@ export class Counter {
   }
 
   forgetLabels(): void {
-    if (this.labelsHere.length > 0) this.labelsHere = [];
+    for (let label; (label = this.labelsHere.pop());) label.mayMove = false;
   }
 }
 
@@ -90,9 +90,15 @@ export class Assembly {
     this.counter.mark(this.symbols.define(this.scope, name, this.counter.address));
   }
 
-  /** Calls `finish` when the operand has its value. */
+  /** Calls `finish` when the operand has its value, which may be at once. */
   whenLinked(operand: Operand, unresolved: Unresolved, finish: () => void): void {
-    this.waiting.push({ scope: this.scope, operand, unresolved, finish });
+    const { scope, symbols } = this;
+    if (!unresolved.labels.every((name) => symbols.isSettled(scope, name))) {
+      this.waiting.push({ scope, operand, unresolved, finish });
+      return;
+    }
+    operand.value = unresolved.evaluate((name) => this.addressOf(scope, name));
+    finish();
   }
 
   /** The first use of each name that no file so far defines. */

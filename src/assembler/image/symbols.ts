@@ -1,14 +1,17 @@
 // Labels and constants. Each named file has its own, and shares only what it declares `.globl`.
-import { quote } from "../../program/diagnostic.js";
+import { grouped, quote } from "../../program/diagnostic.js";
 import type { Label } from "../../program/program.js";
 import { placeOf } from "../../program/source.js";
-import { Refusal, type Problems } from "../problems.js";
+import { LIMITS } from "../limits.js";
+import { Overrun, Refusal, type Problems } from "../problems.js";
 import { closest, didYouMean, registerHint, sameEnds } from "../suggest.js";
 import type { Token } from "../syntax/token.js";
 
 export interface Definition extends Label {
   address: number;
   global: boolean;
+  /** Padding may yet carry it along. */
+  mayMove?: boolean;
 }
 
 /** The names of one file, with all that it includes. */
@@ -32,7 +35,10 @@ export class Symbols {
   constructor(private readonly problems: Problems) {}
 
   define(scope: Scope, name: Token, address: number): Definition {
-    const label = { name: name.text, address, global: false, inMacro: name.scope !== 0, span: name };
+    const label = { name: name.text, address, global: false, inMacro: name.scope !== 0, span: name, mayMove: true };
+    if (this.all.length >= LIMITS.labels) {
+      throw new Overrun("too-many-labels", name, `there are too many labels: the limit is ${grouped(LIMITS.labels)}`);
+    }
     const earlier = scope.labels.get(keyOf(name));
     if (earlier) {
       const hint = `It was first defined at ${placeOf(earlier.span)}. Give one of them another name.`;
@@ -86,6 +92,11 @@ export class Symbols {
 
   find(scope: Scope, name: Token): Definition | undefined {
     return scope.labels.get(keyOf(name)) ?? this.globals.get(keyOf(name));
+  }
+
+  /** A global label is never settled early, because a private one defined later would hide it. */
+  isSettled(scope: Scope, name: Token): boolean {
+    return scope.labels.get(keyOf(name))?.mayMove === false;
   }
 
   undefinedLabel(scope: Scope, name: Token): Refusal {

@@ -20,22 +20,26 @@ const LETTER =
   "\\u3041-\\u3163\\u3400-\\ud7ff\\uf900-\\ufdff";
 /** Left behind by web pages and word processors. They mean nothing, even inside a word. */
 const INVISIBLE = "\\u00ad\\u200b-\\u200f\\u202a-\\u202e\\u2060\\ufeff";
-const SPACE = " \\t\\f\\v\\u00a0\\u1680\\u2000-\\u200a\\u202f\\u205f\\u3000";
+const SPACE = "\\f\\v\\u00a0\\u1680\\u2000-\\u200a\\u202f\\u205f\\u3000";
 const REST_OF_WORD = `[${LETTER}${INVISIBLE}0-9.$]*`;
 const INVISIBLES = new RegExp(`[${INVISIBLE}]`, "g");
 
 const LEXER = moo.compile({
-  gap: new RegExp(`[,${SPACE}${INVISIBLE}]+`),
+  // moo finds single characters without running its regular expression, provided that they come first.
+  blank: [" ", "\t"],
+  comma: ",",
+  newline: { match: "\n", lineBreaks: true },
+  bracketOrColon: { match: ["(", ")", ":"], type: () => "punctuation" },
+  space: new RegExp(`[${SPACE}${INVISIBLE}]+|#[^\\n]*`),
   // The sign in `1e-3` belongs to the number, and the one in `0x1e-3` does not.
   number: new RegExp(`(?:(?:\\d+\\.?\\d*|\\.\\d+)[eE][+-]\\d|\\.?\\d)${REST_OF_WORD}`),
   name: new RegExp(`[${LETTER}.$]${REST_OF_WORD}`),
-  newline: { match: /(?:#[^\n]*)?\n/, lineBreaks: true },
   parameter: new RegExp(`%[${LETTER}0-9.$]${REST_OF_WORD}`),
   string: /"[^"\\\n]*(?:\\[^\n][^"\\\n]*)*"/,
   unclosedString: /"[^\n]*/,
   character: /'(?:\\[^\n]|[^'\\\n]){0,8}'/,
   foreignComment: { match: /(?:\/\/|;)[^\n]*|\/\*[^]*?(?:\*\/|(?=\n(?![^])))/, lineBreaks: true },
-  punctuation: /<<|>>|[-+*/%()&|^~:=]/,
+  punctuation: /<<|>>|[-+*/%&|^~=]/,
   stray: /`+|[\ud800-\udbff][\udc00-\udfff]|[^\n]/,
 });
 
@@ -49,8 +53,10 @@ export function readLines(origin: Origin, onLine: (line: Line) => void): void {
   for (let found = lexer.next(); found; found = lexer.next()) {
     const { type, offset: start } = found;
     let { text } = found;
-    if (type === "gap") {
-      gap = text.includes(",") ? "comma" : "space";
+    if (type === "blank" || type === "space") {
+      if (gap === "none") gap = "space";
+    } else if (type === "comma") {
+      gap = "comma";
     } else if (type === "newline") {
       if (tokens.length === 0) continue;
       onLine({ origin, start: tokens[0]!.start, end: tokens.at(-1)!.end, tokens });

@@ -41,6 +41,19 @@ export interface Unresolved {
   evaluate(addressOf: (label: Token) => number): number;
 }
 
+/** By far the commonest case, and one that a large program holds many of. */
+class LoneLabel implements Unresolved {
+  constructor(private readonly label: Token) {}
+
+  get labels(): readonly Token[] {
+    return [this.label];
+  }
+
+  evaluate(addressOf: (label: Token) => number): number {
+    return addressOf(this.label) | 0;
+  }
+}
+
 export function spanOf({ first, last }: Operand): Span {
   return joinSpans(first, last);
 }
@@ -125,12 +138,20 @@ export class OperandReader {
   }
 
   private expression(tree: Expression, tokens: readonly Token[], origin: number): Operand {
-    const own = tokens.slice(origin + tree.first, origin + tree.last + 1);
-    const [first, last] = [own[0]!, own.at(-1)!];
+    const first = tokens[origin + tree.first]!;
+    const last = tokens[origin + tree.last]!;
+    if (first === last && this.constantOf(first.text) === undefined) {
+      return operandOf("label", 0, first, last, 0, undefined, new LoneLabel(first));
+    }
     if (tree.type === "half") this.problems.uses("halves", first, "Use `la`.");
-    else if (own.length > 1 && !isLabelPlusNumber(tree, tokens, origin))
+    else if (first !== last && !isLabelPlusNumber(tree, tokens, origin))
       this.problems.uses("expression", joinSpans(first, last));
+    return this.calculation(tree, tokens.slice(origin + tree.first, origin + tree.last + 1));
+  }
 
+  /** `own` are the expression's tokens alone, because a waiting operand must not keep a whole line alive. */
+  private calculation(tree: Expression, own: readonly Token[]): Operand {
+    const [first, last] = [own[0]!, own.at(-1)!];
     const constants = own.map((token) => (token.kind === "name" ? this.constantOf(token.text) : undefined));
     const labels = own.filter((token, i) => token.kind === "name" && constants[i] === undefined);
     const evaluate = (addressOf: (label: Token) => number): number =>
@@ -144,8 +165,12 @@ export class OperandReader {
       const kind = tree.type === "half" ? "half" : tree.type === "atom" ? "label" : "labelSum";
       return operandOf(kind, 0, first, last, 0, undefined, { labels, evaluate });
     }
-    const value = evaluate(() => 0);
-    return operandOf(tree.type === "half" ? "half" : "integer", value, first, last);
+    return operandOf(
+      tree.type === "half" ? "half" : "integer",
+      evaluate(() => 0),
+      first,
+      last,
+    );
   }
 
   /** Arithmetic wraps round at 32 bits, as the machine's does. */

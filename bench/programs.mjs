@@ -1,0 +1,65 @@
+// Generated sources.
+
+const times = (count, make) => Array.from({ length: count }, (_, i) => make(i)).join("\n");
+const EXIT = "li $v0, 10\nsyscall\n";
+
+/** A mixture like hand-written code's: labels, comments, pseudo-instructions, and branches both ways. */
+export function ordinaryLines(count) {
+  const lines = (i) => [
+    `step${i}: addiu $t0, $t0, 1`,
+    "\tlw $t1, 4($sp)\t# the saved value",
+    "\tla $a0, buffer",
+    "\tadd $t2, $t1, $t0",
+    `\tbeq $t0, $t1, step${i + 1}`,
+    "\tsw $t2, 0($a0)",
+    "\tli $v1, 12345678",
+    "\tmove $a1, $t0",
+    "\tsll $t3, $t2, 2",
+    `\tblt $t3, 100, step${i}`,
+  ];
+  return `.data\nbuffer: .space 4\n.text\nmain: ${EXIT}${times(count / 10, (i) => lines(i).join("\n"))}\nstep${count / 10}: nop\n`;
+}
+
+/** 400 routines of 50 instructions, all called on each pass. The input is the number of passes. */
+export function manyHotInstructions() {
+  const piece = (r, i) =>
+    `addiu $t0, $t0, ${r + i}\nlw $t1, ${4 * i}($gp)\nxor $t1, $t1, $t0\nandi $t2, $t0, 8\nbeqz $t2, r${r}_${i}\n` +
+    `sw $t1, ${4 * i}($gp)\nr${r}_${i}: addu $s1, $s1, $t1`;
+  const routines = times(400, (r) => `r${r}:\n${times(7, (i) => piece(r, i))}\njr $ra`);
+  return `main: li $v0, 5\nsyscall\nmove $s0, $v0\npass:\n${times(400, (r) => `jal r${r}`)}\naddi $s0, $s0, -1\nbgtz $s0, pass\n${EXIT}${routines}\n`;
+}
+
+/** Redraws 512 by 256 pixels for each frame, and polls the keyboard after every row. */
+export const POLLING_GAME = `main: lui $s0, 0xffff
+li $s1, 1000
+frame: lui $t0, 0x1004
+li $t1, 256
+row: addiu $t2, $t0, 2048
+pixel: xor $t3, $t0, $s1
+sw $t3, 0($t0)
+addiu $t0, $t0, 4
+bne $t0, $t2, pixel
+lw $t3, 0($s0)
+andi $t3, $t3, 1
+bnez $t3, done
+addi $t1, $t1, -1
+bgtz $t1, row
+addi $s1, $s1, -1
+bgtz $s1, frame
+done: ${EXIT}`;
+
+export const EMPTY = `main: ${EXIT}`;
+
+/** Each is past one limit. */
+export const PAST_A_LIMIT = {
+  "file size": () => "# a comment\n".repeat(2_000_000),
+  lines: () => "nop\n".repeat(1_100_000),
+  labels: () => times(900_000, (i) => `a${i}:`),
+  "text size": () => "ulh $t0, 100000\n".repeat(200_000),
+  "one line": () => `.data\n.byte ${"1,".repeat(2_000_000)}`,
+  "macro expansion": () =>
+    `.macro m0\nnop\n.end_macro\n${times(40, (i) => `.macro m${i + 1}\nm${i}\nm${i}\n.end_macro`)}\nm40`,
+  "`.eqv` expansion": () => `${times(40, (i) => `.eqv E${i} E${i + 1} E${i + 1}`)}\n.word E0`,
+  "data size": () => ".data\n.word 0:1000000000",
+  errors: () => "bogus $t0\n".repeat(500_000),
+};

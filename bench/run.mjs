@@ -1,0 +1,122 @@
+// npm run bench [-- --mars JAR-OR-FOLDER] [SECTION...]      docs/performance.md explains the figures.
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { parseArgs } from "node:util";
+import { geometricMean, isInstalled, median, printTable, ratio, timed, withMemory } from "./measure.mjs";
+import * as programs from "./programs.mjs";
+
+const ROUNDS = 5;
+const OURS = [process.execPath, "dist/mips-run.cjs"];
+const WORKLOADS = JSON.parse(fs.readFileSync("bench/workloads/workloads.json", "utf8"));
+const { values, positionals } = parseArgs({ options: { mars: { type: "string" } }, allowPositionals: true });
+const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "mips-run-bench-"));
+const sourceOf = (name) => `bench/workloads/${name}.asm`;
+
+function saved(text) {
+  const file = path.join(scratch, `${fs.readdirSync(scratch).length}.asm`);
+  fs.writeFileSync(file, text);
+  return file;
+}
+
+function againstQemu() {
+  if (!["qemu-mipsel", "mipsel-linux-gnu-as"].every(isInstalled))
+    return console.log("\nSkipped qemu: needs qemu-user and binutils-mipsel-linux-gnu.");
+  const integer = [];
+  const rows = WORKLOADS.map(({ name, large }) => {
+    const elf = path.join(scratch, name);
+    execFileSync("sh", ["bench/to-linux.sh", sourceOf(name), elf]);
+    // qemu takes half a minute over floating point.
+    const share = ratio(
+      () => timed([...OURS, sourceOf(name)], large),
+      () => timed(["qemu-mipsel", elf], large),
+      name === "mandel" ? 1 : ROUNDS,
+    );
+    if (name !== "mandel" && name !== "print") integer.push(share);
+    const { seconds, megabytes } = withMemory([...OURS, sourceOf(name)], large);
+    return [name, share.toFixed(2), Math.round(large.instructions / seconds / 1e6), Math.round(megabytes)];
+  });
+  const headings = ["Workload", "Our time over qemu's", "Million instructions a second", "Peak MB"];
+  printTable("Large workloads", headings, [...rows, ["integer, geometric mean", geometricMean(integer).toFixed(2)]]);
+}
+
+function againstSimulators() {
+  const rivals = {
+    "our interpreter": (file, size) => timed([...OURS, "--engine", "interpreter", file], size),
+    ...(isInstalled("spim") && { SPIM: (file, size) => timed(["spim", "-file", file], size, /^[^]*?Loaded: .*\n/) }),
+    ...(values.mars && { MARS: (file, size) => timed(["java", "-cp", values.mars, "Mars", "nc", "me", file], size) }),
+  };
+  const rows = WORKLOADS.map(({ name, small }) => {
+    const ours = median(Array.from({ length: ROUNDS }, () => timed([...OURS, sourceOf(name)], small).seconds));
+    return [name].concat(
+      Object.values(rivals).map((rival) => (rival(sourceOf(name), small).seconds / ours).toFixed(1)),
+    );
+  });
+  printTable("Small workloads: their time over ours", ["Workload", ...Object.keys(rivals)], rows);
+}
+
+function otherShapes() {
+  const [empty, hot, game] = [programs.EMPTY, programs.manyHotInstructions(), programs.POLLING_GAME].map(saved);
+  const overInterpreter = (file, stdin, rounds) =>
+    ratio(
+      () => timed([...OURS, file], { stdin }),
+      () => timed([...OURS, "--engine", "interpreter", file], { stdin }),
+      rounds,
+    ).toFixed(2);
+  printTable(
+    "Other shapes of program",
+    ["Measure", "Ratio"],
+    [
+      [
+        "An empty program, over `node -e 0`",
+        ratio(
+          () => timed([...OURS, empty]),
+          () => timed([process.execPath, "-e", "0"]),
+          21,
+        ).toFixed(2),
+      ],
+      ...[10, 100, 300, 1000, 3000, 10_000].map((passes) => [
+        `20,000 hot instructions run ${passes} times, over the interpreter`,
+        overInterpreter(hot, `${passes}\n`, ROUNDS),
+      ]),
+      ["1,000 frames of a game that polls the keyboard, over the interpreter", overInterpreter(game, "", 1)],
+    ],
+  );
+}
+
+function assembling() {
+  const inside = (job, file) => () => ({
+    seconds: Number(timed([process.execPath, "bench/assemble-once.mjs", job, file]).output),
+  });
+  const rows = [10_000, 100_000, 500_000].map((count) => {
+    const file = saved(programs.ordinaryLines(count));
+    const { seconds, megabytes } = withMemory([...OURS, file]);
+    return [
+      count,
+      seconds.toFixed(2),
+      Math.round(megabytes),
+      ratio(inside("assemble", file), inside("lex", file), ROUNDS).toFixed(1),
+    ];
+  });
+  printTable("Assembling", ["Lines", "Seconds, whole process", "Peak MB", "Over lexing alone"], rows);
+}
+
+function refusing() {
+  const rows = Object.entries(programs.PAST_A_LIMIT).map(([name, make]) => {
+    const { seconds, megabytes } = withMemory([...OURS, saved(make())], { status: 2 });
+    return [name, seconds.toFixed(2), Math.round(megabytes)];
+  });
+  printTable("Refusing what is past a limit", ["Limit", "Seconds", "Peak MB"], rows);
+}
+
+const SECTIONS = { qemu: againstQemu, simulators: againstSimulators, shapes: otherShapes, assembling, refusing };
+try {
+  console.log(`Node ${process.version}, ${os.availableParallelism()} cores of ${os.cpus()[0].model}`);
+  for (const name of positionals.length > 0 ? positionals : Object.keys(SECTIONS)) {
+    if (Object.hasOwn(SECTIONS, name)) SECTIONS[name]();
+    else console.log(`\nThere is no section ${name}. Choose from ${Object.keys(SECTIONS).join(", ")}.`);
+  }
+} finally {
+  fs.rmSync(scratch, { recursive: true, force: true });
+}
