@@ -8,6 +8,7 @@ const { assemble } = await import("../dist/index.js");
 const lexer = moo.compile({
   space: /[ \t]+/,
   comment: /#.*/,
+  string: /".*"/,
   register: /\$\w+/,
   number: /-?\d\w*/,
   name: /[\w.]+/,

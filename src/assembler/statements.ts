@@ -107,14 +107,24 @@ export class Statements {
       );
     }
 
-    const { address } = counter;
-    counter.moveTo(code.write(form, operands, address, statement, false));
+    // No form takes more than one operand that names a label.
+    let waiting: Operand | undefined;
     for (const operand of operands) {
       const value = operand.inner ?? operand;
       warnIfWrapped(value, problems);
-      if (value.unresolved)
-        assembly.whenLinked(value, value.unresolved, () => code.write(form, operands, address, statement, true));
+      if (value.unresolved && !assembly.resolveEarly(value, value.unresolved)) waiting = value;
     }
+    const { address } = counter;
+    counter.moveTo(code.write(form, operands, address, statement, !waiting));
+    if (waiting) this.rewriteWhenLinked(waiting, form, operands, address, statement);
+  }
+
+  /** Apart, so that only the statements which wait pay for a closure. */
+  private rewriteWhenLinked(waiting: Operand, form: Form, operands: Operand[], address: number, statement: Span): void {
+    const { assembly } = this;
+    assembly.whenLinked(waiting, waiting.unresolved!, () =>
+      assembly.code.write(form, operands, address, statement, true),
+    );
   }
 
   private directive(tokens: readonly Token[], at: number): void {

@@ -72,7 +72,7 @@ export class Driver implements InputListener {
     const { runner } = this;
     const end = Date.now() + SLICE_MILLISECONDS;
     for (;;) {
-      const stop = runner.run(STEPS_AT_A_TIME, 0.99 * STEPS_AT_A_TIME);
+      const stop = runner.run(STEPS_AT_A_TIME, STEPS_AT_A_TIME - 1000);
       if (stop.kind !== "paused" || runner.machine.output.isFull || Date.now() >= end) return stop;
     }
   }

@@ -9,9 +9,13 @@ export interface OutputChunk {
 }
 
 /** Past this the run pauses, so that output takes little memory however much there is. */
-const FULL = 1 << 16;
+const FULL = 1 << 17;
 const DIGIT_ZERO = 0x30;
 const MINUS = 0x2d;
+const LONGEST_INTEGER = 11;
+const LOG10_OF_2 = Math.log10(2);
+/** The smallest number with more digits than the index. */
+const THRESHOLDS = new Int32Array(10).map((_, digits) => digits && 10 ** digits);
 
 export class Output {
   private chunks: OutputChunk[] = [];
@@ -39,18 +43,20 @@ export class Output {
     for (let i = 0; i < text.length; i++) this.printByte(text.charCodeAt(i));
   }
 
-  /** Makes no string, which halves the cost of printing many numbers. */
+  /** Makes no string and takes few branches, because some programs print millions of numbers. */
   printInteger(value: number): void {
     this.finishCharacter();
-    if (value < 0) this.put(MINUS);
+    this.reserve(LONGEST_INTEGER);
+    const { buffer } = this;
+    buffer[this.used] = MINUS;
+    const start = this.used + Number(value < 0);
     // Known to be unsigned, it is divided as an integer.
     let rest = Math.abs(value) >>> 0;
-    let length = 1;
-    for (let power = 10; power <= rest; power *= 10) length++;
-    this.reserve(length);
-    for (let at = (this.used += length) - 1; length-- > 0; at--) {
+    const leastDigits = ((32 - Math.clz32(rest)) * LOG10_OF_2) | 0;
+    this.used = start + leastDigits + Number(rest >= THRESHOLDS[leastDigits]!);
+    for (let at = this.used - 1; at >= start; at--) {
       const higher = (rest / 10) >>> 0;
-      this.buffer[at] = DIGIT_ZERO + rest - 10 * higher;
+      buffer[at] = DIGIT_ZERO + rest - Math.imul(higher, 10);
       rest = higher;
     }
   }
@@ -93,7 +99,7 @@ export class Output {
   }
 
   private put(byte: number): void {
-    this.reserve(1);
+    if (this.used === this.buffer.length) this.reserve(1);
     this.buffer[this.used++] = byte;
   }
 

@@ -96,5 +96,6 @@ export function endOf({ start, size }: Range): number {
 
 /** The range of ordinary, writable memory that holds an address. */
 export function dataRangeAt(layout: Layout, address: number): Range | undefined {
-  return [layout.data, layout.stack, layout.kernelData, layout.devices].find((range) => contains(range, address));
+  if (contains(layout.data, address)) return layout.data;
+  return [layout.stack, layout.kernelData, layout.devices].find((range) => contains(range, address));
 }

@@ -56,6 +56,6 @@ export const PRINTING_SERVICES: readonly number[] = SERVICES.filter(({ print }) 
 
 /** One of the `PRINTING_SERVICES`, for translated code, which carries them out in batches. */
 export function printLate(machine: Machine, number: number, value: number): void {
-  serviceNumbered(number)!.print!(machine.output, value);
+  BY_NUMBER[number]!.print!(machine.output, value);
   machine.syscalls++;
 }

@@ -25,6 +25,16 @@ test("input gives the same result however it is cut into pieces", () => {
   fc.assert(law, { seed: 1, numRuns: 50 });
 });
 
+test("integers print with every length, signed and unsigned", () => {
+  const edges = Array.from({ length: 33 }, (_, i) => [2 ** i, 10 ** (i % 10)])
+    .flat()
+    .flatMap((n) => [n, n - 1, -n]);
+  const source = edges
+    .map((n) => `li $a0, ${n | 0} | ${PRINT_INT} | li $v0, 36 | syscall | li $a0, ' ' | ${PRINT_CHAR}`)
+    .join(" | ");
+  expect(run(source).output).toBe(edges.map((n) => `${n | 0}${n >>> 0} `).join(""));
+});
+
 test("a byte-order mark before the input is not part of it", () => {
   expect(run(`li $v0, 12 | syscall | move $a0, $v0 | ${PRINT_CHAR}`, { input: "\ufeffy" }).output).toBe("y");
 });

@@ -9,24 +9,23 @@ import { quoteOperand, spanOf, warnIfWrapped, type Operand } from "../syntax/ope
 import type { Token } from "../syntax/token.js";
 import { checkNotMnemonic, requireDataSegment, wrongOperand, type Directive } from "./directive.js";
 
-type Store = (assembly: Assembly, value: Operand, times: number, scratch: DataView) => void;
+type Store = (assembly: Assembly, value: Operand, times: number) => void;
 
 function listOfNumbers(name: string, summary: string, store: Store): Directive {
   const run: Directive["run"] = (assembly, operands, head) => {
     requireDataSegment(assembly, name, head);
-    const scratch = new DataView(new ArrayBuffer(8));
     for (const operand of operands) {
       const isRepeat = operand.kind === "repeat";
       if (isRepeat && operands.length > 1)
         assembly.problems.uses("mixedRepeat", spanOf(operand), "Give it a line of its own.");
-      store(assembly, isRepeat ? operand.inner! : operand, isRepeat ? operand.value : 1, scratch);
+      store(assembly, isRepeat ? operand.inner! : operand, isRepeat ? operand.value : 1);
     }
   };
   return { name, syntax: "value, ...", summary, list: true, run };
 }
 
 /** Returns the address of the first copy. */
-function append(assembly: Assembly, bytes: Uint8Array, times: number, alignment: number, token: Token): number {
+function append(assembly: Assembly, bytes: ArrayLike<number>, times: number, alignment: number, token: Token): number {
   const { counter, data } = assembly;
   if (assembly.alignsData) counter.padTo(Math.ceil(counter.address / alignment) * alignment);
   const { address } = counter;
@@ -37,7 +36,8 @@ function append(assembly: Assembly, bytes: Uint8Array, times: number, alignment:
 }
 
 function integers(name: string, size: number, summary: string): Directive {
-  const bytesOf = (value: number): Uint8Array => new Uint8Array(size).map((_, i) => value >> (8 * i));
+  const limit = 2 ** (8 * size - 1);
+  const bytesOf = (value: number): number[] => [value, value >> 8, value >> 16, value >> 24].slice(0, size);
   return listOfNumbers(name, summary, (assembly, operand, times) => {
     const { problems, data } = assembly;
     if (!isValue(operand)) {
@@ -61,7 +61,6 @@ function integers(name: string, size: number, summary: string): Directive {
     }
     warnIfWrapped(operand, problems);
     // MARS warns even of 255 in a byte, which loses nothing.
-    const limit = 2 ** (8 * size - 1);
     if (operand.value < -limit || operand.value >= (problems.dialect.reportsLosses ? 2 * limit : limit)) {
       const message = `${quoteOperand(operand)} is outside ${-limit} to ${limit - 1}, so ${quote(name)} keeps its low ${8 * size} bits`;
       problems.warn("truncated", spanOf(operand), message, "Use `.word` for larger numbers.");
@@ -70,16 +69,15 @@ function integers(name: string, size: number, summary: string): Directive {
 }
 
 function reals(name: string, size: 4 | 8, summary: string): Directive {
-  return listOfNumbers(name, summary, (assembly, operand, times, scratch) => {
+  return listOfNumbers(name, summary, (assembly, operand, times) => {
     const value = realValue(operand);
     if (value === undefined) throw wrongOperand(name, "numbers", operand);
     if (size === 4 && Math.abs(value) > LARGEST_SINGLE) {
       const message = `${quoteOperand(operand)} is too large for \`.float\``;
       throw new Refusal("out-of-range", spanOf(operand), message, "The limit is about 3.4e38. `.double` holds more.");
     }
-    if (size === 4) scratch.setFloat32(0, value, true);
-    else scratch.setFloat64(0, value, true);
-    append(assembly, new Uint8Array(scratch.buffer, 0, size), times, size, operand.first);
+    const { buffer } = (size === 4 ? Float32Array : Float64Array).of(value);
+    append(assembly, new Uint8Array(buffer), times, size, operand.first);
   });
 }
 
@@ -104,7 +102,7 @@ function strings(name: string, terminator: string, summary: string): Directive {
   return { name, syntax: '"text", ...', summary, list: true, run };
 }
 
-function encodeString({ codePage, problems }: Assembly, text: string, token: Token): Uint8Array {
+function encodeString({ codePage, problems }: Assembly, text: string, token: Token): ArrayLike<number> {
   const { guessedEncoding } = token.origin.file;
   if (guessedEncoding && isDoubtful(token.text, guessedEncoding)) {
     const hint = "If it comes out wrong, save the file as UTF-8, or name its encoding with --encoding.";
@@ -115,15 +113,17 @@ function encodeString({ codePage, problems }: Assembly, text: string, token: Tok
       hint,
     );
   }
-  if (!codePage) return new TextEncoder().encode(text);
+  if (!codePage && /[\u0080-\uffff]/.test(text)) return new TextEncoder().encode(text);
   // Like Java, count in UTF-16 units.
-  return new Uint8Array(text.length).map((_, i) => {
-    const byte = codePage.encode(text.charCodeAt(i));
-    if (byte !== undefined) return byte;
+  const bytes: number[] = [];
+  for (let i = 0; i < text.length; i++) {
+    const byte = codePage ? codePage.encode(text.charCodeAt(i)) : text.charCodeAt(i);
+    bytes.push(byte ?? "?".charCodeAt(0));
+    if (byte !== undefined) continue;
     const message = "with one byte for each character there is no room for more kinds, so some will print as ?";
     problems.caution("too-many-characters", token, message, "The default dialect stores strings as UTF-8.");
-    return "?".charCodeAt(0);
-  });
+  }
+  return bytes;
 }
 
 export const VALUE_DIRECTIVES: readonly Directive[] = [

@@ -46,6 +46,8 @@ interface Waiting {
   readonly finish: () => void;
 }
 
+const SWEEP_EVERY = 64;
+
 export class Assembly {
   readonly code: CodeImage;
   readonly data: DataImage;
@@ -59,6 +61,9 @@ export class Assembly {
   /** The directive that a line of bare values continues. */
   listDirective = ".word";
   private readonly waiting: Waiting[] = [];
+  private swept = 0;
+  private readonly isSettled = (name: Token): boolean => this.symbols.isSettled(this.scope, name);
+  private readonly addressHere = (name: Token): number => this.addressOf(this.scope, name);
 
   constructor(
     readonly problems: Problems,
@@ -90,15 +95,26 @@ export class Assembly {
     this.counter.mark(this.symbols.define(this.scope, name, this.counter.address));
   }
 
-  /** Calls `finish` when the operand has its value, which may be at once. */
+  /** Gives the operand its value now, if its labels can no longer move. */
+  resolveEarly(operand: Operand, unresolved: Unresolved): boolean {
+    if (!unresolved.labels.every(this.isSettled)) return false;
+    operand.value = unresolved.evaluate(this.addressHere);
+    return true;
+  }
+
+  /** Calls `finish` when the operand has its value. */
   whenLinked(operand: Operand, unresolved: Unresolved, finish: () => void): void {
-    const { scope, symbols } = this;
-    if (!unresolved.labels.every((name) => symbols.isSettled(scope, name))) {
-      this.waiting.push({ scope, operand, unresolved, finish });
-      return;
+    if (this.waiting.length >= this.swept + SWEEP_EVERY) this.sweep();
+    this.waiting.push({ scope: this.scope, operand, unresolved, finish });
+  }
+
+  /** Most forward branches are short. Finishing them soon saves the garbage collector from keeping them. */
+  private sweep(): void {
+    for (const each of this.waiting.splice(this.swept)) {
+      if (each.scope === this.scope && each.unresolved.labels.every(this.isSettled)) this.complete(each);
+      else this.waiting.push(each);
     }
-    operand.value = unresolved.evaluate((name) => this.addressOf(scope, name));
-    finish();
+    this.swept = this.waiting.length;
   }
 
   /** The first use of each name that no file so far defines. */
@@ -115,14 +131,17 @@ export class Assembly {
   /** `explained` names have had their error already. */
   link(explained: ReadonlySet<string>): void {
     this.symbols.checkImports();
-    for (const { scope, operand, unresolved, finish } of this.waiting) {
-      if (explained.size > 0 && unresolved.labels.some(({ text }) => explained.has(text))) continue;
-      try {
-        operand.value = unresolved.evaluate((name) => this.addressOf(scope, name));
-        finish();
-      } catch (thrown) {
-        this.problems.recover(thrown);
-      }
+    for (const each of this.waiting) {
+      if (!each.unresolved.labels.some(({ text }) => explained.has(text))) this.complete(each);
+    }
+  }
+
+  private complete({ scope, operand, unresolved, finish }: Waiting): void {
+    try {
+      operand.value = unresolved.evaluate((name) => this.addressOf(scope, name));
+      finish();
+    } catch (thrown) {
+      this.problems.recover(thrown);
     }
   }
 

@@ -8,7 +8,7 @@ import { contains, endOf, type Layout, type Range } from "../../program/layout.j
 import type { CodeSegment } from "../../program/program.js";
 import { outsideMacros, placeOf, type Span } from "../../program/source.js";
 import type { Emitter, Form } from "../forms/form.js";
-import { Overrun, Refusal, type Problems } from "../problems.js";
+import { Overrun, type Problems } from "../problems.js";
 import type { Operand } from "../syntax/operands.js";
 
 class Words {
@@ -70,10 +70,10 @@ export class CodeImage implements Emitter {
     const segment = this.segmentAt(address);
     if (!segment || address % 4 !== 0) throw this.misplaced();
     const index = (address - segment.range.start) >> 2;
-    const earlier = segment.statements[index];
-    if (this.labelsAreKnown) {
+    const earlier = index < segment.statements.length ? segment.statements[index] : undefined;
+    if (this.labelsAreKnown && instruction.format.at(-1)?.name === "label")
       this.checkReach(instruction, values.at(-1)!);
-    } else if (earlier) {
+    if (earlier && earlier !== statement) {
       const message = `the address ${hex(address)} already holds the instruction from ${placeOf(earlier)}`;
       this.problems.error("text-overlap", statement, message, "Check the address after `.text` or `.ktext`.");
     }
@@ -90,12 +90,12 @@ export class CodeImage implements Emitter {
     const kind = format.at(-1)?.kind;
     const distance = ((target - address - 4) | 0) / 4;
     const isNear = Number.isInteger(distance) && distance >= -0x8000 && distance <= 0x7fff;
-    if (kind === "branch" ? isNear : kind !== "jump" || (target ^ (address + 4)) >>> 28 === 0) return;
+    if (kind === "branch" ? isNear : (target ^ (address + 4)) >>> 28 === 0) return;
 
     const segment = this.segmentAt(target);
     if (segment === this.segmentAt(address)) {
       const message = `this branch cannot reach ${hex(target)}: the limit is ${grouped(0x8000)} instructions away`;
-      throw new Refusal("branch-too-far", statement, message, "Branch to a `j` nearby, which reaches further.");
+      return problems.error("branch-too-far", statement, message, "Branch to a `j` nearby, which reaches further.");
     }
     // MARS assembles these, and programs that never take them run. So the word is MARS's, and the target is kept.
     this.farTargets.set(address, target | 0);

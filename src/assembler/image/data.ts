@@ -24,12 +24,16 @@ export class DataImage {
     );
   }
 
-  write(address: number, bytes: Uint8Array, times = 1): void {
+  /** Only the low byte of each number is stored. */
+  write(address: number, bytes: ArrayLike<number>, times = 1): void {
+    let offset = address & (PAGE_SIZE - 1);
+    let start = address - offset;
     let page: Uint8Array | undefined;
-    for (let i = 0, size = bytes.length * times; i < size; i++) {
-      const offset = (address + i) % PAGE_SIZE;
-      if (!page || offset === 0) page = this.pageAt(address + i - offset);
-      page[offset] = bytes[i % bytes.length]!;
+    for (let copy = 0; copy < times; copy++) {
+      for (let i = 0; i < bytes.length; i++) {
+        if (offset === PAGE_SIZE) [start, offset, page] = [start + PAGE_SIZE, 0, undefined];
+        (page ??= this.pageAt(start))[offset++] = bytes[i]!;
+      }
     }
   }
 

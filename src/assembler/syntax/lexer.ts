@@ -24,16 +24,18 @@ const SPACE = "\\f\\v\\u00a0\\u1680\\u2000-\\u200a\\u202f\\u205f\\u3000";
 const REST_OF_WORD = `[${LETTER}${INVISIBLE}0-9.$]*`;
 const INVISIBLES = new RegExp(`[${INVISIBLE}]`, "g");
 
+/** Taken along with the commonest tokens, which halves the number that moo makes. */
+const THEN_GAP = "[ \\t,]*";
+
 const LEXER = moo.compile({
   // moo finds single characters without running its regular expression, provided that they come first.
-  blank: [" ", "\t"],
-  comma: ",",
   newline: { match: "\n", lineBreaks: true },
+  tab: "\t",
   bracketOrColon: { match: ["(", ")", ":"], type: () => "punctuation" },
-  space: new RegExp(`[${SPACE}${INVISIBLE}]+|#[^\\n]*`),
   // The sign in `1e-3` belongs to the number, and the one in `0x1e-3` does not.
-  number: new RegExp(`(?:(?:\\d+\\.?\\d*|\\.\\d+)[eE][+-]\\d|\\.?\\d)${REST_OF_WORD}`),
-  name: new RegExp(`[${LETTER}.$]${REST_OF_WORD}`),
+  number: new RegExp(`(?:(?:\\d+\\.?\\d*|\\.\\d+)[eE][+-]\\d|\\.?\\d)${REST_OF_WORD}${THEN_GAP}`),
+  name: new RegExp(`[${LETTER}.$]${REST_OF_WORD}${THEN_GAP}`),
+  gap: new RegExp(`[ ,${SPACE}${INVISIBLE}]+|#[^\\n]*`),
   parameter: new RegExp(`%[${LETTER}0-9.$]${REST_OF_WORD}`),
   string: /"[^"\\\n]*(?:\\[^\n][^"\\\n]*)*"/,
   unclosedString: /"[^\n]*/,
@@ -47,33 +49,44 @@ export function readLines(origin: Origin, onLine: (line: Line) => void): void {
   const { text: source } = origin.file;
   const hasInvisibles = source.search(INVISIBLES) >= 0;
   const lexer = LEXER.clone().reset(`${source}\n`);
-  let tokens: Token[] = [];
+  // Reused, because an array that grows by itself takes three times the room that a line needs.
+  const tokens: Token[] = [];
+  let count = 0;
   let gap: Gap = "none";
 
   for (let found = lexer.next(); found; found = lexer.next()) {
     const { type, offset: start } = found;
     let { text } = found;
-    if (type === "blank" || type === "space") {
-      if (gap === "none") gap = "space";
-    } else if (type === "comma") {
-      gap = "comma";
+    if (type === "gap" || type === "tab") {
+      gap = gap === "comma" || text.includes(",") ? "comma" : "space";
     } else if (type === "newline") {
-      if (tokens.length === 0) continue;
-      onLine({ origin, start: tokens[0]!.start, end: tokens.at(-1)!.end, tokens });
-      tokens = [];
+      if (count === 0) continue;
+      onLine({ origin, start: tokens[0]!.start, end: tokens[count - 1]!.end, tokens: tokens.slice(0, count) });
+      count = 0;
     } else {
       // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the other rules are named after the kinds
       let kind = type as TokenKind;
-      const end = start + text.length;
+      const length = kind === "name" || kind === "number" ? lengthBeforeGap(text) : text.length;
+      const gapAfter =
+        length === text.length ? "none" : text[length] === "," || text.includes(",", length) ? "comma" : "space";
+      text = text.slice(0, length);
       if (hasInvisibles && kind !== "string" && kind !== "character") text = text.replace(INVISIBLES, "");
       if (text[0] === "$" && looseRegisterSlot(text) !== undefined) kind = "register";
-      if (tokens.push({ origin, start, end, kind, text, gap, scope: 0 }) > LIMITS.tokensOnLine) {
+      tokens[count] = { origin, start, end: start + length, kind, text, gap, scope: 0 };
+      if (++count > LIMITS.tokensOnLine) {
         const message = `this line is too long: the limit is ${grouped(LIMITS.tokensOnLine)} tokens`;
         throw new Overrun("line-too-long", tokens[0], message, "Spread it over several lines.");
       }
-      gap = "none";
+      gap = gapAfter;
     }
   }
+}
+
+function lengthBeforeGap(text: string): number {
+  let { length } = text;
+  // A space, a tab and a comma all come before `-`, and of a word's characters only `$` does.
+  for (let code; (code = text.charCodeAt(length - 1)) < 0x2d && code !== 0x24;) length--;
+  return length;
 }
 
 /** How many `name:` pairs start the line. */

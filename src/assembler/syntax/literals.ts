@@ -63,7 +63,9 @@ function characterOf(token: Token): number {
 }
 
 export function stringOf(token: Token, problems: Problems): string {
-  return token.text.slice(1, -1).replace(/\\([^])(\d\d)?/g, (whole, letter: string, digits = "") => {
+  const inside = token.text.slice(1, -1);
+  if (!/\\[^n]/.test(inside)) return inside.replaceAll("\\n", "\n");
+  return inside.replace(/\\([^])(\d\d)?/g, (whole, letter: string, digits = "") => {
     const meant = ESCAPES[letter];
     if (meant === undefined || (letter === "0" && digits)) {
       const message = `${quote(whole)} is not an escape in a string: ${meant ? "\\0 is a zero byte" : "its backslash is dropped"}`;

@@ -132,7 +132,8 @@ export class OperandReader {
     if (last.kind === "name") return undefined;
     const sign = first.text === "-" ? -1 : 1;
     const integer = integerOf(last, this.problems);
-    const exact = sign * (realOf(last) ?? integer!);
+    const isPlain = integer !== undefined && last.text[0] !== "0" && last.text.length < 10;
+    const exact = sign * (isPlain ? integer : (realOf(last) ?? integer!));
     const isInteger = integer !== undefined && exact >= -0x8000_0000;
     return operandOf(isInteger ? "integer" : "real", isInteger ? (sign * integer) | 0 : 0, first, last, exact);
   }

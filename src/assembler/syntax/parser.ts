@@ -32,32 +32,41 @@ export class Parser {
     build: (tree: OperandTree, tokens: readonly Token[], origin: number) => T,
   ): T[] {
     const terminals = terminalsOf(tokens, start, hasHead, signs);
+    if (terminals.length <= LONGEST_WHOLE_LINE) {
+      return this.treesOf(terminals, 0, terminals.length, tokens, start).map((tree) => build(tree, tokens, start));
+    }
     const operands: T[] = [];
     let origin = start;
     for (let from = 0; from < terminals.length;) {
-      const gap = terminals.length > LONGEST_WHOLE_LINE ? terminals.indexOf("gap", from) : -1;
+      const gap = terminals.indexOf("gap", from);
       const to = gap < 0 ? terminals.length : gap;
       if (to - from > LIMITS.tokensInOperand) {
         const message = `this operand is too long: the limit is ${LIMITS.tokensInOperand} numbers, names and signs`;
         throw new Refusal("operand-too-long", tokens[origin + 1], message);
       }
-      const outcome = this.outcomeOf(terminals, from, to);
-      if (typeof outcome === "number") throw unexpected(tokens, origin + outcome);
-      for (const tree of outcome) operands.push(build(tree, tokens, origin));
+      for (const tree of this.treesOf(terminals, from, to, tokens, origin)) operands.push(build(tree, tokens, origin));
       origin += to - from;
       from = to + 1;
     }
     return operands;
   }
 
-  private outcomeOf(terminals: readonly Terminal[], from: number, to: number): Outcome {
+  private treesOf(
+    terminals: readonly Terminal[],
+    from: number,
+    to: number,
+    tokens: readonly Token[],
+    origin: number,
+  ): readonly OperandTree[] {
     let shape = this.shapes;
     for (let i = from; i < to; i++) {
       let next = shape.longer.get(terminals[i]!);
       if (!next) shape.longer.set(terminals[i]!, (next = { longer: new Map() }));
       shape = next;
     }
-    return (shape.outcome ??= parseShape(this.grammar, terminals.slice(from, to)));
+    const outcome = (shape.outcome ??= parseShape(this.grammar, terminals.slice(from, to)));
+    if (typeof outcome === "number") throw unexpected(tokens, origin + outcome);
+    return outcome;
   }
 }
 

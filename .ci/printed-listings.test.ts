@@ -1,0 +1,54 @@
+// The harness, on the six listings that the original's documentation prints. They have three defects.
+import fs from "node:fs";
+import path from "node:path";
+import { expect, test } from "vitest";
+import { checkGames, checkRoutine, load, ROUTINES } from "../test/minesweeper/harness.js";
+import { mipsRun, scratch } from "../test/support/command.js";
+
+const PRINTED = process.env.PRINTED_LISTINGS ?? "../shared/minesweeper/printed";
+
+const MENDS = {
+  label: (text: string) => text.replace("jal revealNeighboringCells", "jal revealAdjacentCells"),
+  limit: (text: string) => text.replace(/lw \$s6(, 0 \(\$t2\)\s+bne) \$s6/, "lw $t3$1 $t3"),
+  result: (text: string) => text.replace(/(restore_context)(\s+)(move \$v0, \$s7.*)/, "$3$2$1"),
+};
+
+function mended(context, ...mends: (keyof typeof MENDS)[]) {
+  const read = (name: string) => fs.readFileSync(path.join(PRINTED, name), "utf8");
+  return scratch(
+    context,
+    Object.fromEntries(
+      fs.readdirSync(PRINTED).map((name) => [name, mends.reduce((text, mend) => MENDS[mend](text), read(name))]),
+    ),
+  );
+}
+
+test("as printed they are refused, with both calls of the undefined label", async () => {
+  const { status, stderr } = await mipsRun([PRINTED]);
+  expect(status).toBe(2);
+  expect(stderr.match(/\w+\.asm:\d+(?=:\d+: error: the label `revealNeighboringCells`)/g)).toEqual([
+    "play.asm:36",
+    "revealAdjacentCells.asm:51",
+  ]);
+});
+
+test("mended, they print 1, as a folder or from main.asm alone", async (context) => {
+  const folder = mended(context, "label", "limit", "result");
+  for (const source of [folder, path.join(folder, "main.asm")])
+    expect(await mipsRun([source])).toEqual({ status: 0, stdout: "1", stderr: "" });
+});
+
+test("mended, they agree with the C", (context) => {
+  const program = load(mended(context, "label", "limit", "result"));
+  for (const name of Object.keys(ROUTINES)) expect(checkRoutine(program, name)).toBeGreaterThan(900);
+  expect(checkGames(program, 1000).wins).toBeGreaterThan(300);
+});
+
+test.for(["limit", "result"] as const)(
+  "with only the %s mended in countAdjacentBombs, they do not",
+  (mend, context) => {
+    const program = load(mended(context, "label", mend));
+    expect(() => checkRoutine(program, "countAdjacentBombs")).toThrow(/^countAdjacentBombs\(.*differs from the C/);
+    expect(() => checkGames(program, 1000)).toThrow(/^play\(.*differs from the C/);
+  },
+);
