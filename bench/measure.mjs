@@ -1,6 +1,8 @@
 // Times whole processes in turn, so that each ratio compares two runs made moments apart.
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
+import { once } from "node:events";
+import { setTimeout } from "node:timers/promises";
 
 /** Extra certificates would be most of Node's start-up, for both sides. */
 const env = { ...process.env, NODE_EXTRA_CA_CERTS: "", NO_COLOR: "1" };
@@ -36,6 +38,17 @@ export function withMemory([node, ...words], expected) {
   const report = 'data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))';
   const { seconds, stderr } = timed([node, "--import", report, ...words], expected);
   return { seconds, megabytes: Number(/peak (\d+)/.exec(stderr)[1]) / 1024 };
+}
+
+/** The milliseconds from Ctrl-C to the end of a process that would otherwise run for ever. */
+export async function interruptLatency([program, ...words], afterMilliseconds) {
+  const child = spawn(program, words, { env, stdio: "ignore" });
+  await setTimeout(afterMilliseconds);
+  const sent = performance.now();
+  child.kill("SIGINT");
+  const [status] = await once(child, "exit");
+  if (status !== 130) throw new Error(`status ${status} after Ctrl-C`);
+  return performance.now() - sent;
 }
 
 export function printTable(title, headings, rows) {

@@ -50,6 +50,13 @@ done: ${EXIT}`;
 
 export const EMPTY = `main: ${EXIT}`;
 
+export const ENDLESS = {
+  "translated code": "main: addiu $t0, $t0, 1\nj main",
+  "interpreted code": ".ktext\nspin: j spin\n.text\nmain: la $t0, spin\njr $t0",
+  "printing reals": "main: li.s $f12, 0.1234567\nli $v0, 2\nagain: syscall\nj again",
+  exceptions: "main: break\n.ktext 0x80000180\neret",
+};
+
 /** Each is past one limit. */
 export const PAST_A_LIMIT = {
   "file size": () => "# a comment\n".repeat(2_000_000),

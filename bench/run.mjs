@@ -4,7 +4,16 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { parseArgs } from "node:util";
-import { geometricMean, isInstalled, median, printTable, ratio, timed, withMemory } from "./measure.mjs";
+import {
+  geometricMean,
+  interruptLatency,
+  isInstalled,
+  median,
+  printTable,
+  ratio,
+  timed,
+  withMemory,
+} from "./measure.mjs";
 import * as programs from "./programs.mjs";
 
 const ROUNDS = 5;
@@ -110,11 +119,29 @@ function refusing() {
   printTable("Refusing what is past a limit", ["Limit", "Seconds", "Peak MB"], rows);
 }
 
-const SECTIONS = { qemu: againstQemu, simulators: againstSimulators, shapes: otherShapes, assembling, refusing };
+async function interrupting() {
+  const rows = [];
+  for (const [name, source] of Object.entries(programs.ENDLESS)) {
+    const latencies = [];
+    for (let round = 0; round < ROUNDS; round++)
+      latencies.push(await interruptLatency([...OURS, saved(source)], 500 + 7 * round));
+    rows.push([name, Math.round(Math.max(...latencies))]);
+  }
+  printTable("Ctrl-C", ["During", "Slowest answer, ms"], rows);
+}
+
+const SECTIONS = {
+  qemu: againstQemu,
+  simulators: againstSimulators,
+  shapes: otherShapes,
+  assembling,
+  refusing,
+  interrupting,
+};
 try {
   console.log(`Node ${process.version}, ${os.availableParallelism()} cores of ${os.cpus()[0].model}`);
   for (const name of positionals.length > 0 ? positionals : Object.keys(SECTIONS)) {
-    if (Object.hasOwn(SECTIONS, name)) SECTIONS[name]();
+    if (Object.hasOwn(SECTIONS, name)) await SECTIONS[name]();
     else console.log(`\nThere is no section ${name}. Choose from ${Object.keys(SECTIONS).join(", ")}.`);
   }
 } finally {

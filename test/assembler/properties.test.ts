@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { DIRECTIVES, TEXT_DIRECTIVES } from "../../src/assembler/directives/table.js";
 import { MNEMONICS } from "../../src/assembler/forms/table.js";

@@ -1,5 +1,5 @@
 // Nothing may be able to tell the translator from the interpreter.
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { INSTRUCTIONS } from "../../src/isa/table.js";
 import { Interpreter } from "../../src/machine/interpreter.js";

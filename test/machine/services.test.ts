@@ -1,5 +1,5 @@
 // What the recorded cases cannot show: waiting for input, dialogs, devices and time.
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { formatReal, parseReal } from "../../src/syscalls/java-numbers.js";
 import { finish, NO_HOST, PRINT_CHAR, PRINT_INT, PRINT_STRING, run, start } from "../support/programs.js";

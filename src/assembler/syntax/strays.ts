@@ -14,6 +14,8 @@ const CAUSES: readonly (readonly [pattern: RegExp, what: string, hint: string])[
   [/```/, "a Markdown code fence", "It was pasted along with the program. Delete the line."],
   [/[[\]]/, "not how MIPS writes an address", "Use round brackets, with the offset in front: `4($t0)`."],
   [/'/, "a quotation mark without its partner", "One character is written 'a', and a string \"text\"."],
+  // oxlint-disable-next-line no-control-regex -- this is what is being looked for
+  [/\x1b/, "the start of a terminal's colour code", "It was copied from coloured output. Copy the plain file."],
   [/\ufffd/, "a character that was lost when the file was saved", "Retype it."],
 ];
 
