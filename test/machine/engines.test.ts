@@ -78,10 +78,11 @@ function wholeState(source: string, options, budget?: () => number) {
   runner.machine.input.ended = true;
   const { stop, output, message, machine } = finish(runner, budget);
   const { steps, kernelSteps, pc, registers, calls, memory } = machine;
-  const from = options.seed % 2n === 0n ? AREA.written : AREA.devices;
+  const written = options.seed % 2n === 0n ? memory.bytes.subarray(AREA.written, AREA.prints).join("") : "";
   return {
     summary: {
       kind: stop.kind,
+      written,
       output,
       message,
       steps,
@@ -90,7 +91,7 @@ function wholeState(source: string, options, budget?: () => number) {
       registers: [...registers],
       calls: calls.returnAddresses.join(),
     },
-    memory: memory.bytes.subarray(from, AREA.calls),
+    memory: memory.bytes.subarray(AREA.devices, AREA.calls),
   };
 }
 
