@@ -50,6 +50,16 @@ done: ${EXIT}`;
 
 export const EMPTY = `main: ${EXIT}`;
 
+/** Rewrites all of the heap on each pass, which is the worst case for a history of checkpoints. */
+export const CHURN = `main: lui $t1, 0x1040
+pass: lui $t0, 0x1004
+addiu $s0, $s0, 1
+word: sw $s0, 0($t0)
+addiu $t0, $t0, 4
+bne $t0, $t1, word
+j pass
+`;
+
 export const ENDLESS = {
   "translated code": "main: addiu $t0, $t0, 1\nj main",
   "interpreted code": ".ktext\nspin: j spin\n.text\nmain: la $t0, spin\njr $t0",

@@ -130,6 +130,39 @@ async function interrupting() {
   printTable("Ctrl-C", ["During", "Slowest answer, ms"], rows);
 }
 
+function debugging() {
+  const script = (file, ...commands) => [...OURS, "debug", file, ...commands.flatMap((command) => ["-x", command])];
+  const rows = WORKLOADS.filter(({ name }) => name !== "print").map(({ name, large }) => {
+    const [file, input] = [sourceOf(name), { stdin: large.stdin }];
+    // The breakpoint is on the syscall that ends the program.
+    const lines = fs.readFileSync(file, "utf8").split("\n");
+    const toEnd = [`break ${lines.findIndex((line) => /li\s+\$v0, 10$/.test(line)) + 2}`, "run"];
+    const there = () => timed(script(file, ...toEnd), input);
+    const back = withMemory(script(file, ...toEnd, "reverse-stepi 1000000000"), input);
+    const searching = timed(script(file, "break main", ...toEnd, "continue", "reverse-continue"), input);
+    const extra = (seconds) => Math.max(0, seconds - there().seconds).toFixed(1);
+    return [
+      name,
+      ratio(there, () => timed([...OURS, file], large), ROUNDS).toFixed(2),
+      extra(back.seconds),
+      extra(searching.seconds),
+      Math.round(back.megabytes),
+    ];
+  });
+  const churn = withMemory(script(saved(programs.CHURN), "stepi 10000000000", "reverse-stepi 1000000000"));
+  const headings = [
+    "Workload",
+    "To a breakpoint, over a plain run",
+    "A billion back, s",
+    "reverse-continue to the start, s",
+    "Peak MB",
+  ];
+  printTable("The debugger", headings, [
+    ...rows,
+    ["rewriting the heap, 10 billion steps", "", "", "", Math.round(churn.megabytes)],
+  ]);
+}
+
 const SECTIONS = {
   qemu: againstQemu,
   simulators: againstSimulators,
@@ -137,6 +170,7 @@ const SECTIONS = {
   assembling,
   refusing,
   interrupting,
+  debugging,
 };
 try {
   console.log(`Node ${process.version}, ${os.availableParallelism()} cores of ${os.cpus()[0].model}`);

@@ -101,7 +101,7 @@ export class Simulator {
   }
 
   endInput(): void {
-    this.#machine.input.ended = true;
+    this.#machine.input.feed("end");
   }
 
   /** What the program has printed since the last call of this. */

@@ -169,11 +169,22 @@ class Pass {
       data: data.pages,
       dataEnd: counters.data.address,
       labels: symbols.all,
+      constants: new Map([...this.definitions.values()].toReversed().flatMap(textsOf)),
       codePage,
       harmlessOverflows: code.harmlessOverflows,
       farTargets: code.farTargets,
     };
   }
+}
+
+function textsOf({ equivalences, constants }: Definitions): [string, string][] {
+  return [
+    ...Array.from(equivalences, ([name, { text }]): [string, string] => [
+      name,
+      text.map((token) => token.text).join(" "),
+    ]),
+    ...Array.from(constants, ([name, value]): [string, string] => [name, String(value)]),
+  ];
 }
 
 function overridesOf(defines: Readonly<Record<string, string | number>>): Map<string, Equivalence> {

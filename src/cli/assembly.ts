@@ -35,8 +35,11 @@ export function withAssemblyOptions(command: Command): Command {
     .addOption(
       new Option("--layout <name>", "MARS's memory configuration").choices(Object.keys(LAYOUTS)).default("Default"),
     )
-    .option("--encoding <name>", "the sources' encoding, if it is guessed wrongly", checkEncoding)
-    .option("--json <file>", "also write the report as JSON (- is standard output)");
+    .option("--encoding <name>", "the sources' encoding, if it is guessed wrongly", checkEncoding);
+}
+
+export function withJsonOption(command: Command): Command {
+  return command.option("--json <file>", "also write the report as JSON (- is standard output)");
 }
 
 function addDefinition(text: string, earlier: Record<string, string> | undefined): Record<string, string> {
@@ -50,10 +53,14 @@ function checkEncoding(name: string): string {
   throw new InvalidArgumentError("Encodings have names such as windows-1250, gbk and shift_jis.");
 }
 
-export async function assembleAndReport(names: readonly string[], flags: AssemblyFlags): Promise<Assembled> {
+export function assembleNamed(names: readonly string[], flags: AssemblyFlags): Assembled {
   const { define: defines, dialect, delaySlots, layout, encoding } = flags;
   const options = { defines, dialect, delaySlots, layout, encoding, files: SOURCE_FILES, linkNeighbours: true };
-  const assembled = assemble(names.map(openItem), options);
+  return assemble(names.map(openItem), options);
+}
+
+export async function assembleAndReport(names: readonly string[], flags: AssemblyFlags): Promise<Assembled> {
+  const assembled = assembleNamed(names, flags);
   const { diagnostics, program } = assembled;
   if (diagnostics.length > 0) {
     const errors = diagnostics.filter(({ severity }) => severity === "error").length;

@@ -1,86 +1,86 @@
-// Runs a program against the real world, in slices short enough that output, keys and Ctrl-C are never kept waiting.
+// Does work against the real world, in slices short enough that output, keys and Ctrl-C are never kept waiting.
+import type { InputPiece } from "../machine/input.js";
+import type { OutputChunk } from "../machine/output.js";
 import type { InputKind } from "../machine/trap.js";
-import type { Ending, Runner, Stop } from "../runner/runner.js";
-import type { InputListener, StandardInput } from "./node/standard-input.js";
+import type { Ending, Runner } from "../runner/runner.js";
+import { Interruption, runToEnd, type Wait, type Work } from "../runner/work.js";
+import type { InputListener, InputSource, StandardInput } from "./node/standard-input.js";
 import { write } from "./node/streams.js";
 
 const SLICE_MILLISECONDS = 15;
-/** Between looks at the clock. The interpreter takes a few milliseconds over this many. */
-const STEPS_AT_A_TIME = 500_000;
 /** How long a poll of the keyboard waits for a pipe, so that keys already on their way are not missed. */
 const PIPE_GRACE_MILLISECONDS = 200;
 
-export type Outcome = Ending | { readonly kind: "interrupted" };
+/** The program's side of its input and output. */
+export interface Port {
+  feed(piece: InputPiece): void;
+  isOutputFull(): boolean;
+  takeOutput(): OutputChunk[];
+}
 
 export class Driver implements InputListener {
   /** Whether the last thing printed left the cursor in the middle of a line. */
   endsMidLine = false;
-  private interrupted = false;
+  private interruption: "none" | "pending" | "delivered" = "none";
   private wake = (): void => {};
   private inputWakes = false;
   private inputArrived = false;
 
   constructor(
-    private readonly runner: Runner,
-    private readonly input: StandardInput,
+    private readonly port: Port,
+    private readonly input: InputSource,
   ) {}
 
-  async run(): Promise<Outcome> {
+  /** Ctrl-C is thrown into the work, once. The work may catch it, and take time to tidy up. */
+  async drive<T>(work: Work<T>): Promise<T> {
     const onSignal = (): void => this.onInterrupt();
     process.on("SIGINT", onSignal);
+    this.interruption = "none";
     try {
-      while (!this.interrupted) {
-        const stop = this.runSlice();
+      for (;;) {
+        const next = this.runSlice(work);
         this.inputArrived = false;
         // Before the prompt appears, so that a quick answer finds the terminal in the right mode.
-        if (stop.kind === "needsInput") this.input.request(stop.wants, this);
+        if (!next.done && next.value.kind === "needsInput") this.input.request(next.value.wants, this);
         await this.flush();
-        if (stop.kind === "needsInput") await this.awaitInput(stop.wants);
-        else if (stop.kind === "sleep") await this.pause(stop.milliseconds, false);
-        else if (stop.kind === "paused" || stop.kind === "returned") await new Promise(setImmediate);
-        else return stop;
+        if (next.done) return next.value;
+        if (next.value.kind === "needsInput") await this.awaitInput(next.value.wants);
+        else if (next.value.kind === "sleep") await this.pause(next.value.milliseconds, false);
+        else await new Promise(setImmediate);
       }
-      return { kind: "interrupted" };
     } finally {
       process.off("SIGINT", onSignal);
-      this.input.close();
-      this.runner.closeFiles();
     }
   }
 
-  onBytes(bytes: Uint8Array): void {
-    this.runner.machine.input.feed(bytes);
-    this.noteInput();
-  }
-
-  onEnd(): void {
-    this.runner.machine.input.ended = true;
-    this.noteInput();
-  }
-
-  onInterrupt(): void {
-    this.interrupted = true;
-    this.wake();
-  }
-
-  private noteInput(): void {
+  onInput(piece: InputPiece): void {
+    this.port.feed(piece);
     this.inputArrived = true;
     if (this.inputWakes) this.wake();
   }
 
-  private runSlice(): Stop {
-    const { runner } = this;
+  onInterrupt(): void {
+    if (this.interruption === "none") this.interruption = "pending";
+    this.wake();
+  }
+
+  private runSlice<T>(work: Work<T>): IteratorResult<Wait, T> {
+    if (this.interruption === "pending") {
+      this.interruption = "delivered";
+      return work.throw(new Interruption());
+    }
     const end = Date.now() + SLICE_MILLISECONDS;
     for (;;) {
-      const stop = runner.run(STEPS_AT_A_TIME, STEPS_AT_A_TIME - 1000);
-      if (stop.kind !== "paused" || runner.machine.output.isFull || Date.now() >= end) return stop;
+      const next = work.next();
+      if (next.done || next.value.kind !== "paused" || this.port.isOutputFull() || Date.now() >= end) return next;
     }
   }
 
   private async flush(): Promise<void> {
-    for (const { stream, bytes } of this.runner.machine.output.take()) {
+    for (const { stream, bytes } of this.port.takeOutput()) {
       this.endsMidLine = bytes.at(-1) !== "\n".charCodeAt(0);
-      await this.until((done) => void write(stream, bytes).then(done), false);
+      const written = write(stream, bytes);
+      await this.until((done) => void written.then(done), false);
     }
   }
 
@@ -98,8 +98,33 @@ export class Driver implements InputListener {
 
   /** Every wait goes through here, so that Ctrl-C ends any of them. */
   private async until(start: (done: () => void) => void, inputWakes: boolean): Promise<void> {
-    if (this.interrupted) return;
+    if (this.interruption === "pending") return;
     this.inputWakes = inputWakes;
     await new Promise<void>((done) => start((this.wake = done)));
+  }
+}
+
+export type Outcome = Ending | { readonly kind: "interrupted" };
+
+/** Runs a program to its end, or to Ctrl-C. */
+export async function runProgram(
+  runner: Runner,
+  input: StandardInput,
+): Promise<{ outcome: Outcome; endsMidLine: boolean }> {
+  const { machine } = runner;
+  const port: Port = {
+    feed: (piece) => machine.input.feed(piece),
+    isOutputFull: () => machine.output.isFull,
+    takeOutput: () => machine.output.take(),
+  };
+  const driver = new Driver(port, input);
+  try {
+    return { outcome: await driver.drive(runToEnd(runner)), endsMidLine: driver.endsMidLine };
+  } catch (thrown) {
+    if (thrown instanceof Interruption) return { outcome: { kind: "interrupted" }, endsMidLine: true };
+    throw thrown;
+  } finally {
+    input.release();
+    runner.closeFiles();
   }
 }

@@ -4,6 +4,7 @@ import { formatDiagnostic } from "../report/diagnostics.js";
 import { inert } from "../report/text.js";
 import { ArgumentsTooLong } from "../runner/arguments.js";
 import { defineAsm } from "./commands/asm.js";
+import { defineDebug } from "./commands/debug.js";
 import { defineRun } from "./commands/run.js";
 import { paletteFor, write } from "./node/streams.js";
 import { STATUS, UsageError } from "./status.js";
@@ -13,6 +14,7 @@ const EXAMPLES = `
 Examples:
   mips-run minesweeper.asm        play the bundled game
   mips-run lab1.asm < input.txt   run a program of yours
+  mips-run debug lab1.asm         step through it
   mips-run asm lab1.asm           see its machine code
   mips-run run --help             list the options for running`;
 
@@ -31,6 +33,7 @@ async function main(words: readonly string[]): Promise<void> {
     .configureOutput({ outputError: (text, print) => print(`mips-run: ${text.split("\n").map(inert).join("\n")}`) })
     .addHelpText("after", EXAMPLES);
   defineRun(root.command("run", { isDefault: true }), words.slice(separator + 1));
+  defineDebug(root.command("debug"), words.slice(separator + 1));
   defineAsm(root.command("asm"));
   root.command("mars").description('stand in for "java -jar Mars4_5.jar"; `mips-run mars h` lists its options');
   if (words.length === 0) root.help({ error: true });

@@ -28,6 +28,8 @@ export class Decoded implements Fields {
   readonly rd: number;
   readonly signed: number;
   readonly target: number;
+  /** Whether the machine's observer is told when this runs. */
+  isObserved = false;
 
   constructor(
     readonly word: number,

@@ -1,6 +1,6 @@
 // What an instruction touches and where it may lead, found by running its definition on no values at all.
 import type { Decoded } from "./decode.js";
-import type { Operations, Precision, Signedness, Width } from "./operations.js";
+import type { Operations, Precision, Signedness } from "./operations.js";
 
 /** How a register's content is taken. A double also covers the next slot. */
 export type View = "bits" | Precision;
@@ -15,6 +15,10 @@ export interface Effects {
   readonly writes: readonly Use[];
   /** Set when control may go elsewhere. A jump through a register has no target. */
   readonly transfer: { readonly target: number | undefined; readonly links: boolean } | undefined;
+  /** Its address is `base` plus the instruction's offset. */
+  readonly access: { readonly kind: "load" | "store"; readonly base: number; readonly width: number } | undefined;
+  /** Whether it writes only if a condition holds. */
+  readonly isConditional: boolean;
   /** What a syscall reads and writes depends on the service, and is not listed. */
   readonly isSyscall: boolean;
   /** It writes coprocessor 0, or moves part of a word. */
@@ -27,6 +31,8 @@ export function effectsOf(decoded: Decoded): Effects {
   return survey;
 }
 
+const WIDTH = { single: 4, double: 8 };
+
 /** A constant is itself, and every other value is unknown. */
 type Known = number | undefined;
 
@@ -35,13 +41,15 @@ class Survey implements Effects, Operations<Known, void> {
   readonly reads: Use[] = [];
   readonly writes: Use[] = [];
   transfer: Effects["transfer"];
+  access: Effects["access"] = undefined;
+  isConditional = false;
   isSyscall = false;
   isSpecial = false;
 
   constant(value: number): Known { return value; }
   reg(slot: number): Known { this.reads.push({ slot, view: "bits" }); return undefined; }
   set(slot: number): void { this.writes.push({ slot, view: "bits" }); }
-  when(_condition: Known, action: () => void): void { action(); }
+  when(_condition: Known, action: () => void): void { this.isConditional = true; action(); }
 
   add(): undefined {}
   subtract(): undefined {}
@@ -63,10 +71,10 @@ class Survey implements Effects, Operations<Known, void> {
   lessUnsigned(): undefined {}
   not(): undefined {}
 
-  load(_width: Width, _signedness: Signedness, base: number): undefined { this.reg(base); }
-  store(_width: Width, base: number): void { this.reg(base); }
-  loadAround(base: number): undefined { this.reg(base); this.isSpecial = true; }
-  storeAround(base: number): void { this.loadAround(base); }
+  load(width: number, _signedness: Signedness, base: number): undefined { this.reach("load", base, width); }
+  store(width: number, base: number): void { this.reach("store", base, width); }
+  loadAround(base: number): undefined { this.reach("load", base, 4); this.isSpecial = true; }
+  storeAround(base: number): void { this.reach("store", base, 4); this.isSpecial = true; }
 
   jump(target: number): void { this.transfer = { target, links: false }; }
   branch(_condition: Known, target: number): void { this.jump(target); }
@@ -87,12 +95,14 @@ class Survey implements Effects, Operations<Known, void> {
   toIntegerSaturating(): undefined {}
   toInteger(): undefined {}
   copyReal(view: Precision, to: number, from: number): void { this.real(view, from); this.setReal(view, to); }
-  loadReal(view: Precision, slot: number, base: number): void { this.reg(base); this.setReal(view, slot); }
-  storeReal(view: Precision, slot: number, base: number): void { this.reg(base); this.real(view, slot); }
+  loadReal(view: Precision, slot: number, base: number): void { this.reach("load", base, WIDTH[view]); this.setReal(view, slot); }
+  storeReal(view: Precision, slot: number, base: number): void { this.real(view, slot); this.reach("store", base, WIDTH[view]); }
 
   raise(): void {}
   syscall(): void { this.isSyscall = true; }
   setControl(slot: number): void { this.set(slot); this.isSpecial = true; }
   returnFromException(): void { this.isSpecial = true; }
+
+  private reach(kind: "load" | "store", base: number, width: number): void { this.reg(base); this.access = { kind, base, width }; }
 
 }

@@ -1,9 +1,23 @@
 // The return addresses of the calls in progress, kept only to explain faults. The real stack is the program's own
 // business, and is often what is broken. Translated code pushes and pops here too.
+import { A0, A1, A2, A3, SP } from "../isa/registers.js";
 import { SEGMENT_SIZE } from "../program/layout.js";
-import { AREA } from "./storage.js";
+import { AREA, type Restore } from "./storage.js";
 
 export const CALLS_END = AREA.calls + SEGMENT_SIZE;
+
+/** A record is these registers, the routine's address, and its entry's offset, which shows that it is not a later call's. */
+export const RECORDED = [SP, A0, A1, A2, A3];
+export const RECORD_SIZE = 32;
+/** Records go round in a ring, so only the newest 65,536 calls have one. */
+export const RECORDS_MASK = (1 << 21) - 1;
+
+export interface CallRecord {
+  readonly routine: number;
+  readonly stackPointer: number;
+  /** `$a0` to `$a3`. */
+  readonly values: readonly number[];
+}
 
 /** Odd, so that no return matches it. */
 const BOTTOM_MARK = 1;
@@ -14,7 +28,10 @@ export class CallStack {
   /** The oldest calls, dropped for want of room. */
   private forgotten = 0;
 
-  constructor(private readonly words: Int32Array) {
+  constructor(
+    private readonly words: Int32Array,
+    readonly keepsRecords: boolean,
+  ) {
     words[AREA.calls >> 2] = BOTTOM_MARK;
     this.top = AREA.calls;
   }
@@ -28,9 +45,33 @@ export class CallStack {
     return this.words.subarray((AREA.calls >> 2) + 1, (this.top >> 2) + 1);
   }
 
-  push(returnAddress: number): void {
+  /** The parts of the buffer that are in use, as offset and size. */
+  get extents(): [number, number][] {
+    const size = this.top + 4 - AREA.calls;
+    return [
+      [AREA.calls, size],
+      [AREA.callRecords, Math.min((size / 4) * RECORD_SIZE, RECORDS_MASK + 1)],
+    ];
+  }
+
+  /** `index` is into `returnAddresses`. */
+  recordOf(index: number): CallRecord | undefined {
+    const entry = AREA.calls + 4 * (index + 1);
+    const at = recordAt(entry);
+    const [stackPointer = 0, ...values] = this.words.subarray(at, at + RECORDED.length);
+    const [routine = 0, owner] = this.words.subarray(at + RECORDED.length, at + RECORDED.length + 2);
+    return owner === entry && this.forgotten === 0 ? { routine, stackPointer, values } : undefined;
+  }
+
+  push(returnAddress: number, routine: number): void {
     if (this.top + 4 === CALLS_END) this.forgetOlderHalf();
     this.words[(this.top += 4) >> 2] = returnAddress;
+    if (!this.keepsRecords) return;
+    const { words, top } = this;
+    let at = recordAt(top);
+    for (const slot of RECORDED) words[at++] = words[(AREA.registers >> 2) + slot]!;
+    words[at++] = routine;
+    words[at] = top;
   }
 
   /** Any jump to the newest return address is a return. `jr $ra` may also return to an older one. */
@@ -49,6 +90,12 @@ export class CallStack {
     this.top = Math.min(this.top, AREA.calls + 4 * Math.max(0, depth - this.forgotten));
   }
 
+  /** All but what is in the buffer. */
+  save(): Restore {
+    const { forgotten, top } = this;
+    return () => ([this.forgotten, this.top] = [forgotten, top]);
+  }
+
   private get top(): number {
     return this.words[AREA.callTop >> 2]!;
   }
@@ -64,4 +111,9 @@ export class CallStack {
     this.top -= 4 * half;
     this.forgotten += half;
   }
+}
+
+/** The index of a record's first word. */
+function recordAt(entry: number): number {
+  return (AREA.callRecords + (((entry - AREA.calls) * (RECORD_SIZE / 4)) & RECORDS_MASK)) >> 2;
 }

@@ -3,14 +3,16 @@ import { Decoded } from "../isa/decode.js";
 import { contains } from "../program/layout.js";
 import { statementAt, type Program } from "../program/program.js";
 import type { Memory } from "./memory.js";
-import { AREA } from "./storage.js";
+import { AREA, type Restore } from "./storage.js";
 
 export class Code {
   private readonly textStart: number;
   private readonly userText: (Decoded | undefined)[];
   private readonly elsewhere = new Map<number, Decoded>();
   /** Text words that the program wrote. They hold an instruction even if the source put none there. */
-  private readonly patched = new Set<number>();
+  private patched = new Set<number>();
+  private observed: ReadonlySet<number> = new Set();
+  onObservedChange: ((address: number) => void) | undefined;
 
   constructor(
     private readonly program: Program,
@@ -49,6 +51,27 @@ export class Code {
     return words[(address - start) >> 2];
   }
 
+  /** Chooses the instructions that the machine's observer is told of. */
+  observe(addresses: ReadonlySet<number>): void {
+    const before = this.observed;
+    if (before === addresses) return;
+    this.observed = addresses;
+    for (const address of [...before, ...addresses]) {
+      const decoded = before.has(address) === addresses.has(address) ? undefined : this.fetch(address);
+      if (!decoded) continue;
+      decoded.isObserved = addresses.has(address);
+      this.onObservedChange?.(address);
+    }
+  }
+
+  save(): Restore {
+    const patched = [...this.patched];
+    return () => {
+      if (this.patched.size + patched.length > 0) this.userText.fill(undefined);
+      this.patched = new Set(patched);
+    };
+  }
+
   private instructionWord(address: number): number | undefined {
     const { data, stack } = this.program.layout;
     const isRunnableData =
@@ -59,6 +82,9 @@ export class Code {
   private decode(address: number): Decoded | undefined {
     const word = this.instructionWord(address);
     const farTarget = this.patched.has(address) ? undefined : this.program.farTargets.get(address >>> 0);
-    return word === undefined ? undefined : new Decoded(word, address, farTarget);
+    if (word === undefined) return undefined;
+    const decoded = new Decoded(word, address, farTarget);
+    decoded.isObserved = this.observed.has(address);
+    return decoded;
   }
 }

@@ -2,7 +2,7 @@
 import { STATUS } from "../isa/registers.js";
 import { STATUS_IN_HANDLER, STATUS_INTERRUPTS_ENABLED, type Machine } from "./machine.js";
 import type { Device } from "./memory.js";
-import { AREA } from "./storage.js";
+import { AREA, type Restore } from "./storage.js";
 import { Blocked, endOfInput } from "./trap.js";
 
 const [KEYBOARD_CONTROL, KEYBOARD_DATA, DISPLAY_CONTROL, DISPLAY_DATA] = [0, 1, 2, 3];
@@ -45,6 +45,7 @@ export class Devices implements Device {
   beforeLoad(offset: number): void {
     const { registers, machine } = this;
     const register = offset >> 2;
+    machine.memory.markWritten(AREA.devices);
     if (register === KEYBOARD_CONTROL) {
       const ready = machine.input.hasKey();
       if (!ready) this.noticeIdleLoop();
@@ -92,6 +93,12 @@ export class Devices implements Device {
       return this.displayInterruptAt;
     }
     return Infinity;
+  }
+
+  save(): Restore {
+    const { keyInterruptAt, displayInterruptAt, keyboardInterrupts, lastPoll, tightPolls, idleState } = this;
+    return () =>
+      Object.assign(this, { keyInterruptAt, displayInterruptAt, keyboardInterrupts, lastPoll, tightPolls, idleState });
   }
 
   private expectKey(): void {

@@ -1,10 +1,14 @@
 // The program's standard input, shared by syscalls and the keyboard device. A read that lacks bytes takes none.
+import type { Restore } from "./storage.js";
 import { Blocked, Trap, type InputKind } from "./trap.js";
 
 const LF = 0x0a;
 const CR = 0x0d;
 const LONGEST_LINE = 16 << 20;
 const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
+
+/** Bytes, or the end of the input. */
+export type InputPiece = Uint8Array | "end";
 
 export class Input {
   ended = false;
@@ -19,7 +23,11 @@ export class Input {
   /** The driver was asked for a key and had none, so there is no point in asking again. */
   private polled = false;
 
-  feed(more: Uint8Array): void {
+  feed(more: InputPiece): void {
+    if (more === "end") {
+      this.ended = true;
+      return;
+    }
     if (this.end + more.length > this.bytes.length) {
       const unread = this.bytes.subarray(this.start, this.end);
       this.bytes = new Uint8Array(2 * unread.length + more.length);
@@ -70,6 +78,13 @@ export class Input {
     if (this.ended || this.polled) return false;
     this.polled = true;
     throw new Blocked("poll");
+  }
+
+  /** The bytes need no copy: more are only ever added after them. */
+  save(): Restore {
+    const { ended, start, end, searched, isAtBeginning, afterCr, polled } = this;
+    const bytes = this.bytes.subarray(0, end);
+    return () => Object.assign(this, { ended, bytes, start, end, searched, isAtBeginning, afterCr, polled });
   }
 
   private hasByte(): boolean {

@@ -41,11 +41,13 @@ export class Interpreter implements Engine, Operations<number, number> {
     const { pc, delayedTarget } = machine;
     const decoded = machine.code.fetch(pc);
     if (!decoded) return machine.halt({ kind: "noInstruction" });
+    if (decoded.isObserved && machine.observer?.before(decoded)) return machine.halt({ kind: "paused" });
     this.nextPc = delayedTarget ?? (pc + 4) | 0;
     decoded.run(this, decoded);
     if (delayedTarget !== undefined && machine.lastJump !== pc) machine.delayedTarget = undefined;
     machine.countStep();
     machine.pc = this.nextPc;
+    if (decoded.isObserved && machine.observer?.after()) machine.halt(machine.halted ?? { kind: "paused" });
   }
 
   constant(value: number): number {
@@ -161,7 +163,7 @@ export class Interpreter implements Engine, Operations<number, number> {
   call(target: number, link: number): void {
     const returnAddress = (this.machine.pc + (this.delaySlots ? 8 : 4)) | 0;
     this.set(link, returnAddress);
-    this.machine.calls.push(returnAddress);
+    this.machine.calls.push(returnAddress, target);
     this.jump(target);
   }
   jumpRegister(slot: number): void {

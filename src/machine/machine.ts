@@ -1,4 +1,5 @@
 // The state of one simulated computer. Engines change it; it runs nothing itself.
+import type { Decoded } from "../isa/decode.js";
 import { BAD_ADDRESS, CAUSE, EPC, GP, SLOT_COUNT, SP, STATUS } from "../isa/registers.js";
 import type { CodePage } from "../program/code-page.js";
 import { contains } from "../program/layout.js";
@@ -8,7 +9,7 @@ import { Code } from "./code.js";
 import { Input } from "./input.js";
 import { Memory } from "./memory.js";
 import { Output } from "./output.js";
-import { allocateStorage, AREA, type Storage } from "./storage.js";
+import { allocateStorage, AREA, restoreAll, type Restore, type Storage } from "./storage.js";
 import { exceptionCode, type Problem } from "./trap.js";
 
 export const STATUS_INTERRUPTS_ENABLED = 1;
@@ -29,6 +30,14 @@ export type Halt =
 export interface MachineOptions {
   readonly selfModifying: boolean;
   readonly translatable: boolean;
+  readonly recordsCalls?: boolean | undefined;
+}
+
+/** Is told of each instruction that `Code.observe` chose. Returning true pauses the run there. */
+export interface Observer {
+  before(decoded: Decoded): boolean;
+  /** Not called for an instruction that fails or waits. */
+  after(): boolean;
 }
 
 export interface Engine {
@@ -60,19 +69,20 @@ export class Machine {
   delayedTarget: number | undefined = undefined;
   /** The address of the last jump that the interpreter took. It takes all those that go astray. */
   lastJump: number | undefined = undefined;
+  observer: Observer | undefined = undefined;
   private readonly kernelStart: number;
   private readonly kernelSize: number;
 
   constructor(
     readonly program: Program,
-    { selfModifying, translatable }: MachineOptions,
+    { selfModifying, translatable, recordsCalls = false }: MachineOptions,
   ) {
     const { layout, text } = program;
     this.storage = allocateStorage(selfModifying ? layout.text.size : text.words.byteLength + 4, translatable);
     this.registers = new Int32Array(this.storage.buffer, AREA.registers, SLOT_COUNT);
     this.memory = new Memory(this.storage.buffer, program);
     this.code = new Code(program, this.memory, selfModifying);
-    this.calls = new CallStack(this.memory.words);
+    this.calls = new CallStack(this.memory.words, recordsCalls);
     this.codePage = program.codePage?.copy();
     this.output = new Output(this.codePage);
     this.kernelStart = layout.kernelText.start | 0;
@@ -81,6 +91,20 @@ export class Machine {
     this.registers[GP] = layout.globalPointer;
     this.registers[SP] = layout.stackPointer;
     this.registers[STATUS] = INITIAL_STATUS;
+  }
+
+  /** All but the memory, which is too large to copy whole. */
+  save(): Restore {
+    const { pc, steps, kernelSteps, syscalls, delayedTarget, lastJump } = this;
+    const registers = this.registers.slice();
+    const own = (): void => {
+      Object.assign(this, { pc, steps, kernelSteps, syscalls, delayedTarget, lastJump });
+      this.registers.set(registers);
+    };
+    return restoreAll([
+      own,
+      ...[this.calls, this.code, this.input, this.output, this.codePage].map((part) => part?.save()),
+    ]);
   }
 
   /** Makes the engine return after the instruction in hand. */

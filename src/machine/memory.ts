@@ -93,7 +93,11 @@ export class Memory {
     return offset !== undefined && this.bytes[AREA.written + (offset >> PAGE_SHIFT)] === 1;
   }
 
-  private markWritten(offset: number): void {
+  isText(offset: number): boolean {
+    return offset >= AREA.text;
+  }
+
+  markWritten(offset: number): void {
     this.bytes[AREA.written + (offset >> PAGE_SHIFT)] = 1;
   }
 
@@ -103,7 +107,7 @@ export class Memory {
     if (offset === undefined) throw new Trap({ kind: "unmapped", access, address, width });
     this.touched |= TOUCHED.other;
     if (offset < AREA.data && access === "load") this.device?.beforeLoad(offset - AREA.devices);
-    if (offset >= AREA.text && access === "store") this.onTextWrite?.(address);
+    if (this.isText(offset) && access === "store") this.onTextWrite?.(address);
     return offset;
   }
 }

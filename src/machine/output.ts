@@ -1,5 +1,6 @@
 // What the program has printed and the driver has not yet taken.
 import type { CodePage } from "../program/code-page.js";
+import type { Restore } from "./storage.js";
 
 export type StreamName = "stdout" | "stderr";
 
@@ -80,6 +81,12 @@ export class Output {
     this.closeChunk();
     this.chunkedSize = 0;
     return this.chunks.splice(0);
+  }
+
+  /** Only what is yet to be printed. */
+  save(): Restore {
+    const [partial, highSurrogate] = [[...this.partial], this.highSurrogate];
+    return () => ([this.partial, this.highSurrogate] = [[...partial], highSurrogate]);
   }
 
   private printUtf8(byte: number): void {

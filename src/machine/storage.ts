@@ -22,9 +22,18 @@ export const AREA = {
   stack: 2 * WASM_PAGE + SEGMENT_SIZE,
   kernelData: 2 * WASM_PAGE + 2 * SEGMENT_SIZE,
   calls: 2 * WASM_PAGE + 3 * SEGMENT_SIZE,
+  /** For a debugger, a record of each call's arguments. */
+  callRecords: 2 * WASM_PAGE + 4 * SEGMENT_SIZE,
   /** A word for each word of text: the text itself if it can be modified, and otherwise the translator's entries. */
-  text: 2 * WASM_PAGE + 4 * SEGMENT_SIZE,
+  text: 2 * WASM_PAGE + 4.5 * SEGMENT_SIZE,
 } as const;
+
+/** Puts something back as it was when this was made. It may be called many times. */
+export type Restore = () => void;
+
+export function restoreAll(parts: readonly (Restore | undefined)[]): Restore {
+  return () => parts.forEach((restore) => restore?.());
+}
 
 export interface Storage {
   readonly buffer: ArrayBuffer;

@@ -6,7 +6,7 @@ const LAST_BYTE = 0xff;
 
 export class CodePage {
   /** `characters` holds the code point given to each high byte so far. */
-  constructor(private readonly characters = new Map<number, number>()) {}
+  constructor(private characters = new Map<number, number>()) {}
 
   /** The character's byte, or undefined when all 128 are taken. */
   encode(codePoint: number): number | undefined {
@@ -23,6 +23,11 @@ export class CodePage {
 
   decode(byte: number): number {
     return this.characters.get(byte) ?? byte;
+  }
+
+  save(): () => void {
+    const saved = new Map(this.characters);
+    return () => (this.characters = new Map(saved));
   }
 
   copy(): CodePage {

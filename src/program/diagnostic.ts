@@ -29,6 +29,12 @@ export function grouped(count: number): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
+/** Reads a count as people write one: `1000000`, `1,000,000` or `1e6`. */
+export function countOf(text: string): number | undefined {
+  const count = /^\d/.test(text) ? Number(text.replace(/[_,](?=\d{3})/g, "")) : NaN;
+  return Number.isSafeInteger(count) ? count : undefined;
+}
+
 /** `a, b or c`. */
 export function listOf(items: readonly string[], conjunction: "and" | "or"): string {
   return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} ${conjunction} ${items.at(-1)}`;

@@ -35,6 +35,8 @@ export interface Program {
   readonly dataEnd: number;
   /** In the order they were defined. */
   readonly labels: readonly Label[];
+  /** The text that each `.eqv` name and constant stands for. Of two files', the first wins. */
+  readonly constants: ReadonlyMap<string, string>;
   /** The meaning of bytes above 127, unless strings are UTF-8. */
   readonly codePage: CodePage | undefined;
   /** The addresses of the `addi` with which MARS expands `ble r, n`, whose overflow is not the program's fault. */

@@ -3,10 +3,17 @@ import { hexDigits } from "../isa/hex.js";
 
 export type Paint = (text: string) => string;
 
-export type Palette = Readonly<Record<"error" | "warning" | "hint" | "strong" | "faint", Paint>>;
+export type Palette = Readonly<Record<"error" | "warning" | "hint" | "strong" | "faint" | "changed", Paint>>;
 
 const plain: Paint = (text) => text;
-export const NO_COLOUR: Palette = { error: plain, warning: plain, hint: plain, strong: plain, faint: plain };
+export const NO_COLOUR: Palette = {
+  error: plain,
+  warning: plain,
+  hint: plain,
+  strong: plain,
+  faint: plain,
+  changed: plain,
+};
 
 // oxlint-disable-next-line no-control-regex -- these are the codes to be kept from the terminal
 const ACTIVE = /[\0-\x08\x0a-\x1f\x7f-\x9f\u00ad\u061c\u200b-\u200f\u2028-\u202e\u2060-\u2069\ufeff]/g;

@@ -3,13 +3,14 @@ import { RA, SP } from "../isa/registers.js";
 import { Devices, type Screen } from "../machine/devices.js";
 import { Interpreter } from "../machine/interpreter.js";
 import { Machine, type Engine } from "../machine/machine.js";
+import { restoreAll, type Restore } from "../machine/storage.js";
 import { Blocked, Trap, type InputKind } from "../machine/trap.js";
 import { plural } from "../program/diagnostic.js";
 import { contains, endOf } from "../program/layout.js";
 import type { Program } from "../program/program.js";
 import { closeFile } from "../syscalls/files.js";
 import type { Host, System } from "../syscalls/service.js";
-import { createSystem, PRINTING_SERVICES, printLate, syscall } from "../syscalls/table.js";
+import { createSystem, PRINTING_SERVICES, printLate, saveSystem, syscall } from "../syscalls/table.js";
 import { TieredEngine } from "../translator/translator.js";
 import { passArguments } from "./arguments.js";
 import { explainBadJump, explainProblem, faultAt, type Fault } from "./faults.js";
@@ -28,7 +29,7 @@ export type Stop =
   | { readonly kind: "sleep"; readonly milliseconds: number }
   /** The routine that `beginCall` entered has returned. */
   | { readonly kind: "returned" }
-  /** The budget is spent, or the driver should have a turn before it is. */
+  /** The budget is spent, an observer asked for it, or the driver should have a turn. */
   | { readonly kind: "paused" };
 
 export interface RunOptions {
@@ -43,24 +44,30 @@ export interface RunOptions {
   readonly engine?: "auto" | "interpreter" | "eager" | undefined;
   /** Whether `Memory.wasWritten` will be asked. */
   readonly tracksWrites?: boolean | undefined;
+  /** Whether `CallStack.recordOf` will be. */
+  readonly recordsCalls?: boolean | undefined;
 }
 
 export class Runner {
   readonly machine: Machine;
   /** Once set, the run is over, and `run` keeps returning it. */
   ending: Ending | undefined;
-  private readonly system: System;
+  readonly system: System;
   private readonly devices: Devices | undefined;
   private readonly engine: Engine;
   private readonly maxSteps: number;
-  private readonly entryStackPointer: number;
+  readonly entryStackPointer: number;
   /** Puts the run back where `beginCall` found it. */
   private endCall: (() => void) | undefined;
 
   constructor(program: Program, options: RunOptions) {
     const selfModifying = options.selfModifying ?? false;
     const translatable = options.engine !== "interpreter" && !selfModifying && !program.delaySlots;
-    const machine = (this.machine = new Machine(program, { selfModifying, translatable }));
+    const machine = (this.machine = new Machine(program, {
+      selfModifying,
+      translatable,
+      recordsCalls: options.recordsCalls,
+    }));
     const system = (this.system = createSystem(machine, options.host, options.seed));
     const interpreter = new Interpreter(machine, () => syscall(system));
     const translation = {
@@ -102,6 +109,17 @@ export class Runner {
       this.endCall = undefined;
     };
     [machine.pc, machine.delayedTarget, registers[RA], this.ending] = [address | 0, undefined, CALL_RETURN, undefined];
+  }
+
+  /** The whole state of the run, except the memory. */
+  save(): Restore {
+    const { ending } = this;
+    return restoreAll([
+      () => (this.ending = ending),
+      this.machine.save(),
+      saveSystem(this.system),
+      this.devices?.save(),
+    ]);
   }
 
   closeFiles(): void {

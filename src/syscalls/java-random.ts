@@ -15,6 +15,10 @@ export class JavaRandom {
     [this.high, this.low] = [Math.floor(state / HALF), state % HALF];
   }
 
+  copy(): JavaRandom {
+    return Object.assign(new JavaRandom(0n), this);
+  }
+
   /** The top `count` bits of the next state, unsigned. */
   bits(count: number): number {
     const low = this.low * MULTIPLIER_LOW + INCREMENT;

@@ -32,8 +32,8 @@ export interface System {
   readonly host: Host;
   /** For the random streams that the program does not seed. */
   readonly seed: bigint;
-  readonly streams: Map<number, JavaRandom>;
-  readonly descriptors: Map<number, Descriptor>;
+  streams: Map<number, JavaRandom>;
+  descriptors: Map<number, Descriptor>;
   heapEnd: number;
   /** A dialog has shown its question and is waiting, so it must not ask again when it is retried. */
   dialogIsOpen: boolean;
@@ -45,6 +45,8 @@ export interface Service {
   readonly name: string;
   readonly takes: string;
   readonly does: string;
+  /** The slots of the registers that it always sets. */
+  readonly gives?: readonly number[];
   run(system: System, registers: Int32Array): void;
   /** Set when all that the service does is to print `$a0`, which cannot fail. */
   readonly print?: (output: Output, value: number) => void;

@@ -1,5 +1,6 @@
 import { V0 } from "../isa/registers.js";
 import type { Machine } from "../machine/machine.js";
+import type { Restore } from "../machine/storage.js";
 import { CONSOLE_SERVICES } from "./console.js";
 import { DIALOG_SERVICES } from "./dialogs.js";
 import { FILE_SERVICES } from "./files.js";
@@ -36,6 +37,16 @@ export function createSystem(machine: Machine, host: Host, seed: bigint): System
     dialogIsOpen: false,
     dialogWasCancelled: false,
   };
+}
+
+export function saveSystem(system: System): Restore {
+  const copy = ({ streams, descriptors, ...rest }: System): System => ({
+    ...rest,
+    streams: new Map(Array.from(streams, ([id, stream]) => [id, stream.copy()])),
+    descriptors: new Map(descriptors),
+  });
+  const saved = copy(system);
+  return () => Object.assign(system, copy(saved));
 }
 
 export function syscall(system: System): void {

@@ -45,7 +45,8 @@ export function compileRegion(machine: Machine, region: number, extent: Extent, 
     // An access that has not been seen yet is made ready for both usual segments.
     const touched = (profile.touched[flow.position] ||= TOUCHED.data | TOUCHED.stack);
     if (!decoded) return flow.bail();
-    if (stepAt(flow.position)!.effects.isSpecial || touched & TOUCHED.other) return flow.delegate();
+    if (decoded.isObserved || stepAt(flow.position)!.effects.isSpecial || touched & TOUCHED.other)
+      return flow.delegate();
     emitter.beginInstruction(touched);
     decoded.run(emitter, decoded);
   });

@@ -2,7 +2,7 @@
 // then left to the interpreter, so faults are raised and worded in one place.
 import type { Operations, Precision, Rounding, SignChange, Signedness, Width } from "../isa/operations.js";
 import { A0, RA, V0, ZERO } from "../isa/registers.js";
-import { CALLS_END } from "../machine/call-stack.js";
+import { CALLS_END, RECORD_SIZE, RECORDED, RECORDS_MASK } from "../machine/call-stack.js";
 import { DOUBLE_NAN_HIGH, SINGLE_NAN } from "../machine/interpreter.js";
 import type { Machine } from "../machine/machine.js";
 import { AREA } from "../machine/storage.js";
@@ -170,6 +170,7 @@ export class Emitter implements Operations<Value, Real> {
     const returnAddress = addressAt(machine, flow.position + 1);
     flow.bailIf(() => body.push(top).with(OP.eq, CALLS_END));
     body.push(top).push(returnAddress).access(OP.store, 0);
+    if (machine.calls.keepsRecords) this.recordCall(top, target);
     this.set(CALL_TOP, top);
     this.set(link, returnAddress);
     go();
@@ -290,6 +291,16 @@ export class Emitter implements Operations<Value, Real> {
   readonly storeAround = notTranslated;
   readonly setControl = notTranslated;
   readonly returnFromException = notTranslated;
+
+  private recordCall(top: Value, routine: Value): void {
+    const record = this.and(this.multiply(this.add(top, -AREA.calls), RECORD_SIZE / 4), RECORDS_MASK);
+    [...RECORDED.map((slot) => this.reg(slot)), routine, top].forEach((value, i) => {
+      this.body
+        .push(record)
+        .push(value)
+        .access(OP.store, AREA.callRecords + 4 * i);
+    });
+  }
 
   /** Makes sure that the address is an entry, before anything is changed. Returns what emits the jump. */
   private prepareJump(address: Value): () => void {

@@ -110,6 +110,7 @@ class Translator implements Engine {
     this.table = new WebAssembly.Table({ element: "anyfunc", initial: extents.length });
     const interpret = (position: number): number => this.runDelegated(position);
     this.imports = { host: { memory, table: this.table, interpret } };
+    machine.code.onObservedChange = (address) => this.discardAt(address);
     this.dispatch = new WebAssembly.Instance(dispatcher, this.imports).exports.run;
   }
 
@@ -209,6 +210,15 @@ class Translator implements Engine {
   /** The old translation is still right, and stays in use. Each new one waits twice as long as the last. */
   private outdate(region: Region): void {
     if (region.patience === Infinity) region.patience = this.costOf(region) * 2 ** (region.translations - 1);
+  }
+
+  /** Unlike an outdated translation, one that misses an observed instruction is wrong. */
+  private discardAt(address: number): void {
+    const region = this.regions[this.regionIds[(address - this.textStart) / 4] ?? -1];
+    if (!region || region.translations === 0) return;
+    this.entries.fill(0, region.start, region.end);
+    region.translations = 0;
+    region.patience = this.costOf(region);
   }
 
   private costOf({ start, end }: Extent): number {

@@ -3,17 +3,19 @@ import { quote } from "../../program/diagnostic.js";
 import { Refusal, type Problems } from "../problems.js";
 import type { Token } from "./token.js";
 
-const ESCAPES: Readonly<Record<string, string>> = {
-  n: "\n",
-  t: "\t",
-  r: "\r",
-  b: "\b",
-  f: "\f",
-  0: "\0",
-  "\\": "\\",
-  "'": "'",
-  '"': '"',
-};
+const ESCAPES = new Map(
+  Object.entries({
+    n: "\n",
+    t: "\t",
+    r: "\r",
+    b: "\b",
+    f: "\f",
+    0: "\0",
+    "\\": "\\",
+    "'": "'",
+    '"': '"',
+  }),
+);
 
 const SHORT_DECIMAL = /^(?:0|[1-9]\d{0,8})$/;
 const REAL = /^(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?[fd]?$/i;
@@ -52,12 +54,17 @@ export function realOf({ text }: Token): number | undefined {
   return REAL.test(text) ? parseFloat(text) : undefined;
 }
 
-function characterOf(token: Token): number {
-  const inside = token.text.slice(1, -1);
+/** The code of what stands between single quotes, if that is one character. */
+export function characterCode(inside: string): number | undefined {
   if (/^\\[0-3][0-7]{2}$/.test(inside)) return parseInt(inside.slice(1), 8);
-  const character = inside.startsWith("\\") ? ESCAPES[inside.slice(1)] : inside;
+  const character = inside.startsWith("\\") ? ESCAPES.get(inside.slice(1)) : inside;
   const code = character?.codePointAt(0);
-  if (code !== undefined && String.fromCodePoint(code) === character) return code;
+  return code !== undefined && String.fromCodePoint(code) === character ? code : undefined;
+}
+
+function characterOf(token: Token): number {
+  const code = characterCode(token.text.slice(1, -1));
+  if (code !== undefined) return code;
   const hint = "Single quotes hold one character, such as 'a' or '\\n'. Text goes in double quotes, after `.asciiz`.";
   throw new Refusal("bad-character", token, `${quote(token.text)} is not one character`, hint);
 }
@@ -66,7 +73,7 @@ export function stringOf(token: Token, problems: Problems): string {
   const inside = token.text.slice(1, -1);
   if (!/\\[^n]/.test(inside)) return inside.replaceAll("\\n", "\n");
   return inside.replace(/\\([^])(\d\d)?/g, (whole, letter: string, digits = "") => {
-    const meant = ESCAPES[letter];
+    const meant = ESCAPES.get(letter);
     if (meant === undefined || (letter === "0" && digits)) {
       const message = `${quote(whole)} is not an escape in a string: ${meant ? "\\0 is a zero byte" : "its backslash is dropped"}`;
       problems.doubt("unknown-escape", token, message, "Write \\\\ for a backslash, and use `.byte` for other codes.");

@@ -13,7 +13,7 @@ import { dump, DUMP_FORMATS, dumpRange, isDumpFormat } from "../../report/dumps.
 import { locationOf } from "../../report/messages.js";
 import { inert } from "../../report/text.js";
 import { randomSeed, Runner } from "../../runner/runner.js";
-import { Driver, type Outcome } from "../driver.js";
+import { runProgram, type Outcome } from "../driver.js";
 import { HOST, SOURCE_FILES, writeResult } from "../node/disk.js";
 import { StandardInput } from "../node/standard-input.js";
 import { paletteFor, write } from "../node/streams.js";
@@ -107,7 +107,7 @@ class MarsCommand {
   private async run(runner: Runner): Promise<number> {
     const { settings } = this;
     const { machine } = runner;
-    const outcome = await new Driver(runner, new StandardInput(undefined)).run();
+    const { outcome } = await runProgram(runner, new StandardInput(undefined));
     if (outcome.kind === "interrupted") return STATUS.interrupted;
     // MARS finds that it has run off the end by taking one more step.
     const ranOff = outcome.kind === "exit" && outcome.by === "running-off";

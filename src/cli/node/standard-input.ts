@@ -1,7 +1,9 @@
 // The one owner of the program's input: a terminal, a pipe, or the file given with --input.
 import fs from "node:fs";
 import type { Readable } from "node:stream";
+import type { ReadStream } from "node:tty";
 import { utf16Of } from "../../assembler/files/encoding.js";
+import type { InputPiece } from "../../machine/input.js";
 import type { InputKind } from "../../machine/trap.js";
 import { UsageError } from "../status.js";
 import { kindOf, reasonOf } from "./disk.js";
@@ -10,15 +12,25 @@ import { write } from "./streams.js";
 const [CTRL_C, CTRL_D, CR, LF, SPACE, DELETE] = [3, 4, 13, 10, 32, 127];
 
 export interface InputListener {
-  onBytes(bytes: Uint8Array): void;
-  onEnd(): void;
+  onInput(piece: InputPiece): void;
   onInterrupt(): void;
 }
 
-export class StandardInput {
+export interface InputSource {
+  readonly isTerminal: boolean;
+  /** Lets one more piece of input reach the listener. On a terminal, keys arrive singly unless a line is wanted. */
+  request(wants: InputKind, listener: InputListener): void;
+  /** Stops reading, and leaves the terminal as it was found. */
+  release(): void;
+}
+
+export class StandardInput implements InputSource {
   private readonly file: number | undefined;
   private stream: Readable | undefined;
-  private wants: InputKind = "line";
+  private wants: InputKind | "unprocessed" = "line";
+  private listener!: InputListener;
+  private hasEnded = false;
+  private terminal: ReadStream | undefined;
   private isRaw = false;
   private transcode: ((bytes: Uint8Array) => Uint8Array) | undefined;
 
@@ -36,47 +48,63 @@ export class StandardInput {
     return this.file === undefined && Boolean(process.stdin.isTTY as boolean | undefined);
   }
 
-  /** Lets one more piece of input reach the listener. On a terminal, keys arrive singly unless a line is wanted. */
-  request(wants: InputKind, listener: InputListener): void {
-    this.wants = wants;
+  /** `unprocessed` is for a line editor, which wants every key as it is. */
+  request(wants: InputKind | "unprocessed", listener: InputListener): void {
+    [this.wants, this.listener] = [wants, listener];
     this.setRaw(this.isTerminal && wants !== "line");
-    this.stream ??= this.connect(listener);
+    if (this.hasEnded) return listener.onInput("end");
+    this.stream ??= this.connect();
     this.stream.resume();
   }
 
-  close(): void {
-    this.setRaw(false);
-    this.stream?.destroy();
+  holdRaw(): void {
+    this.setRaw(this.isTerminal);
   }
 
-  private connect(listener: InputListener): Readable {
-    const stream = this.file === undefined ? process.stdin : fs.createReadStream("", { fd: this.file });
+  release(): void {
+    this.stream?.pause();
+    this.setRaw(false);
+  }
+
+  private connect(): Readable {
+    const stream =
+      this.file === undefined ? (this.terminal ?? process.stdin) : fs.createReadStream("", { fd: this.file });
     stream.on("data", (bytes: Uint8Array) => {
       // A raw terminal stays open, because there Ctrl-C is a key like any other.
-      if (this.isRaw) return this.receiveKeys(bytes, listener);
+      if (this.isRaw && this.wants !== "unprocessed") return this.receiveKeys(bytes);
       stream.pause();
       this.transcode ??= transcoderFor(bytes);
-      listener.onBytes(this.transcode(bytes));
+      this.listener.onInput(this.transcode(bytes));
     });
-    return stream.on("end", () => listener.onEnd()).on("error", () => listener.onEnd());
+    const end = (): void => {
+      // Ctrl-D ends the program's input, but the person is still there.
+      if (this.isTerminal) [this.stream, this.terminal] = [undefined, reopenTerminal()];
+      else this.hasEnded = true;
+      this.listener.onInput("end");
+    };
+    return stream.on("end", end).on("error", end);
   }
 
-  private receiveKeys(typed: Uint8Array, listener: InputListener): void {
+  private receiveKeys(typed: Uint8Array): void {
+    const { listener } = this;
     if (typed.includes(CTRL_C)) return listener.onInterrupt();
     const end = typed.indexOf(CTRL_D);
     const keys = Uint8Array.from(typed.subarray(0, end < 0 ? typed.length : end), (key) => (key === CR ? LF : key));
-    if (this.wants === "key")
-      void write(
-        "stdout",
-        keys.filter((key) => key === LF || (key >= SPACE && key !== DELETE)),
-      );
-    listener.onBytes(keys);
-    if (end >= 0) listener.onEnd();
+    const shown = keys.filter((key) => key === LF || (key >= SPACE && key !== DELETE));
+    if (this.wants === "key") void write("stdout", shown);
+    listener.onInput(keys);
+    if (end >= 0) listener.onInput("end");
   }
 
   private setRaw(raw: boolean): void {
-    if (raw !== this.isRaw) process.stdin.setRawMode((this.isRaw = raw));
+    if (raw !== this.isRaw) (this.terminal ?? process.stdin).setRawMode((this.isRaw = raw));
   }
+}
+
+function reopenTerminal(): ReadStream {
+  // Required late, because loading it slows every start.
+  const tty: typeof import("node:tty") = require("node:tty");
+  return new tty.ReadStream(0);
 }
 
 /** PowerShell's `>` writes UTF-16, so that is what many input files are. */

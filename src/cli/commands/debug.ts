@@ -1,0 +1,18 @@
+import type { Command } from "commander";
+import { withRunningOptions, type RunningFlags } from "../running.js";
+
+export interface DebugFlags extends RunningFlags {
+  readonly execute?: readonly string[];
+}
+
+export function defineDebug(command: Command, programArguments: readonly string[]): void {
+  const another = (text: string, earlier: readonly string[] | undefined): string[] => [...(earlier ?? []), text];
+  command
+    .description("step through a program, forwards and backwards")
+    .option("-x, --execute <command>", "run this debugger command, and end after the last; repeatable", another);
+  withRunningOptions(command).action(async (names: string[], flags: DebugFlags) => {
+    // Loaded late, so that the other commands start no slower.
+    const { debug } = await import("../repl.js");
+    process.exitCode = await debug(names, flags, programArguments);
+  });
+}

@@ -1,0 +1,70 @@
+// The debugger in a terminal or a script.
+import type { Assembled } from "../assembler/assemble.js";
+import { DebugConsole, PROMPT } from "../debugger/console.js";
+import { CommandError } from "../debugger/errors.js";
+import { Session } from "../debugger/session.js";
+import { inert } from "../report/text.js";
+import { assembleAndReport, assembleNamed } from "./assembly.js";
+import type { DebugFlags } from "./commands/debug.js";
+import { Driver, type Port } from "./driver.js";
+import { SharedInput } from "./node/shared-input.js";
+import { StandardInput } from "./node/standard-input.js";
+import { paletteFor, write } from "./node/streams.js";
+import { runOptionsOf, withBundled } from "./running.js";
+import { STATUS, UsageError } from "./status.js";
+
+export async function debug(
+  given: readonly string[],
+  flags: DebugFlags,
+  programArguments: readonly string[],
+): Promise<number> {
+  const script = flags.execute && [...flags.execute];
+  const shared = new SharedInput();
+  const input = script || (flags.input ?? "-") !== "-" ? new StandardInput(flags.input) : shared;
+  const names = await withBundled(given);
+  const { program } = await assembleAndReport(names, flags);
+  if (!program) return STATUS.refused;
+
+  const repeatsInput = input !== shared && !input.isTerminal;
+  const session = new Session(program, {
+    ...runOptionsOf(flags, programArguments),
+    repeatsInput,
+    reassemble: () => reassemble(names, flags),
+  });
+  const debugConsole = new DebugConsole(session, await paletteFor("stdout"));
+  const driver = new Driver(portOf(debugConsole, input.isTerminal), input);
+  const isTyped = !script && shared.isTerminal;
+  if (isTyped) await write("stdout", "Type `start` to begin at the first instruction, `run` to run, or `help`.\n");
+
+  let succeeded = true;
+  while (!debugConsole.hasQuit) {
+    const line = script ? script.shift() : await shared.readCommand(PROMPT, (typed) => debugConsole.complete(typed));
+    if (line === undefined) break;
+    if (!isTyped) await write("stdout", `${PROMPT}${inert(line.trim())}`.trimEnd() + "\n");
+    succeeded = await driver.drive(debugConsole.execute(line));
+    if (input.isTerminal) input.release();
+  }
+  if (isTyped && !debugConsole.hasQuit) await write("stdout", "\n");
+  session.history.runner.closeFiles();
+  // As with gdb, a script's status is its last command's.
+  return script && !succeeded ? STATUS.usage : STATUS.success;
+}
+
+function portOf({ session, screen }: DebugConsole, isTerminal: boolean): Port {
+  return {
+    feed: (piece) => {
+      if (isTerminal && piece !== "end" && piece.at(-1) === "\n".charCodeAt(0)) screen.noteNewLine();
+      session.history.feed(piece);
+    },
+    isOutputFull: () => session.machine.output.isFull,
+    takeOutput: () => screen.take(),
+  };
+}
+
+function reassemble(names: readonly string[], flags: DebugFlags): Assembled {
+  try {
+    return assembleNamed(names, flags);
+  } catch (error) {
+    throw error instanceof UsageError ? new CommandError(error.message, error.hint) : error;
+  }
+}

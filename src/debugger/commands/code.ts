@@ -1,0 +1,97 @@
+import { hex } from "../../isa/hex.js";
+import { locate } from "../../program/source.js";
+import { CommandError } from "../errors.js";
+import { frameNumbered } from "../frames.js";
+import { codeLocation, lineNamed } from "../locations.js";
+import { bodyOf } from "../routines.js";
+import type { SourceLine } from "../source-map.js";
+import { lineCount, showInstruction, showLines, statementText } from "../views/code.js";
+import { currentFile, type Command, type Context } from "./command.js";
+
+const LINES = 10;
+const MOST_INSTRUCTIONS = 400;
+
+/** Unlike a breakpoint's location, it may be a line of data or a comment. */
+function lineToList(context: Context, text: string): SourceLine {
+  const { session } = context;
+  const { map, machine, timeline, frame } = session;
+  const label = map.labelNamed(text, machine.pc);
+  if (label) return { file: label.span.origin.file, line: locate(label.span).line };
+  const address = (): number =>
+    text === "" ? frameNumbered(timeline, frame).address : codeLocation(session, text, undefined).addresses[0]!;
+  const found =
+    lineNamed(session, text, currentFile(context)) ??
+    map.lineAt(address()) ??
+    (text === "" ? map.lineAt(machine.pc - 4) : undefined);
+  if (found) return found;
+  throw new CommandError("there is no source line there");
+}
+
+function list(context: Context, text: string): void {
+  const { session, screen, listed } = context;
+  const [from = "", to] = text.split(",").map((part) => part.trim());
+  const isMove = listed && (text === "" || text === "-");
+  const { file, line } = isMove ? { file: listed.file, line: 0 } : lineToList(context, from === "-" ? "" : from);
+  const start = isMove
+    ? text === ""
+      ? listed.last + 1
+      : listed.first - LINES
+    : to === undefined
+      ? line - LINES / 2
+      : line;
+  const first = Math.max(1, start);
+  const last = to ? lineNamed(session, to, file)?.line : first + LINES - 1;
+  if (last === undefined || last < first) throw new CommandError("a range of lines is written `list 10,20`");
+  if (Math.max(first, line) > lineCount(file)) throw new CommandError(`${file.path} has only ${lineCount(file)} lines`);
+
+  if (file !== listed?.file) screen.say(["faint", file.path]);
+  showLines(session, screen, file, first, last, frameNumbered(session.timeline, session.frame).address);
+  context.listed = { file, first, last };
+  context.repeat = text === "-" ? "list -" : "list";
+}
+
+function addressesToShow(context: Context, text: string): number[] {
+  const { session } = context;
+  const [from = "", to] = text.split(",").map((part) => part.trim());
+  const frame = frameNumbered(session.timeline, session.frame);
+  const start =
+    from === "" ? (frame.entry ?? frame.address) : codeLocation(session, from, currentFile(context)).addresses[0]!;
+  if (to === undefined) return [...bodyOf(session.timeline, start).keys()].toSorted((a, b) => a - b);
+  const end = to.startsWith("+") ? start + session.evaluate(to) : session.evaluate(to);
+  return session.map.addresses.filter((address) => address >= start && address < end);
+}
+
+function disassemble(context: Context, text: string): void {
+  const { session, screen } = context;
+  const { map } = session;
+  const addresses = addressesToShow(context, text);
+  if (addresses.length === 0) throw new CommandError("there are no instructions in that range");
+  for (const address of addresses.slice(0, MOST_INSTRUCTIONS)) {
+    const name = map.nameOf(address);
+    if (name && !name.includes("+")) screen.say(["strong", `${name}:`]);
+    if (map.startsLine(address))
+      screen.say(["faint", `   # ${map.lineAt(address)?.line ?? "?"}: ${statementText(session, address)}`]);
+    showInstruction(session, screen, address);
+  }
+  if (addresses.length > MOST_INSTRUCTIONS)
+    screen.say(["faint", `It goes on at ${hex(addresses[MOST_INSTRUCTIONS]!)}.`]);
+}
+
+export const CODE: readonly Command[] = [
+  {
+    name: "list",
+    aliases: ["l"],
+    usage: "[LOCATION or FIRST,LAST or -]",
+    summary: "Show source. Alone, it goes on from where it was",
+    examples: ["list", "list play", "list main.asm:20", "list 5,30"],
+    run: list,
+  },
+  {
+    name: "disassemble",
+    aliases: ["disas"],
+    usage: "[LOCATION or START,END or START,+BYTES]",
+    summary: "Show a routine's machine code",
+    examples: ["disassemble", "disas play", "disas $pc,+16"],
+    run: disassemble,
+  },
+];

@@ -1,0 +1,54 @@
+import { countOf, quote } from "../../program/diagnostic.js";
+import type { SourceFile } from "../../program/source.js";
+import type { Work } from "../../runner/work.js";
+import { CommandError } from "../errors.js";
+import type { Session } from "../session.js";
+import type { SourceLine } from "../source-map.js";
+import type { Screen } from "../views/screen.js";
+
+/** What commands work on, and what they remember for one another. */
+export interface Context {
+  readonly session: Session;
+  readonly screen: Screen;
+  /** Shown at every stop. */
+  readonly displays: Map<number, { readonly text: string; show(): void }>;
+  /** The lines of breakpoints that were set by line, so that `reload` can follow an edit. */
+  readonly breakLines: Map<number, SourceLine>;
+  /** Where `list` goes on. A bare line number is in this file. */
+  listed: { readonly file: SourceFile; readonly first: number; readonly last: number } | undefined;
+  /** Where `x` goes on, and how. */
+  examined: { address: number | undefined; letter: string; width: number };
+  /** What Enter does. A command that moves on from where it was sets its own. */
+  repeat: string | undefined;
+  hasQuit: boolean;
+}
+
+export interface Command {
+  readonly name: string;
+  /** Any start of a name will do too, if no other name shares it. */
+  readonly aliases?: readonly string[];
+  readonly usage?: string;
+  readonly summary: string;
+  readonly examples?: readonly string[];
+  /** Whether Enter does it again. */
+  readonly repeats?: true;
+  /** The words that may follow it, if they are not labels and registers. */
+  readonly words?: readonly string[];
+  run(context: Context, text: string): Work<void> | void;
+}
+
+export function requireNothing(text: string, name: string): void {
+  if (text !== "") throw new CommandError(`\`${name}\` takes nothing after it, but found ${quote(text)}`);
+}
+
+export function countIn(text: string, otherwise = 1): number {
+  if (text === "") return otherwise;
+  const count = countOf(text);
+  if (count) return count;
+  throw new CommandError(`${quote(text)} is not a count`, "A count is a whole number, 1 or more.");
+}
+
+export function currentFile({ listed, session }: Context): SourceFile | undefined {
+  const { map, machine } = session;
+  return listed?.file ?? (map.lineAt(machine.pc) ?? map.lineAt(machine.program.entry))?.file;
+}

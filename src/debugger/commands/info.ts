@@ -1,0 +1,85 @@
+import { closest, didYouMean } from "../../assembler/suggest.js";
+import { hex } from "../../isa/hex.js";
+import { BAD_ADDRESS, CAUSE, EPC, FLAG, FLOAT, HI, LO, STATUS } from "../../isa/registers.js";
+import { listOf, quote } from "../../program/diagnostic.js";
+import { formatReal, realIn } from "../../syscalls/java-numbers.js";
+import { CommandError } from "../errors.js";
+import { slotName } from "../places.js";
+import type { Piece } from "../views/screen.js";
+import { addressText, naturalText } from "../views/values.js";
+import type { Command, Context } from "./command.js";
+import { showFrame } from "./stack.js";
+import { showBreakpoints } from "./stopping.js";
+
+const range = (start: number, count: number): number[] => Array.from({ length: count }, (_, i) => start + i);
+
+const GROUPS: ReadonlyMap<string, readonly number[]> = new Map([
+  ["general", [...range(0, 32), HI, LO]],
+  ["float", [...range(FLOAT, 32), ...range(FLAG, 8)]],
+  ["cp0", [BAD_ADDRESS, STATUS, CAUSE, EPC]],
+]);
+
+function registerCell({ session }: Context, slot: number, changed: ReadonlySet<number>): Piece {
+  const { registers } = session.machine;
+  const word = registers[slot]!;
+  const isFloat = slot >= FLOAT && slot < FLOAT + 32;
+  const double = isFloat && slot % 2 === 0 ? `, double ${formatReal(realIn(registers, slot, "double"), "double")}` : "";
+  const meaning = isFloat
+    ? formatReal(realIn(registers, slot, "single"), "single") + double
+    : naturalText(session, word).replace(/^0x\w+ ?/, "");
+  const text = `${slotName(slot).padEnd(5)} ${hex(word)}${changed.has(slot) ? "*" : " "} ${meaning}`.padEnd(
+    isFloat ? 64 : 40,
+  );
+  return changed.has(slot) ? ["changed", text] : text;
+}
+
+function showRegisters(context: Context, words: readonly string[]): void {
+  const { session, screen } = context;
+  const slotsOf = (word: string): readonly number[] => {
+    const group = word === "all" ? [...GROUPS.values()].flat() : GROUPS.get(word);
+    const place = group ? undefined : session.parse(word.replace(/^\$?/, "$")).place?.(session.machine);
+    return group ?? (place?.kind === "register" ? [place.slot] : []);
+  };
+  const chosen = (words.length > 0 ? words : ["general"]).map(slotsOf);
+  const changed = new Set(session.changes.registers().map(({ at }) => at));
+  for (const slots of chosen) {
+    // Two to a row. A double's two halves stay side by side.
+    for (let i = 0; i < slots.length; i += 2)
+      screen.say(...slots.slice(i, i + 2).map((slot) => registerCell(context, slot, changed)));
+  }
+  if (words.length === 0 || words.some((word) => /^(?:\$?pc|all|general)$/.test(word)))
+    screen.say(`$pc   ${addressText(session, session.machine.pc)}`);
+}
+
+const SUBJECTS: ReadonlyMap<string, (context: Context, words: readonly string[]) => void> = new Map([
+  ["registers", showRegisters],
+  ["all-registers", (context: Context) => showRegisters(context, ["all"])],
+  ["float", (context: Context) => showRegisters(context, ["float"])],
+  ["cp0", (context: Context) => showRegisters(context, ["cp0"])],
+  ["breakpoints", showBreakpoints],
+  ["watchpoints", showBreakpoints],
+  ["frame", (context: Context) => showFrame(context, context.session.frame)],
+  [
+    "display",
+    ({ displays, screen }: Context) => {
+      if (displays.size === 0) screen.say("There are no displays.");
+      for (const [number, { text }] of displays) screen.say(`${number}: ${text}`);
+    },
+  ],
+]);
+
+export const INFO: Command = {
+  name: "info",
+  aliases: ["i"],
+  usage: "SUBJECT",
+  summary: "Show the registers (also `float` and `cp0`), the breakpoints or the displays",
+  examples: ["info registers", "i r t0 sp", "info registers float", "info cp0", "info breakpoints"],
+  words: [...SUBJECTS.keys()],
+  run: (context, text) => {
+    const [word = "", ...rest] = text.split(/\s+/);
+    const name = word === "" ? undefined : [...SUBJECTS.keys()].find((each) => each.startsWith(word));
+    if (name) return SUBJECTS.get(name)!(context, rest);
+    const hint = didYouMean(closest(word, SUBJECTS.keys())) ?? `It takes ${listOf([...SUBJECTS.keys()], "or")}.`;
+    throw new CommandError(word === "" ? "`info` needs a subject" : `\`info\` knows nothing of ${quote(word)}`, hint);
+  },
+};

@@ -1,0 +1,112 @@
+import { hex } from "../../isa/hex.js";
+import { A0, registerName } from "../../isa/registers.js";
+import { plural, quote } from "../../program/diagnostic.js";
+import { CommandError } from "../errors.js";
+import { frameCount, frameNumbered, type Frame } from "../frames.js";
+import { slotName } from "../places.js";
+import { argumentCount, savedRegisters } from "../routines.js";
+import { showLines } from "../views/code.js";
+import { routineName } from "../views/stop.js";
+import { naturalText } from "../views/values.js";
+import { countIn, type Command, type Context } from "./command.js";
+
+const USUAL_FRAMES = 30;
+const MOST_FRAMES = 10_000;
+const MOST_WORDS = 40;
+
+function showHeading({ session, screen }: Context, number: number): Frame {
+  const frame = frameNumbered(session.timeline, number);
+  const { entry, address, values } = frame;
+  const passed = entry === undefined ? [] : (values?.slice(0, argumentCount(session.timeline, entry)) ?? []);
+  const list = passed.map((value, i) => `${registerName(A0 + i)} = ${naturalText(session, value)}`).join(", ");
+  screen.say(
+    `#${number}`.padEnd(4),
+    ["strong", routineName(session, entry)],
+    `(${list}) at ${session.map.placeAt(address) ?? hex(address)}`,
+  );
+  return frame;
+}
+
+function backtrace(context: Context, text: string): void {
+  const count = frameCount(context.session.timeline);
+  const shown = Math.min(count, MOST_FRAMES, countIn(text, USUAL_FRAMES));
+  for (let number = 0; number < shown; number++) showHeading(context, number);
+  const rest = context.session.machine.calls.depth + 1 - shown;
+  if (rest > 0) context.screen.say(["faint", `… and ${plural(rest, "outer frame")}`]);
+}
+
+export function showFrame(context: Context, number: number): void {
+  const { session, screen } = context;
+  const { timeline, machine, map } = session;
+  if (number < 0) throw new CommandError("this is the innermost frame");
+  if (number >= frameCount(timeline)) throw new CommandError(`the outermost frame is #${frameCount(timeline) - 1}`);
+  session.frame = number;
+  context.listed = undefined;
+  const { entry, address, top, bottom } = showHeading(context, number);
+  const here = map.lineAt(address);
+  if (here) showLines(session, screen, here.file, here.line, here.line, address);
+  if (entry === undefined || top === undefined || bottom === undefined)
+    return screen.say("This call is too far back for its stack to be known.");
+  if (bottom >= top)
+    return screen.say(
+      bottom === top
+        ? "It has nothing on the stack."
+        : `$sp is ${plural(bottom - top, "byte")} above where it was on entry.`,
+    );
+
+  const saved = savedRegisters(timeline, entry, address);
+  const lowest = bottom & ~3;
+  const offsets = Array.from({ length: Math.min(MOST_WORDS, Math.ceil((top - lowest) / 4)) }, (_, i) => 4 * i);
+  if (top - lowest > 4 * MOST_WORDS)
+    screen.say(["faint", `  … ${plural(top - lowest - 4 * MOST_WORDS, "more byte")} above`]);
+  for (const offset of offsets.toReversed()) {
+    const at = lowest + offset;
+    const [word, slot] = [machine.peekWord(at), saved.get(at - top)];
+    const value = word === undefined ? "no memory" : naturalText(session, word);
+    screen.say(
+      ["faint", `  ${hex(at)}`],
+      `${at - bottom}($sp)`.padStart(10),
+      "  ",
+      ["hint", (slot === undefined ? "" : `saved ${slotName(slot)}`).padEnd(12)],
+      value,
+    );
+  }
+}
+
+function frameIn(text: string, otherwise: number): number {
+  if (text === "" || /^\d+$/.test(text)) return text === "" ? otherwise : Number(text);
+  throw new CommandError(`${quote(text)} is not the number of a frame`, "`backtrace` lists them.");
+}
+
+export const STACK: readonly Command[] = [
+  {
+    name: "backtrace",
+    aliases: ["bt", "where"],
+    usage: "[COUNT]",
+    summary: "Show the calls in progress, with the arguments as they were passed",
+    examples: ["bt", "bt 3"],
+    run: backtrace,
+  },
+  {
+    name: "frame",
+    aliases: ["f"],
+    usage: "[NUMBER]",
+    summary: "Choose a call, and show its words on the stack. Registers are always the present ones",
+    examples: ["frame", "frame 1"],
+    run: (context, text) => showFrame(context, frameIn(text, context.session.frame)),
+  },
+  {
+    name: "up",
+    usage: "[COUNT]",
+    summary: "Choose the caller's frame",
+    repeats: true,
+    run: (context, text) => showFrame(context, context.session.frame + countIn(text)),
+  },
+  {
+    name: "down",
+    usage: "[COUNT]",
+    summary: "Choose the frame that it called",
+    repeats: true,
+    run: (context, text) => showFrame(context, context.session.frame - countIn(text)),
+  },
+];

@@ -1,0 +1,199 @@
+import { closest, didYouMean } from "../../assembler/suggest.js";
+import { hex } from "../../isa/hex.js";
+import { plural, quote } from "../../program/diagnostic.js";
+import { SERVICES } from "../../syscalls/table.js";
+import type { Breakpoint, Trigger } from "../breakpoints.js";
+import { CommandError } from "../errors.js";
+import { parseExpression, placeOf } from "../expression.js";
+import { codeLocation } from "../locations.js";
+import { bitsOf } from "../places.js";
+import type { Session } from "../session.js";
+import { capitalised } from "../views/stop.js";
+import { heldText, placeText } from "../views/values.js";
+import { countIn, currentFile, type Command, type Context } from "./command.js";
+
+/** `WHAT if CONDITION`. */
+function splitCondition(text: string): [what: string, condition: string | undefined] {
+  const [, what = text, condition] = /^(.*?)(?:^|\s)if\b(.*)$/.exec(text) ?? [];
+  return [what.trim(), condition?.trim()];
+}
+
+export function conditionFor(
+  { map, machine }: Session,
+  trigger: Trigger,
+  text: string | undefined,
+): Breakpoint["condition"] {
+  const from = trigger.kind === "breakpoint" ? trigger.addresses[0]! : machine.pc;
+  return text === undefined ? undefined : { text, expression: parseExpression(text, map, from) };
+}
+
+function whereText(session: Session, { trigger }: Breakpoint): string {
+  if (trigger.kind === "catchpoint")
+    return trigger.services.length === 0 ? "on every syscall" : `on syscall ${trigger.services.join(", ")}`;
+  if (trigger.kind === "watchpoint") return `on ${placeText(session, trigger.place)}`;
+  const [first = 0] = trigger.addresses;
+  const others = trigger.addresses.length - 1;
+  return `at ${session.map.placeAt(first) ?? "no source line"} (${hex(first)})${others > 0 ? ` and ${plural(others, "other use")} of the macro` : ""}`;
+}
+
+function add(
+  { session, screen }: Context,
+  text: string,
+  trigger: Trigger,
+  condition: string | undefined,
+  isTemporary = false,
+): Breakpoint {
+  const added = session.breakpoints.add(text, trigger, conditionFor(session, trigger, condition), isTemporary);
+  const now =
+    trigger.kind === "watchpoint"
+      ? `, now ${heldText(session, trigger.place, bitsOf(session.machine, trigger.place))}`
+      : "";
+  screen.say(
+    `${capitalised(isTemporary ? `temporary ${trigger.kind}` : trigger.kind)} ${added.number} ${whereText(session, added)}${now}`,
+  );
+  return added;
+}
+
+function addBreakpoint(context: Context, text: string, isTemporary: boolean): void {
+  const { session } = context;
+  const [what, condition] = splitCondition(text);
+  const { addresses, line } = codeLocation(session, what, currentFile(context));
+  const name = line ? `${line.file.path}:${line.line}` : what || `*${hex(addresses[0]!)}`;
+  const { number } = add(context, name, { kind: "breakpoint", addresses }, condition, isTemporary);
+  if (line) context.breakLines.set(number, line);
+}
+
+function serviceNamed(word: string): number {
+  const service = SERVICES.find(({ name, number }) => name === word || String(number) === word);
+  if (service) return service.number;
+  throw new CommandError(
+    `there is no syscall ${quote(word)}`,
+    didYouMean(
+      closest(
+        word,
+        SERVICES.map(({ name }) => name),
+      ),
+    ) ?? "`help syscall` lists them.",
+  );
+}
+
+function numbered({ session }: Context, word: string): Breakpoint {
+  const found = session.breakpoints.all.find(({ number }) => String(number) === word);
+  if (found) return found;
+  throw new CommandError(
+    word === "" ? "the number of a breakpoint is missing" : `there is no breakpoint ${quote(word)}`,
+    "`info breakpoints` lists them.",
+  );
+}
+
+function forEach(
+  name: string,
+  aliases: string[],
+  summary: string,
+  act: (each: Breakpoint, context: Context) => void,
+): Command {
+  const run: Command["run"] = (context, text) => {
+    const chosen =
+      text === "" ? context.session.breakpoints.all : text.split(/[\s,]+/).map((word) => numbered(context, word));
+    for (const each of chosen) act(each, context);
+    context.screen.say(`${capitalised(name)}d ${chosen.map(({ number }) => number).join(", ") || "nothing"}.`);
+  };
+  return { name, aliases, usage: "[NUMBER...]", summary, examples: [`${name} 2`, name], words: [], run };
+}
+
+export function showBreakpoints({ session, screen }: Context): void {
+  if (session.breakpoints.all.length === 0) screen.say("There are no breakpoints.");
+  for (const each of session.breakpoints.all) {
+    const { number, trigger, condition, isEnabled, isTemporary, hits, ignored } = each;
+    const notes = [
+      ...(isTemporary ? ["temporary"] : []),
+      ...(isEnabled ? [] : ["disabled"]),
+      `hit ${plural(hits, "time")}`,
+      ...(ignored > 0 ? [`to be ignored ${plural(ignored, "time")}`] : []),
+    ];
+    screen.say(
+      ["strong", String(number).padEnd(3)],
+      `${trigger.kind} ${whereText(session, each)}${condition ? ` if ${condition.text}` : ""}`,
+      ["faint", `; ${notes.join(", ")}`],
+    );
+  }
+}
+
+export const STOPPING: readonly Command[] = [
+  {
+    name: "break",
+    aliases: ["b", "br"],
+    usage: "[LOCATION] [if CONDITION]",
+    summary: "Stop before the instruction at a label, line, `file:line` or address",
+    examples: ["break play", "break 12", "break play.asm:27", "break *0x00400020", "break play if $a0 == 3"],
+    run: (context, text) => addBreakpoint(context, text, false),
+  },
+  {
+    name: "tbreak",
+    aliases: ["tb"],
+    usage: "[LOCATION] [if CONDITION]",
+    summary: "Like `break`, but only once",
+    examples: ["tbreak printBoard"],
+    run: (context, text) => addBreakpoint(context, text, true),
+  },
+  {
+    name: "watch",
+    aliases: ["wa"],
+    usage: "PLACE [if CONDITION]",
+    summary: "Stop when a register or a piece of memory changes; the address is worked out once, now",
+    examples: ["watch $s0", "watch count", "watch board[9]", "watch 4($sp) if $a0 < 0"],
+    run: (context, text) => {
+      const [what, condition] = splitCondition(text);
+      add(
+        context,
+        what,
+        { kind: "watchpoint", place: placeOf(context.session.parse(what), context.session.machine) },
+        condition,
+      );
+    },
+  },
+  {
+    name: "catch",
+    usage: "syscall [NUMBER or NAME...] [if CONDITION]",
+    summary: "Stop before a syscall",
+    examples: ["catch syscall", "catch syscall 42", "catch syscall read_int"],
+    words: ["syscall", ...SERVICES.map(({ name }) => name)],
+    run: (context, text) => {
+      const [what, condition] = splitCondition(text);
+      const [kind, ...names] = what.split(/[\s,]+/);
+      if (kind !== "syscall") throw new CommandError("only syscalls can be caught", "Write `catch syscall`.");
+      add(context, what, { kind: "catchpoint", services: names.map(serviceNamed) }, condition);
+    },
+  },
+  {
+    name: "condition",
+    usage: "NUMBER [CONDITION]",
+    summary: "Change a breakpoint's condition, or remove it",
+    examples: ["condition 1 $t0 > 10"],
+    run: (context, text) => {
+      const [, word = "", condition] = /^(\S*)\s*(.+)?$/.exec(text)!;
+      const breakpoint = numbered(context, word);
+      breakpoint.condition = conditionFor(context.session, breakpoint.trigger, condition);
+      context.screen.say(`Breakpoint ${word} now stops ${condition ? `if ${condition}` : "every time"}.`);
+    },
+  },
+  {
+    name: "ignore",
+    usage: "NUMBER COUNT",
+    summary: "Pass over a breakpoint's next hits",
+    examples: ["ignore 1 5"],
+    words: [],
+    run: (context, text) => {
+      const [, word = "", count = ""] = /^(\S*)\s*(.*)$/.exec(text)!;
+      const breakpoint = numbered(context, word);
+      if (count === "") throw new CommandError("the count is missing", "For example: `ignore 1 5`.");
+      breakpoint.ignored = count === "0" ? 0 : countIn(count);
+      context.screen.say(`Breakpoint ${word} will be passed over ${plural(breakpoint.ignored, "time")}.`);
+    },
+  },
+  forEach("delete", ["d"], "Remove breakpoints, or all of them", (each, { session }) =>
+    session.breakpoints.remove(each),
+  ),
+  forEach("disable", ["dis"], "Switch breakpoints off", (each) => (each.isEnabled = false)),
+  forEach("enable", ["en"], "Switch them on again", (each) => (each.isEnabled = true)),
+];

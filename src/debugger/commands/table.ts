@@ -1,0 +1,111 @@
+// Every command, and `help`, which is written from them.
+import { formsNamed, MNEMONICS } from "../../assembler/forms/table.js";
+import { closest, didYouMean } from "../../assembler/suggest.js";
+import { listOf, quote } from "../../program/diagnostic.js";
+import { SERVICES } from "../../syscalls/table.js";
+import { CommandError } from "../errors.js";
+import type { Screen } from "../views/screen.js";
+import { CODE } from "./code.js";
+import { requireNothing, type Command } from "./command.js";
+import { INFO } from "./info.js";
+import { MEMORY } from "./memory.js";
+import { RELOAD } from "./reload.js";
+import { BACKWARDS, RUNNING } from "./running.js";
+import { STACK } from "./stack.js";
+import { STOPPING } from "./stopping.js";
+import { FORMATS_HINT, VALUES } from "./values.js";
+
+const HELP: Command = {
+  name: "help",
+  aliases: ["h"],
+  usage: "[COMMAND or INSTRUCTION or syscall]",
+  summary: "Explain a command or an instruction",
+  examples: ["help", "help watch", "help lw", "help syscall 42"],
+  run: ({ screen }, text) => (text === "" ? listCommands(screen) : explain(screen, text.toLowerCase())),
+};
+
+const QUIT: Command = {
+  name: "quit",
+  aliases: ["q", "exit"],
+  summary: "Leave the debugger",
+  run: (context, text) => {
+    requireNothing(text, "quit");
+    context.hasQuit = true;
+  },
+};
+
+export const GROUPS: Readonly<Record<string, readonly Command[]>> = {
+  Running: RUNNING,
+  "Going backwards": BACKWARDS,
+  Stopping: STOPPING,
+  Looking: [INFO, ...VALUES, ...MEMORY, ...CODE, ...STACK],
+  "The session": [RELOAD, HELP, QUIT],
+};
+
+export const COMMANDS: readonly Command[] = Object.values(GROUPS).flat();
+export const COMMAND_NAMES: readonly string[] = COMMANDS.map(({ name }) => name);
+
+export function commandsMeant(word: string): Command[] {
+  const exact = COMMANDS.filter(({ name, aliases }) => name === word || aliases?.includes(word));
+  return exact.length > 0 ? exact : COMMANDS.filter(({ name }) => name.startsWith(word));
+}
+
+export function commandNamed(word: string): Command {
+  const meant = word === "" ? [] : commandsMeant(word.toLowerCase());
+  if (meant.length === 1) return meant[0]!;
+  if (meant.length > 1)
+    throw new CommandError(
+      `${quote(word)} could be ${listOf(
+        meant.map(({ name }) => quote(name)),
+        "or",
+      )}`,
+    );
+  const isInstruction = formsNamed(word) && `That is an instruction: ${quote(`help ${word}`)} explains it.`;
+  throw new CommandError(
+    `there is no command ${quote(word)}`,
+    isInstruction ?? didYouMean(closest(word, COMMAND_NAMES)) ?? "`help` lists them.",
+  );
+}
+
+function listCommands(screen: Screen): void {
+  for (const [group, commands] of Object.entries(GROUPS)) {
+    screen.say(["strong", group]);
+    for (const { name, aliases = [], summary } of commands)
+      screen.say(["hint", `  ${[name, ...aliases.slice(0, 1)].join(", ")}`.padEnd(24)], summary.split(/[.;] /)[0]!);
+  }
+  screen.say(
+    "Enter repeats a step, and Tab completes a name. `help watch` has examples, and `help lw` explains an instruction.",
+  );
+}
+
+function explain(screen: Screen, text: string): void {
+  const [word = "", service] = text.split(/\s+/);
+  const [forms, meant] = [formsNamed(word) ?? [], commandsMeant(word)];
+  if (forms.length === 0 && meant.length !== 1) {
+    throw new CommandError(
+      `${quote(word)} is not a command or an instruction`,
+      didYouMean(closest(word, [...COMMAND_NAMES, ...MNEMONICS])),
+    );
+  }
+  // `break` and `b` are both.
+  if (meant.length === 1) explainCommand(screen, meant[0]!);
+  for (const { name, syntax, summary, status } of service ? [] : forms) {
+    screen.say(["strong", `${name} ${syntax}`.padEnd(28)], summary, [
+      "faint",
+      status === "machine" ? "" : " (a pseudo-instruction)",
+    ]);
+  }
+  if (word !== "syscall") return;
+  const services = SERVICES.filter(({ number, name }) => !service || service === name || service === String(number));
+  if (services.length === 0)
+    throw new CommandError(`there is no syscall ${quote(service!)}`, "`help syscall` lists them.");
+  for (const { number, name, takes, does } of services)
+    screen.say(["hint", `${String(number).padStart(4)} ${name}`.padEnd(28)], `${takes && `Takes ${takes}. `}${does}`);
+}
+
+function explainCommand(screen: Screen, { name, aliases = [], usage = "", summary, examples = [name] }: Command): void {
+  screen.say(["strong", `${name} ${usage}`], ["faint", aliases.length > 0 ? `   (also ${aliases.join(", ")})` : ""]);
+  screen.say(`${summary}.`);
+  if (usage.includes("FORMAT")) screen.say(FORMATS_HINT);
+  for (const example of examples) screen.say(["hint", `  ${example}`]);
+}

@@ -1,0 +1,152 @@
+// Looking at values, changing them, and asking where they came from.
+import { hex } from "../../isa/hex.js";
+import { quote } from "../../program/diagnostic.js";
+import { dataRangeAt } from "../../program/layout.js";
+import type { Work } from "../../runner/work.js";
+import { CommandError } from "../errors.js";
+import { placeOf } from "../expression.js";
+import { bitsOf, wordAt, writer } from "../places.js";
+import { chainOf } from "../provenance.js";
+import type { Session } from "../session.js";
+import { showChain } from "../views/chain.js";
+import { showInstruction } from "../views/code.js";
+import { FORMAT_LETTERS, formatted, heldText, naturalText, placeText } from "../views/values.js";
+import type { Command, Context } from "./command.js";
+import { showGrid } from "./memory.js";
+import { arrive } from "./running.js";
+
+export const FORMATS_HINT =
+  "The formats are x (hex), d, u, o, t (binary), c, a (address), f, s (string), z (padded hex) and i.";
+
+function splitFormat(text: string): [letter: string, expression: string] {
+  const [, letter = "", expression = ""] = /^(?:\/(\S*))?\s*(.*)$/.exec(text)!;
+  if (letter.length > 1 || !FORMAT_LETTERS.includes(letter))
+    throw new CommandError(`${quote(letter)} is not a format`, FORMATS_HINT);
+  return [letter, expression];
+}
+
+function valueText(session: Session, text: string, letter: string): string {
+  const { machine } = session;
+  const expression = session.parse(text);
+  const value = expression.evaluate(machine);
+  if (expression.real && (letter === "" || letter === "f")) return naturalText(session, value, expression.real);
+  // In any other format, a single shows its bits.
+  const place = expression.place?.(machine);
+  if (letter !== "")
+    return formatted(
+      session,
+      place?.real === "single" ? Number(bitsOf(machine, place)) : value | 0,
+      letter,
+      Math.min(4, place?.width ?? 4),
+    );
+  const isDataLabel = expression.pointsTo && value % 4 === 0 && dataRangeAt(machine.program.layout, value);
+  return (
+    naturalText(session, value) +
+    (isDataLabel ? `, which holds ${heldText(session, wordAt(value), machine.peekWord(value)!)}` : "")
+  );
+}
+
+function print({ session, screen }: Context, text: string, prefix = ""): void {
+  const [letter, expression] = splitFormat(text);
+  if (letter !== "i")
+    return screen.say(`${prefix}${expression} = `, ["strong", valueText(session, expression, letter)]);
+  showInstruction(session, screen, session.evaluate(expression) & ~3, prefix);
+}
+
+function display(context: Context, text: string): void {
+  const { displays, screen } = context;
+  if (text === "") return displays.forEach((each) => each.show());
+  const number = Math.max(0, ...displays.keys()) + 1;
+  const grid = /^grid\s+(.*)/.exec(text)?.[1];
+  const draw = (): void => (grid ? showGrid(context, grid) : print(context, text, `${number}: `));
+  // Only what is wrongly written is refused. A pointer that leads nowhere now may be good later.
+  if (grid) draw();
+  else context.session.parse(splitFormat(text)[1]);
+  const show = (): void => {
+    try {
+      draw();
+    } catch (error) {
+      if (!(error instanceof CommandError)) throw error;
+      screen.say(`${number}: ${text}: `, ["faint", error.message]);
+    }
+  };
+  displays.set(number, { text, show });
+  if (!grid) show();
+}
+
+function* set(context: Context, text: string): Work<void> {
+  const { session, screen } = context;
+  const { machine, history, timeline } = session;
+  const [, target, source] = /^(?:var\s+)?(.+?)\s*(?<![<>=!])=(?!=)(.*)$/.exec(text) ?? [];
+  if (target === undefined)
+    throw new CommandError("`set` needs a place, an = and a value", "For example: `set $t0 = 5`.");
+  const value = session.evaluate(source!);
+  const isPc = target.toLowerCase() === "$pc";
+  if (isPc && !machine.code.fetch(value)) throw new CommandError(`there is no instruction at ${hex(value)}`);
+  const place = isPc ? undefined : placeOf(session.parse(target), machine);
+  const change = place
+    ? writer(machine, place, value)
+    : () => ([machine.pc, machine.delayedTarget] = [value, undefined]);
+
+  const hadFuture = history.frontier > machine.steps;
+  // A read that was cut short may have taken some input. The edit must come before it, as it will in a replay.
+  yield* timeline.travelTo(machine.steps);
+  history.edit(change);
+  if (place)
+    screen.say(`${placeText(session, place)} = `, ["changed", heldText(session, place, bitsOf(machine, place))]);
+  if (hadFuture) screen.say(["faint", "From here the run takes a new course. It will get the same input again."]);
+  if (isPc) arrive(context, { hits: [] });
+}
+
+function* why({ session, screen }: Context, text: string): Work<void> {
+  if (text.toLowerCase() === "$pc")
+    throw new CommandError("`why` follows values, not jumps", "Use `backtrace` or `reverse-step`.");
+  const place = placeOf(session.parse(text), session.machine);
+  showChain(session, screen, yield* session.timeline.excursion(chainOf(session.timeline, place)));
+}
+
+export const VALUES: readonly Command[] = [
+  {
+    name: "print",
+    aliases: ["p"],
+    usage: "[/FORMAT] EXPRESSION",
+    summary: "Show a value",
+    examples: ["print $t0", "p/x $sp + 8", "p board[9]", "p 4($sp)", "p/s $a0", "p $f2.d"],
+    run: (context, text) => print(context, text),
+  },
+  {
+    name: "display",
+    aliases: ["disp"],
+    usage: "[/FORMAT] EXPRESSION",
+    summary: "Show a value, or a grid, at every stop",
+    examples: ["display $t0", "display/x $sp", "display grid board 8 8"],
+    run: display,
+  },
+  {
+    name: "undisplay",
+    usage: "[NUMBER...]",
+    summary: "Remove displays, or all of them",
+    examples: ["undisplay 1"],
+    words: [],
+    run: ({ displays }, text) => {
+      const numbers = text === "" ? [...displays.keys()] : text.split(/\s+/).map(Number);
+      if (!numbers.every((number) => displays.has(number)))
+        throw new CommandError(`there is no display ${quote(text)}`, "`info display` lists them.");
+      for (const number of numbers) displays.delete(number);
+    },
+  },
+  {
+    name: "set",
+    usage: "PLACE = EXPRESSION",
+    summary: "Change a register or memory",
+    examples: ["set $t0 = 5", "set board[9] = -1", "set *(char *)$a0 = 'x'", "set $pc = loop"],
+    run: set,
+  },
+  {
+    name: "why",
+    usage: "PLACE",
+    summary: "Show the chain of instructions that produced the value in a register or at an address",
+    examples: ["why $v0", "why board[9]", "why 0x10010024"],
+    run: why,
+  },
+];

@@ -1,0 +1,91 @@
+// The debugger as lines of text in and out. A terminal or a page supplies the lines, and drives the work.
+import { MNEMONICS } from "../assembler/forms/table.js";
+import { REGISTER_NAMES } from "../isa/registers.js";
+import { formatDiagnostic } from "../report/diagnostics.js";
+import { inert, type Palette } from "../report/text.js";
+import { Interruption, type Work } from "../runner/work.js";
+import type { Context } from "./commands/command.js";
+import { COMMAND_NAMES, commandNamed, commandsMeant } from "./commands/table.js";
+import { CommandError } from "./errors.js";
+import { SPECIAL_REGISTERS } from "./places.js";
+import type { Session } from "./session.js";
+import { Screen } from "./views/screen.js";
+
+export const PROMPT = "(mips) ";
+
+export class DebugConsole {
+  readonly screen: Screen;
+  private readonly context: Context;
+
+  constructor(
+    readonly session: Session,
+    palette: Palette,
+  ) {
+    this.screen = new Screen(session, palette);
+    const examined = { address: undefined, letter: "x", width: 4 };
+    this.context = {
+      session,
+      screen: this.screen,
+      displays: new Map(),
+      breakLines: new Map(),
+      listed: undefined,
+      examined,
+      repeat: undefined,
+      hasQuit: false,
+    };
+  }
+
+  get hasQuit(): boolean {
+    return this.context.hasQuit;
+  }
+
+  /** Returns whether the command was carried out. */
+  *execute(typed: string): Work<boolean> {
+    const { context, screen } = this;
+    const line = typed.trim().replace(/\s+/g, " ") || context.repeat;
+    if (!line || line.startsWith("#")) return true;
+    context.repeat = undefined;
+    try {
+      const [, word = "", text = ""] = /^([\w-]+|\S+) ?(.*)$/.exec(line)!;
+      const command = commandNamed(word);
+      const work = command.run(context, text);
+      if (work) yield* work;
+      if (command.repeats) context.repeat = line;
+      return true;
+    } catch (thrown) {
+      if (thrown instanceof Interruption) screen.say(["warning", "Interrupted."]);
+      else if (thrown instanceof CommandError) this.complain(thrown);
+      else throw thrown;
+      return false;
+    } finally {
+      screen.finishLine();
+    }
+  }
+
+  /** The words that could finish a line, and the part of it that they would replace. */
+  complete(line: string): [candidates: string[], partial: string] {
+    const { map } = this.session;
+    const [, first = "", rest] = /^\s*([\w-]*)(.+)?$/.exec(line) ?? [];
+    const partial = rest === undefined ? first : /[\w$.\u00aa-\uffff-]*$/.exec(rest)![0].replace(/^.*-(?=\$)|^-/, "");
+    const [command] = commandsMeant(first);
+    const names = (): readonly string[] => {
+      if (rest === undefined) return COMMAND_NAMES;
+      if (command?.name === "help") return [...COMMAND_NAMES, ...MNEMONICS];
+      if (partial.startsWith("$")) return [...REGISTER_NAMES, ...SPECIAL_REGISTERS.keys(), "$pc"];
+      return command?.words ?? [...map.labelNames(), ...map.program.constants.keys(), ...map.fileNames()];
+    };
+    return [
+      [...new Set(names())].filter((name) => name.startsWith(partial) && name === inert(name)).toSorted(),
+      partial,
+    ];
+  }
+
+  private complain({ message, hint }: CommandError): void {
+    const { palette } = this.screen;
+    const heading = (): string => `${palette.error("error:")} ${inert(message)}`;
+    this.screen.write(
+      "stderr",
+      formatDiagnostic({ severity: "error", code: "command", message, hint }, palette, heading),
+    );
+  }
+}

@@ -1,0 +1,229 @@
+// The debugger's expressions: C's operators over registers, labels, constants and memory.
+import { closest, didYouMean, registerHint } from "../assembler/suggest.js";
+import { characterCode } from "../assembler/syntax/literals.js";
+import type { Precision } from "../isa/operations.js";
+import { CONTROL, FLOAT, looseRegisterSlot } from "../isa/registers.js";
+import type { Machine } from "../machine/machine.js";
+import { quote } from "../program/diagnostic.js";
+import { CommandError } from "./errors.js";
+import { bitsOf, memoryPlace, SPECIAL_REGISTERS, valueOf, type Place } from "./places.js";
+import type { SourceMap } from "./source-map.js";
+
+export interface Expression {
+  readonly real?: Precision | undefined;
+  evaluate(machine: Machine): number;
+  /** Set for a register or a piece of memory. */
+  readonly place?: (machine: Machine) => Place;
+  /** Set for a label, and for a cast: the kind of thing that it points to. */
+  readonly pointsTo?: Target;
+}
+
+interface Target {
+  readonly width: number;
+  readonly real?: Precision;
+}
+
+const WORD: Target = { width: 4 };
+const TARGETS: ReadonlyMap<string, Target> = new Map([
+  ["char", { width: 1 }],
+  ["short", { width: 2 }],
+  ["int", WORD],
+  ["float", { width: 4, real: "single" }],
+  ["double", { width: 8, real: "double" }],
+]);
+
+type Operator = (a: number, b: number) => number | boolean;
+
+/** From the loosest to the tightest. */
+const LEVELS: readonly Readonly<Record<string, Operator>>[] = [
+  { "||": (a, b) => a !== 0 || b !== 0 },
+  { "&&": (a, b) => a !== 0 && b !== 0 },
+  { "|": (a, b) => a | b },
+  { "^": (a, b) => a ^ b },
+  { "&": (a, b) => a & b },
+  { "==": (a, b) => a === b, "!=": (a, b) => a !== b },
+  { "<": (a, b) => a < b, "<=": (a, b) => a <= b, ">": (a, b) => a > b, ">=": (a, b) => a >= b },
+  { "<<": (a, b) => a << b, ">>": (a, b) => a >> b },
+  { "+": (a, b) => a + b, "-": (a, b) => a - b },
+  { "*": (a, b) => a * b, "/": (a, b) => a / b, "%": (a, b) => a % b },
+];
+
+const TOKEN = /'(?:\\.|[^'\\])+'|(?:\d+\.?\d*|\.\d+)e[+-]\d+|[\w$.\u00aa-\uffff]+|[<>=!]=|<<|>>|&&|\|\||\S/gi;
+const MOST_TOKENS = 200;
+
+/** Labels are looked up as the code at `from` would see them. */
+export function parseExpression(text: string, map: SourceMap, from: number): Expression {
+  const tokens = text.match(TOKEN) ?? [];
+  if (tokens.length === 0)
+    throw new CommandError("an expression is missing", "For example: `$t0`, `board`, or `*($sp + 4)`.");
+  return new ExpressionParser([...tokens], map, from).whole();
+}
+
+/** What `set`, `watch` and `why` act on: a register, or memory. Any other value is taken as an address. */
+export function placeOf(expression: Expression, machine: Machine): Place {
+  const place = (expression.place ?? through(expression).place!)(machine);
+  bitsOf(machine, place);
+  return place;
+}
+
+function at(place: (machine: Machine) => Place, real: Precision | undefined): Expression {
+  return { real, place, evaluate: (machine) => valueOf(bitsOf(machine, place(machine)), place(machine)) };
+}
+
+function through(pointer: Expression, index?: Expression): Expression {
+  const { width, real } = pointer.pointsTo ?? WORD;
+  return at(
+    (machine) => memoryPlace(pointer.evaluate(machine) + width * (index?.evaluate(machine) ?? 0), width, real),
+    real,
+  );
+}
+
+function combine(operator: string, apply: Operator, left: Expression, right: Expression): Expression {
+  const real = "+-*/".includes(operator) ? (left.real ?? right.real) : undefined;
+  const evaluate = (machine: Machine): number => {
+    const a = left.evaluate(machine);
+    // As in C, so that a condition can test a pointer before following it.
+    if (operator === (a === 0 ? "&&" : "||")) return Number(a !== 0);
+    const b = right.evaluate(machine);
+    if (real) return Number(apply(a, b));
+    if (b === 0 && "/%".includes(operator)) throw new CommandError("the expression divides by zero");
+    return operator === "*" ? Math.imul(a, b) : Number(apply(a, b)) | 0;
+  };
+  return { real, evaluate };
+}
+
+function signed(sign: number, operand: Expression): Expression {
+  return combine("*", (a, b) => a * b, { evaluate: () => sign }, operand);
+}
+
+class ExpressionParser {
+  private taken = 0;
+
+  constructor(
+    private readonly tokens: string[],
+    private readonly map: SourceMap,
+    private readonly from: number,
+  ) {}
+
+  whole(): Expression {
+    const expression = this.binary(0);
+    const extra = this.tokens[0];
+    if (extra === undefined) return expression;
+    throw new CommandError(
+      `${quote(extra)} was not expected in the expression`,
+      extra === "=" ? "Compare with ==, and assign with `set`." : undefined,
+    );
+  }
+
+  private binary(level: number): Expression {
+    const operators = LEVELS[level];
+    if (!operators) return this.unary();
+    let left = this.binary(level + 1);
+    while (Object.hasOwn(operators, this.tokens[0] ?? "")) {
+      const operator = this.take();
+      left = combine(operator, operators[operator]!, left, this.binary(level + 1));
+    }
+    return left;
+  }
+
+  private unary(): Expression {
+    const [first, second = ""] = this.tokens;
+    if (first === "(" && TARGETS.has(second) && this.tokens[2] === "*" && this.tokens[3] === ")") {
+      for (let i = 0; i < 4; i++) this.take();
+      const pointer = this.unary();
+      return { evaluate: (machine) => pointer.evaluate(machine), pointsTo: TARGETS.get(second)! };
+    }
+    if (first === "-" && /^\w/.test(second) && this.tokens[2] === "(") {
+      // In `-4($sp)` the sign belongs to the offset.
+      this.take();
+      return this.based(signed(-1, this.primary()));
+    }
+    if (!first || !"*&-+~!".includes(first)) return this.postfix();
+
+    this.take();
+    const operand = this.unary();
+    if (first === "*") return through(operand);
+    if (first === "&") return { evaluate: (machine) => addressOf(operand, machine) };
+    if (first === "!") return { evaluate: (machine) => Number(operand.evaluate(machine) === 0) };
+    if (first === "~") return { evaluate: (machine) => ~operand.evaluate(machine) };
+    return signed(first === "-" ? -1 : 1, operand);
+  }
+
+  private postfix(): Expression {
+    let expression = this.primary();
+    while (this.tokens[0] === "[") {
+      this.take();
+      expression = through(expression, this.closedBy("]"));
+    }
+    return this.based(expression);
+  }
+
+  /** Assembly's own `4($sp)`, for the word there. */
+  private based(offset: Expression): Expression {
+    if (this.tokens[0] !== "(") return offset;
+    this.take();
+    return through(combine("+", (a, b) => a + b, offset, this.closedBy(")")));
+  }
+
+  private primary(): Expression {
+    const token = this.take();
+    if (token === "(") return this.closedBy(")");
+    if (/^(?:\d+|0x[\da-f]+|0b[01]+)$/i.test(token)) {
+      const value = /^0[0-7]+$/.test(token) ? parseInt(token, 8) : Number(token);
+      if (value > 0xffff_ffff) throw new CommandError(`${quote(token)} does not fit in 32 bits`);
+      return { evaluate: () => value | 0 };
+    }
+    if (!Number.isNaN(Number(token))) return { real: "double", evaluate: () => Number(token) };
+    const character = token.startsWith("'") ? characterCode(token.slice(1, -1)) : undefined;
+    return character === undefined ? (registerNamed(token) ?? this.named(token)) : { evaluate: () => character };
+  }
+
+  private named(name: string): Expression {
+    const { map } = this;
+    const label = map.labelNamed(name, this.from);
+    if (label) return { evaluate: () => label.address | 0, pointsTo: WORD };
+    const text = map.program.constants.get(name);
+    if (text !== undefined) {
+      this.tokens.unshift(...(text.match(TOKEN) ?? []), ")");
+      return this.closedBy(")");
+    }
+    if (!/^[\w$.\u00aa-\uffff]/.test(name)) throw new CommandError(`${quote(name)} was not expected in the expression`);
+    const hint =
+      registerHint(name) ?? didYouMean(closest(name, [...map.labelNames(), ...map.program.constants.keys()]));
+    throw new CommandError(
+      `there is no ${name.startsWith("$") ? "register" : "label or constant"} ${quote(name)}`,
+      hint,
+    );
+  }
+
+  private closedBy(bracket: string): Expression {
+    const inner = this.binary(0);
+    if (this.tokens[0] !== bracket) throw new CommandError(`the expression lacks a ${quote(bracket)}`);
+    this.take();
+    return inner;
+  }
+
+  private take(): string {
+    const token = this.tokens.shift();
+    if (token === undefined) throw new CommandError("the expression ends too soon");
+    if (++this.taken > MOST_TOKENS) throw new CommandError("the expression is too long");
+    return token;
+  }
+}
+
+function addressOf(operand: Expression, machine: Machine): number {
+  const place = operand.place?.(machine);
+  if (place?.kind === "register") throw new CommandError("a register has no address");
+  return place ? place.address : operand.evaluate(machine);
+}
+
+/** `$f2` is a single, and `$f2.d` the double that starts there. */
+function registerNamed(token: string): Expression | undefined {
+  const name = token.toLowerCase();
+  if (name === "$pc") return { evaluate: ({ pc }) => pc };
+  const slot = SPECIAL_REGISTERS.get(name) ?? looseRegisterSlot(name.replace(/(?<=^\$f\d*[02468])\.d$/, ""));
+  if (slot === undefined) return undefined;
+  const real = name.endsWith(".d") ? "double" : slot >= FLOAT && slot < CONTROL ? "single" : undefined;
+  const place: Place = { kind: "register", slot, width: real === "double" ? 8 : 4, real };
+  return at(() => place, real);
+}

@@ -1,0 +1,108 @@
+// The ways to run forwards. Each stops early at a breakpoint or at the end of the run.
+import type { Ending } from "../runner/runner.js";
+import type { Work } from "../runner/work.js";
+import type { Breakpoints, Hit } from "./breakpoints.js";
+import { frameNumbered, returnAddressOf } from "./frames.js";
+import { bodyOf } from "./routines.js";
+import type { Probe, Timeline } from "./timeline.js";
+
+/** Why a motion ended. With nothing set, it simply arrived. */
+export interface Arrival {
+  readonly hits: readonly Hit[];
+  readonly ending?: Ending | undefined;
+  readonly isAtStart?: boolean;
+}
+
+const GOAL = "goal";
+
+export class Forwards {
+  private readonly hits: Hit[] = [];
+  private ending: Ending | undefined;
+  private readonly probes: Probe<Hit | typeof GOAL>[];
+  /** The step at which breakpoints have had their say. */
+  private settled: number;
+  private hasGoal = false;
+
+  /** From a fresh start, a breakpoint on the very first instruction counts. Otherwise the run is leaving it. */
+  constructor(
+    private readonly timeline: Timeline,
+    private readonly breakpoints: Breakpoints,
+    isFresh = false,
+  ) {
+    this.probes = breakpoints.probes(timeline);
+    this.settled = isFresh ? -1 : timeline.machine.steps;
+  }
+
+  /** Makes a motion that many times. */
+  *repeat(count: number, motion: (forwards: Forwards) => Work<void>): Work<Arrival> {
+    this.attach([]);
+    try {
+      for (let i = 0; i < count && !this.isStopped; i++) yield* motion(this);
+    } finally {
+      this.timeline.machine.observer = undefined;
+    }
+    return { hits: this.hits, ending: this.ending };
+  }
+
+  *instructions(count: number): Work<void> {
+    const { timeline } = this;
+    this.ending = yield* timeline.runTo(timeline.machine.steps + count, () => this.hits.length > 0 || this.hasGoal);
+  }
+
+  *instructionOverCalls(): Work<void> {
+    const { depth } = this.timeline.machine.calls;
+    yield* this.instructions(1);
+    if (this.timeline.machine.calls.depth > depth && !this.isStopped) yield* this.outOf(0);
+  }
+
+  *line(overCalls: boolean): Work<void> {
+    const { machine, map } = this.timeline;
+    const from = map.spanAt(machine.pc);
+    do yield* overCalls ? this.instructionOverCalls() : this.instructions(1);
+    while (!this.isStopped && map.spanAt(machine.pc) === from && !map.startsLine(machine.pc));
+  }
+
+  /** Until that frame's routine returns. */
+  *outOf(frame: number): Work<void> {
+    yield* this.toGoal([], frame);
+  }
+
+  /** Until one of the addresses is reached in this routine or an outer one, or this routine returns. */
+  *until(addresses: readonly number[]): Work<void> {
+    yield* this.toGoal(addresses, 0);
+  }
+
+  /** Until a later line than this one, which takes the run out of a loop that ends here. */
+  *pastLine(): Work<void> {
+    const { machine, map } = this.timeline;
+    const last = map.wordsOfLine(machine.pc).at(-1)!;
+    const body = bodyOf(this.timeline, frameNumbered(this.timeline, 0).entry ?? machine.pc);
+    const later = [last + 4, ...body.keys(), ...bodyOf(this.timeline, machine.pc).keys()];
+    yield* this.until(later.filter((address) => address > last && map.startsLine(address)));
+  }
+
+  private get isStopped(): boolean {
+    return this.hits.length > 0 || this.ending !== undefined;
+  }
+
+  private *toGoal(addresses: readonly number[], frame: number): Work<void> {
+    const { machine } = this.timeline;
+    const [depth, start] = [machine.calls.depth - frame, machine.steps];
+    const returnAddress = returnAddressOf(this.timeline, frame);
+    const isThere = (): boolean =>
+      machine.calls.depth < depth || (machine.calls.depth === depth && addresses.includes(machine.pc));
+    const goals = new Set(returnAddress === undefined ? addresses : [...addresses, returnAddress]);
+    this.attach([{ addresses: goals, before: () => (machine.steps > start && isThere() ? GOAL : undefined) }]);
+    yield* this.instructions(Infinity);
+    [this.hasGoal, this.settled] = [false, machine.steps];
+    this.attach([]);
+  }
+
+  private attach(more: readonly Probe<typeof GOAL>[]): void {
+    const onFind = ({ find }: { find: Hit | typeof GOAL }): boolean => {
+      if (find === GOAL) return (this.hasGoal = true);
+      return this.breakpoints.stopsAt(find) && this.hits.push(find) > 0;
+    };
+    this.timeline.attach([...this.probes, ...more], onFind, this.settled);
+  }
+}

@@ -1,0 +1,55 @@
+// Places in the code, as the person names them: `label`, `12`, `file:12`, `file:label` or `*ADDRESS`.
+import { hex } from "../isa/hex.js";
+import { quote } from "../program/diagnostic.js";
+import { locate, type SourceFile } from "../program/source.js";
+import { CommandError } from "./errors.js";
+import type { Session } from "./session.js";
+import type { SourceLine } from "./source-map.js";
+
+export interface CodeLocation {
+  readonly addresses: readonly number[];
+  /** Set when it was named by line. */
+  readonly line?: SourceLine;
+}
+
+/** A bare number is a line of `file`. */
+export function lineNamed({ map }: Session, text: string, file: SourceFile | undefined): SourceLine | undefined {
+  const [, name, digits] = /^(?:(.+):)?(\d+)$/.exec(text) ?? [];
+  if (digits === undefined) return undefined;
+  const chosen = name === undefined ? file : map.fileNamed(name);
+  if (!chosen || Number(digits) === 0)
+    throw new CommandError(`there is no line ${text}`, "Lines count from 1. Name one like `main.asm:12`.");
+  return { file: chosen, line: Number(digits) };
+}
+
+export function codeLocation(session: Session, text: string, file: SourceFile | undefined): CodeLocation {
+  const { map, machine } = session;
+  const named = lineNamed(session, text, file);
+  if (named) {
+    const { line, addresses } = map.addressesOf(named);
+    return { addresses, line: { file: named.file, line } };
+  }
+  const address = text === "" ? machine.pc : (labelInFile(session, text) ?? session.evaluate(text.replace(/^\*/, "")));
+  if (machine.code.fetch(address)) return { addresses: [address] };
+  const what = /^\*?0x\w+$|^$/.test(text) ? hex(address) : `${quote(text)} (${hex(address)})`;
+  throw new CommandError(`there is no instruction at ${what}`, "To stop when data changes, use `watch`.");
+}
+
+function labelInFile({ map }: Session, text: string): number | undefined {
+  const [, path, name] = /^(.+):([^:]+)$/.exec(text) ?? [];
+  if (path === undefined) return undefined;
+  const file = map.fileNamed(path);
+  const label = map.program.labels.find((each) => each.name === name && locate(each.span).file === file.path);
+  if (!label) throw new CommandError(`${file.path} has no label ${quote(name!)}`);
+  return label.address | 0;
+}
+
+/** Where a line went in an edited file: the nearest line with the same text, and of those, the same neighbours. */
+export function followEdit({ file, line }: SourceLine, edited: SourceFile): number {
+  const [before, after] = [file, edited].map(({ text }) => text.split("\n").map((each) => each.trim()));
+  const likeness = (index: number): number =>
+    [-2, -1, 1, 2].filter((i) => before![line - 1 + i] === after![index + i]).length;
+  const same = after!.flatMap((text, index) => (text === before![line - 1] ? [index] : []));
+  const best = same.toSorted((a, b) => likeness(b) - likeness(a) || Math.abs(a + 1 - line) - Math.abs(b + 1 - line))[0];
+  return best === undefined ? line : best + 1;
+}

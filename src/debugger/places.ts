@@ -1,0 +1,112 @@
+// A place holds a value: a register, or some bytes of memory.
+import type { Decoded } from "../isa/decode.js";
+import type { Effects } from "../isa/effects.js";
+import { hex } from "../isa/hex.js";
+import type { Precision } from "../isa/operations.js";
+import { BAD_ADDRESS, CAUSE, EPC, FLAG, HI, LO, REGISTER_NAMES, STATUS, V0, ZERO } from "../isa/registers.js";
+import type { Machine } from "../machine/machine.js";
+import { serviceNumbered } from "../syscalls/table.js";
+import { CommandError } from "./errors.js";
+
+export type Place = { readonly width: number; readonly real?: Precision | undefined } & (
+  { readonly kind: "register"; readonly slot: number } | { readonly kind: "memory"; readonly address: number }
+);
+
+/** The registers that source code has no name for. */
+export const SPECIAL_REGISTERS: ReadonlyMap<string, number> = new Map([
+  ["$hi", HI],
+  ["$lo", LO],
+  ["$badvaddr", BAD_ADDRESS],
+  ["$status", STATUS],
+  ["$cause", CAUSE],
+  ["$epc", EPC],
+  ...Array.from({ length: 8 }, (_, flag) => [`$fcc${flag}`, FLAG + flag] as const),
+]);
+
+export function slotName(slot: number): string {
+  return (
+    REGISTER_NAMES[slot] ??
+    [...SPECIAL_REGISTERS].find(([, each]) => each === slot)?.[0] ??
+    "a register of coprocessor 0"
+  );
+}
+
+export function wordAt(address: number): Place {
+  return { kind: "memory", address: address | 0, width: 4 };
+}
+
+/** Exact for every value, NaNs included, so two of them compare. Narrow integers keep their sign. */
+export function bitsOf(machine: Machine, place: Place): number | bigint {
+  const word = (i: number): number =>
+    place.kind === "register" ? machine.registers[place.slot + i]! : peek(machine, place.address + 4 * i);
+  if (place.width === 8) return (BigInt(word(1)) << 32n) | BigInt(word(0) >>> 0);
+  if (place.kind === "register" || place.width === 4) return word(0);
+  return (word(0) << (32 - 8 * (place.width + (place.address & 3)))) >> (32 - 8 * place.width);
+}
+
+export function valueOf(bits: number | bigint, { real }: Place): number {
+  if (typeof bits === "bigint") return new Float64Array(BigInt64Array.of(bits).buffer)[0]!;
+  return real ? new Float32Array(Int32Array.of(bits).buffer)[0]! : bits;
+}
+
+export function memoryPlace(address: number, width: number, real?: Precision): Place {
+  if (address % Math.min(width, 4) === 0) return { kind: "memory", address: address | 0, width, real };
+  throw new CommandError(
+    `${hex(address)} is not aligned to a multiple of ${Math.min(width, 4)}`,
+    "To see bytes, use `x/4xb ADDRESS`.",
+  );
+}
+
+function peek(machine: Machine, address: number): number {
+  const word = machine.peekWord(address & ~3);
+  if (word === undefined) throw new CommandError(`there is no memory at ${hex(address)}`);
+  return word;
+}
+
+/** Checks that the change can be made, and returns what makes it. */
+export function writer({ memory, registers }: Machine, place: Place, value: number): () => void {
+  const { buffer } = (place.real === "double" ? Float64Array : place.real ? Float32Array : Int32Array).of(value);
+  if (place.kind === "register") {
+    if (place.slot === ZERO) throw new CommandError("$zero is always 0");
+    return () => registers.set(new Int32Array(buffer), place.slot);
+  }
+  const offsets = Array.from({ length: place.width }, (_, i) => memory.offsetOf(place.address + i));
+  if (offsets.includes(undefined))
+    throw new CommandError(`${hex(place.address)} is not in data memory, so it cannot be set`);
+  return () =>
+    offsets.forEach((offset, i) => {
+      memory.bytes[offset!] = new Uint8Array(buffer)[i]!;
+      memory.markWritten(offset!);
+      if (place.kind === "memory" && memory.isText(offset!)) memory.onTextWrite?.(place.address + i);
+    });
+}
+
+/** Whether an instruction could write the place, whatever the registers hold. */
+export function couldWrite({ writes, access, isSyscall }: Effects, place: Place): boolean {
+  if (isSyscall) return true;
+  if (place.kind === "memory") return access?.kind === "store";
+  return (
+    place.slot !== ZERO &&
+    writes.some(({ slot, view }) => overlap(slot, view === "double" ? 2 : 1, place.slot, place.width / 4))
+  );
+}
+
+/** For an instruction that `couldWrite`, and is about to run. `maybe` leaves it to comparing before and after. */
+export function willWrite(machine: Machine, decoded: Decoded, effects: Effects, place: Place): "yes" | "no" | "maybe" {
+  if (effects.isSyscall) {
+    const gives = serviceNumbered(machine.registers[V0]!)?.gives ?? [];
+    return place.kind === "register" && gives.includes(place.slot) ? "yes" : "maybe";
+  }
+  if (place.kind === "register") return effects.isConditional ? "maybe" : "yes";
+  const { width } = effects.access!;
+  if (!overlap(accessedAddress(machine, decoded) & -width, width, place.address, place.width)) return "no";
+  return effects.isSpecial ? "maybe" : "yes";
+}
+
+export function accessedAddress({ registers }: Machine, { rs, signed }: Decoded): number {
+  return (registers[rs]! + signed) | 0;
+}
+
+function overlap(a: number, aSize: number, b: number, bSize: number): boolean {
+  return a < b + bSize && b < a + aSize;
+}

@@ -1,0 +1,140 @@
+// Between addresses and what the person wrote. A macro call is one line. Addresses here are signed, as in the machine.
+import { closest, didYouMean } from "../assembler/suggest.js";
+import { normalize } from "../assembler/files/paths.js";
+import { listOf, quote } from "../program/diagnostic.js";
+import { contains } from "../program/layout.js";
+import { namesByAddress, statementAt, type Label, type Program } from "../program/program.js";
+import { locate, outsideMacros, placeOf, trailOf, type SourceFile, type Span } from "../program/source.js";
+import { CommandError } from "./errors.js";
+
+export interface SourceLine {
+  readonly file: SourceFile;
+  readonly line: number;
+}
+
+/** How far past its label an address may be and still be named by it. */
+const FURTHEST_FROM_LABEL = 1 << 20;
+
+export class SourceMap {
+  /** The address of every instruction. */
+  readonly addresses: number[] = [];
+  readonly files = new Set<SourceFile>();
+  private readonly names: readonly (readonly [address: number, name: string])[];
+
+  constructor(readonly program: Program) {
+    for (const { start, statements } of [program.text, program.kernelText]) {
+      statements.forEach((statement, index) => {
+        this.addresses.push((start + 4 * index) | 0);
+        for (let origin = statement?.origin; origin; origin = origin.via?.span.origin) this.files.add(origin.file);
+      });
+    }
+    for (const { span } of program.labels) this.files.add(span.origin.file);
+    this.names = [...namesByAddress({ ...program, labels: program.labels.filter(({ inMacro }) => !inMacro) })].toSorted(
+      ([a], [b]) => a - b,
+    );
+  }
+
+  spanAt(address: number): Span | undefined {
+    const statement = statementAt(this.program, address);
+    return statement && outsideMacros(statement);
+  }
+
+  lineAt(address: number): SourceLine | undefined {
+    const span = this.spanAt(address);
+    return span && { file: span.origin.file, line: locate(span).line };
+  }
+
+  /** `file:line`. */
+  placeAt(address: number): string | undefined {
+    const span = this.spanAt(address);
+    return span && placeOf(span);
+  }
+
+  /** Code that has no source counts as a line for each word. */
+  startsLine(address: number): boolean {
+    const span = this.spanAt(address);
+    return !span || span !== this.spanAt(address - 4);
+  }
+
+  /** All the words that came from the line at an address. */
+  wordsOfLine(address: number): number[] {
+    let first = address;
+    while (!this.startsLine(first)) first -= 4;
+    const words = [first];
+    while (!this.startsLine(words.at(-1)! + 4)) words.push(words.at(-1)! + 4);
+    return words;
+  }
+
+  /** Where a line's code starts: in a macro's body, once for each use. A line without code means the next with some. */
+  addressesOf({ file, line }: SourceLine): { line: number; addresses: number[] } {
+    const found = { line: Infinity, addresses: [] as number[] };
+    let previous: Span[] = [];
+    for (const address of this.addresses) {
+      const statement = statementAt(this.program, address)!;
+      const spans = [statement, ...trailOf(statement).flatMap(({ kind, span }) => (kind === "macro" ? span : []))];
+      for (const span of spans) {
+        const its = span.origin.file === file && !previous.includes(span) ? locate(span).line : 0;
+        if (its >= line && its < found.line) [found.line, found.addresses] = [its, []];
+        if (its === found.line) found.addresses.push(address);
+      }
+      previous = spans;
+    }
+    if (found.addresses.length > 0) return found;
+    throw new CommandError(`there is no instruction at or after ${file.path}:${line}`);
+  }
+
+  /** By its whole path, or by the end of it. */
+  fileNamed(name: string): SourceFile {
+    const all = [...this.files];
+    const ending = all.filter(({ path }) => `/${normalize(path)}`.endsWith(`/${normalize(name)}`));
+    const file =
+      all.find(({ path }) => normalize(path) === normalize(name)) ?? (ending.length === 1 ? ending[0] : undefined);
+    if (file) return file;
+    if (ending.length > 1)
+      throw new CommandError(
+        `${quote(name)} could be ${listOf(
+          ending.map(({ path }) => path),
+          "or",
+        )}`,
+      );
+    throw new CommandError(`the program has no file ${quote(name)}`, didYouMean(closest(name, this.fileNames())));
+  }
+
+  fileNames(): string[] {
+    return [...this.files].map(({ path }) => path.replace(/.*[\\/]/, ""));
+  }
+
+  /** As the code at `from` would see it: its own file's label, then a global one, then the only one. */
+  labelNamed(name: string, from: number): Label | undefined {
+    const named = this.program.labels.filter((label) => label.name === name && !label.inMacro);
+    const here = this.spanAt(from);
+    const label = named.find(({ span }) => here && unitOf(span) === unitOf(here)) ?? named.find(({ global }) => global);
+    if (label || named.length < 2) return label ?? named[0];
+    const places = listOf(
+      named.slice(0, 5).map(({ span }) => placeOf(span)),
+      "and",
+    );
+    throw new CommandError(`there are several labels ${quote(name)}: at ${places}`, "Use the file and line.");
+  }
+
+  labelNames(): string[] {
+    return [...new Set(this.program.labels.filter(({ inMacro }) => !inMacro).map(({ name }) => name))];
+  }
+
+  /** `name` or `name+8`, for an address in the program's own code or data. */
+  nameOf(address: number): string | undefined {
+    const unsigned = address >>> 0;
+    const [start, name] = this.names.findLast(([each]) => each <= unsigned) ?? [];
+    if (start === undefined || start === unsigned) return name;
+    const { layout, dataEnd } = this.program;
+    const isOwn = contains(layout.data, address)
+      ? unsigned < dataEnd
+      : contains(layout.kernelData, address) || this.spanAt(address);
+    return isOwn && unsigned - start < FURTHEST_FROM_LABEL ? `${name}+${unsigned - start}` : undefined;
+  }
+}
+
+/** The named file that a span belongs to, through includes and macros. */
+function unitOf(span: Span): SourceFile {
+  return (trailOf(span).at(-1)?.span ?? span).origin.file;
+}

@@ -1,0 +1,183 @@
+// Moving through a run, forwards and backwards, with probes on chosen instructions. The rest run at full speed.
+import type { Decoded } from "../isa/decode.js";
+import { effectsOf, type Effects } from "../isa/effects.js";
+import type { Machine } from "../machine/machine.js";
+import type { History } from "../runner/history/history.js";
+import type { Ending } from "../runner/runner.js";
+import { ENOUGH_STEPS, isEnding, STEPS_AT_A_TIME, type Work } from "../runner/work.js";
+import { bitsOf, couldWrite, willWrite, type Place } from "./places.js";
+import type { SourceMap } from "./source-map.js";
+
+/** Is told of the instructions at `addresses`. Anything but undefined is a find. */
+export interface Probe<Find> {
+  readonly addresses: ReadonlySet<number>;
+  before(decoded: Decoded): Find | undefined;
+  after?(): Find | undefined;
+}
+
+export interface Found<Find> {
+  readonly find: Find;
+  /** The state in which the instruction had yet to run. */
+  readonly step: number;
+}
+
+export interface Write {
+  readonly address: number;
+  readonly before: number | bigint;
+  readonly after: number | bigint;
+}
+
+/** An observed instruction is slow, so the driver gets a turn after this many. */
+const OBSERVATIONS_AT_A_TIME = 50_000;
+const FIRST_WINDOW = 256;
+const WIDEST_WINDOW = 1 << 28;
+/** A long journey leaves a checkpoint this far short of its end, since the next is likely to end near there. */
+const LAST_LEG = 50_000;
+
+export class Timeline {
+  readonly machine: Machine;
+  private readonly effects = new Map<number, Effects>();
+
+  constructor(
+    readonly history: History,
+    readonly map: SourceMap,
+  ) {
+    this.machine = history.machine;
+  }
+
+  effectsOf(decoded: Decoded): Effects {
+    if (!this.effects.has(decoded.word)) this.effects.set(decoded.word, effectsOf(decoded));
+    return this.effects.get(decoded.word)!;
+  }
+
+  /** Finds each instruction that writes the place, even with the value that it holds already. */
+  writesTo(place: Place, except?: number): Probe<Write> {
+    const { machine } = this;
+    const could = (address: number): boolean =>
+      address !== except && couldWrite(this.effectsOf(machine.code.fetch(address)!), place);
+    let [address, certainty, before]: [number, string, number | bigint] = [0, "no", 0];
+    return {
+      addresses: new Set(this.map.addresses.filter(could)),
+      before: (decoded) => {
+        certainty = willWrite(machine, decoded, this.effectsOf(decoded), place);
+        if (certainty !== "no") [address, before] = [machine.pc, bitsOf(machine, place)];
+        return undefined;
+      },
+      after: () => {
+        const after = certainty === "no" ? before : bitsOf(machine, place);
+        return certainty === "yes" || after !== before ? { address, before, after } : undefined;
+      },
+    };
+  }
+
+  /** Sets up the probes. `onFind` says whether to pause. The returned function takes them off again. */
+  attach<Find>(probes: readonly Probe<Find>[], onFind: (found: Found<Find>) => boolean, skipStep = -1): () => void {
+    const { machine } = this;
+    let told: readonly Probe<Find>[] = [];
+    let [step, toldAt, observations] = [-1, 0, 0];
+    const report = (find: Find | undefined): boolean => find !== undefined && onFind({ find, step });
+    machine.code.observe(
+      probes.length === 1 ? probes[0]!.addresses : new Set(probes.flatMap(({ addresses }) => [...addresses])),
+    );
+    machine.observer = {
+      before: (decoded) => {
+        // An instruction comes round again after a pause or a wait, and is found only once.
+        const isNew = (machine.steps !== step || machine.pc !== toldAt) && machine.steps !== skipStep;
+        [step, toldAt] = [machine.steps, machine.pc];
+        told = probes.length === 1 ? probes : probes.filter(({ addresses }) => addresses.has(toldAt));
+        let pauses = false;
+        for (const probe of told) {
+          const find = probe.before(decoded);
+          if (isNew && report(find)) pauses = true;
+        }
+        return pauses;
+      },
+      after: () => {
+        let pauses = ++observations % OBSERVATIONS_AT_A_TIME === 0;
+        for (const probe of told) if (report(probe.after?.())) pauses = true;
+        return pauses;
+      },
+    };
+    return () => (machine.observer = undefined);
+  }
+
+  /** Runs up to a step, or until `isDone`, which is asked at each pause. Returns the ending if it comes first. */
+  *runTo(step: number, isDone = (): boolean => false): Work<Ending | undefined> {
+    const { machine, history } = this;
+    while (machine.steps < step && !isDone()) {
+      const stop = history.run(Math.min(step - machine.steps, STEPS_AT_A_TIME), ENOUGH_STEPS);
+      if (isEnding(stop)) return stop;
+      if (stop.kind !== "returned") yield stop;
+    }
+    return undefined;
+  }
+
+  /** To any step that the run has reached. */
+  *travelTo(step: number): Work<void> {
+    const { machine, history } = this;
+    history.approach(step);
+    // Changing the observed instructions costs their translations, which a short journey would not repay.
+    if (step - machine.steps > 4 * LAST_LEG) {
+      machine.code.observe(new Set());
+      yield* this.runTo(step - LAST_LEG);
+      history.checkpoint();
+    }
+    yield* this.runTo(step);
+  }
+
+  /** The latest find from step `earliest` up to, not including, step `end`. It leaves the run at some other step. */
+  *findLast<Find>(
+    probes: readonly Probe<Find>[],
+    end: number,
+    earliest = this.history.firstStep,
+  ): Work<Found<Find> | undefined> {
+    let latest: Found<Find> | undefined;
+    for (const [from, to] of probes.length > 0 ? windows(earliest, end) : []) {
+      yield* this.travelTo(from);
+      const detach = this.attach(probes, (found) => {
+        latest = found;
+        return false;
+      });
+      try {
+        yield* this.runTo(to);
+      } finally {
+        detach();
+      }
+      if (latest) break;
+    }
+    return latest;
+  }
+
+  /** Like `findLast`, for a state that is never far back, and so is not worth a probe on every instruction. */
+  *findLastState(holds: () => boolean, end: number): Work<number | undefined> {
+    let latest: number | undefined;
+    for (const [from, to] of windows(this.history.firstStep, end)) {
+      yield* this.travelTo(from);
+      for (let step = from; step < to; step++) {
+        if (holds()) latest = step;
+        yield* this.runTo(step + 1);
+      }
+      if (latest !== undefined) break;
+    }
+    return latest;
+  }
+
+  /** Does work that travels, and comes back to the present even if that is interrupted. */
+  *excursion<T>(work: Work<T>): Work<T> {
+    const { machine, history } = this;
+    const [present, ending] = [machine.steps, history.runner.ending];
+    try {
+      return yield* work;
+    } finally {
+      yield* this.travelTo(present);
+      history.runner.ending = ending;
+    }
+  }
+}
+
+/** Stretches of the run, from the latest back, each wider than the last. */
+function* windows(earliest: number, end: number): Generator<[from: number, to: number]> {
+  for (let to = end, width = FIRST_WINDOW; to > earliest; to -= width, width = Math.min(8 * width, WIDEST_WINDOW)) {
+    yield [Math.max(earliest, to - width), to];
+  }
+}

@@ -1,0 +1,60 @@
+// The answer to `why`, newest instruction first.
+import { AT } from "../../isa/registers.js";
+import { plural } from "../../program/diagnostic.js";
+import { serviceNumbered } from "../../syscalls/table.js";
+import type { Chain, Holding, Link } from "../provenance.js";
+import type { Session } from "../session.js";
+import { statementText } from "./code.js";
+import type { Screen } from "./screen.js";
+import { heldText, placeText } from "./values.js";
+
+const MOST_ROWS = 24;
+
+const isAt = ({ place }: Holding): boolean => place.kind === "register" && place.slot === AT;
+
+export function showChain(session: Session, screen: Screen, { subject, links, origin, source }: Chain): void {
+  const { map } = session;
+  const holding = ({ place, bits }: Holding): string =>
+    `${placeText(session, place)} = ${heldText(session, place, bits)}`;
+  // What a pseudo-instruction keeps in $at is part of that one line.
+  const shown = links.filter(
+    (link, i) =>
+      !(
+        i > 0 &&
+        isAt(link.wrote) &&
+        map.spanAt(link.address) === map.spanAt(links[i - 1]!.address) &&
+        link.from.length === 0
+      ),
+  );
+  const explain = ({ wrote, from, service, repeats }: Link): string => {
+    const used = from.filter(
+      (each) => !isAt(each) || (from.length === 1 && shown.some((link) => link.wrote.place === each.place)),
+    );
+    const sameValue = used.length === 1 && used[0]!.bits === wrote.bits;
+    const inputs = used.map((each) => (sameValue ? placeText(session, each.place) : holding(each))).join(" and ");
+    const by = service === undefined ? inputs : `syscall ${service} (${serviceNumbered(service)?.name})`;
+    return `${holding(wrote)}${by && `, from ${by}`}${repeats ? ", each time round a loop" : ""}`;
+  };
+
+  const skipped = Math.max(0, shown.length - MOST_ROWS);
+  const rows = shown
+    .toSpliced(MOST_ROWS / 2, skipped)
+    .map((link) => [map.placeAt(link.address) ?? "", statementText(session, link.address), explain(link)]);
+  const [placeWidth = 0, textWidth = 0] = [0, 1].map((column) =>
+    Math.min(60, Math.max(0, ...rows.map((row) => row[column]!.length))),
+  );
+  screen.say(["strong", holding(subject)]);
+  rows.forEach(([place, text, explanation], i) => {
+    if (skipped > 0 && i === MOST_ROWS / 2) screen.say(["faint", `  … ${plural(skipped, "more step")}`]);
+    screen.say("  ", ["hint", place!.padEnd(placeWidth)], `  ${text!.padEnd(textWidth)}  `, ["faint", explanation!]);
+  });
+
+  const name = placeText(session, source.place);
+  const endings = {
+    made: "That is where it began.",
+    initial: `${holding(source)} ${session.history.firstStep === 0 ? "from the start: no instruction had written it" : "where the history begins"}.`,
+    edited: `${name} got its value from outside the program, as by \`set\`.`,
+    unfinished: "The chain goes on, further than is followed.",
+  };
+  screen.say(endings[origin]);
+}

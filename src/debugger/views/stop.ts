@@ -1,0 +1,128 @@
+// What is shown each time that the run stops: why, where, and what has changed.
+import { hex } from "../../isa/hex.js";
+import { CONTROL, FLOAT, SP, V0 } from "../../isa/registers.js";
+import { grouped, plural } from "../../program/diagnostic.js";
+import { contains } from "../../program/layout.js";
+import { formatDiagnostic } from "../../report/diagnostics.js";
+import { serviceNumbered } from "../../syscalls/table.js";
+import type { Hit } from "../breakpoints.js";
+import type { Change } from "../changes.js";
+import type { Arrival } from "../forwards.js";
+import { frameNumbered } from "../frames.js";
+import { slotName, wordAt, type Place } from "../places.js";
+import type { Session } from "../session.js";
+import { showInstruction, showLines, statementText } from "./code.js";
+import type { Screen } from "./screen.js";
+import { heldText, instructionText, placeText } from "./values.js";
+
+const CONTEXT_LINES = 2;
+const MOST_EXPANDED = 10;
+const MOST_CHANGES = 6;
+
+export const capitalised = (word: string): string => word[0]!.toUpperCase() + word.slice(1);
+
+export function routineName({ map }: Session, entry: number | undefined): string {
+  return entry === undefined ? "a routine" : (map.nameOf(entry) ?? hex(entry));
+}
+
+/** `byInstruction`: the person is following machine instructions, not lines. */
+export function showStop(
+  session: Session,
+  screen: Screen,
+  { hits, ending, isAtStart }: Arrival,
+  byInstruction: boolean,
+): void {
+  const { machine, history } = session;
+  for (const hit of hits) showHit(session, screen, hit);
+  if (isAtStart)
+    screen.say([
+      "warning",
+      history.firstStep === 0 ? "This is the start of the run." : "The history goes no further back.",
+    ]);
+  if (ending?.kind === "exit") {
+    screen.say([
+      "strong",
+      `The program ended with status ${ending.status}, after ${plural(machine.steps, "instruction")}.`,
+    ]);
+    return;
+  }
+  if (ending) screen.write("stdout", formatDiagnostic(ending.fault, screen.palette));
+  else showPosition(session, screen, byInstruction);
+  showChanges(session, screen, byInstruction);
+}
+
+function showHit(session: Session, screen: Screen, { breakpoint, write, conditionError }: Hit): void {
+  const { trigger, number, text, isTemporary } = breakpoint;
+  const title = `${capitalised(isTemporary ? `temporary ${trigger.kind}` : trigger.kind)} ${number}`;
+  if (trigger.kind === "watchpoint" && write) {
+    const [before, after] = [write.before, write.after].map((bits) => heldText(session, trigger.place, bits));
+    screen.say(["warning", `${title}: `], `${text} goes from ${before} to `, ["changed", after!]);
+    screen.say(
+      `  written by ${session.map.placeAt(write.address) ?? "code with no source"}: ${statementText(session, write.address)}`,
+    );
+  } else if (trigger.kind === "catchpoint") {
+    const service = session.machine.registers[V0]!;
+    screen.say(["warning", `${title}: `], `syscall ${service} (${serviceNumbered(service)?.name ?? "unknown"})`);
+  } else {
+    screen.say(["warning", `${title}: `], text);
+  }
+  if (conditionError) screen.say(`  Its condition could not be worked out: ${conditionError}`);
+}
+
+function showPosition(session: Session, screen: Screen, byInstruction: boolean): void {
+  const { machine, map, timeline } = session;
+  const { pc } = machine;
+  const routine = contains(machine.program.layout.kernelText, pc)
+    ? "the kernel"
+    : routineName(session, frameNumbered(timeline, 0).entry);
+  screen.say(["strong", routine], ` at ${map.placeAt(pc) ?? hex(pc)}`, ["faint", `, step ${grouped(machine.steps)}`]);
+  const here = map.lineAt(pc);
+  if (here) showLines(session, screen, here.file, here.line - CONTEXT_LINES, here.line + CONTEXT_LINES, pc);
+
+  const words = map.wordsOfLine(pc);
+  const mnemonic = (text: string): string | undefined => /^[\w.]+/.exec(text.toLowerCase())?.[0];
+  const isAsWritten =
+    words.length === 1 &&
+    mnemonic(instructionText(session, machine.peekWord(pc) ?? 0, pc)) === mnemonic(statementText(session, pc));
+  if (isAsWritten && !byInstruction) return;
+  const first = Math.max(0, Math.min(words.indexOf(pc) - 2, words.length - MOST_EXPANDED));
+  const part = words.length > MOST_EXPANDED ? ` ${plural(words.length, "instruction")}, among them` : "";
+  screen.say(["faint", `  ${isAsWritten ? "is" : "expands to"}${part}`]);
+  for (const address of words.slice(first, first + MOST_EXPANDED)) showInstruction(session, screen, address, "  ");
+}
+
+export function showChanges(session: Session, screen: Screen, withAt: boolean): void {
+  const { changes, machine } = session;
+  const show = (place: Place, { before, after }: Change): void =>
+    screen.say(
+      `  ${placeText(session, place)}: `,
+      ["faint", `${heldText(session, place, before)} -> `],
+      ["changed", heldText(session, place, after)],
+    );
+
+  const registers = changes.registers(withAt);
+  const placeOf = (slot: number): Place => ({
+    kind: "register",
+    slot,
+    width: 4,
+    real: slot >= FLOAT && slot < CONTROL ? "single" : undefined,
+  });
+  for (const change of registers.slice(0, MOST_CHANGES)) show(placeOf(change.at), change);
+  if (registers.length > MOST_CHANGES)
+    screen.say([
+      "faint",
+      `  also ${registers
+        .slice(MOST_CHANGES)
+        .map(({ at }) => slotName(at))
+        .join(", ")}`,
+    ]);
+
+  let count = 0;
+  for (const change of changes.words()) {
+    // What returned calls left below $sp is nobody's any more.
+    const isDead =
+      contains(machine.program.layout.stack, change.at) && change.at < machine.registers[SP]! && registers.length > 1;
+    if (!isDead && count++ < MOST_CHANGES) show(wordAt(change.at), change);
+  }
+  if (count > MOST_CHANGES) screen.say(["faint", `  and ${plural(count - MOST_CHANGES, "more word")} of memory`]);
+}

@@ -1,0 +1,93 @@
+// Values as text, in gdb's formats.
+import { disassemble } from "../../isa/disassemble.js";
+import { hex, hexDigits } from "../../isa/hex.js";
+import type { Precision } from "../../isa/operations.js";
+import { contains, dataRangeAt } from "../../program/layout.js";
+import { formatReal } from "../../syscalls/java-numbers.js";
+import { slotName, valueOf, type Place } from "../places.js";
+import type { Session } from "../session.js";
+
+const ESCAPES: Readonly<Record<number, string>> = { 0: "\\0", 9: "\\t", 10: "\\n", 13: "\\r", 34: '\\"', 92: "\\\\" };
+const LONGEST_STRING = 200;
+
+export const FORMAT_LETTERS = "xduotcafszi";
+
+export function addressText({ map }: Session, address: number): string {
+  const name = map.nameOf(address);
+  return name ? `${hex(address)} <${name}>` : hex(address);
+}
+
+/** Decimal, unless it looks like an address. */
+export function naturalText(session: Session, value: number, real?: Precision): string {
+  if (real) return formatReal(real === "single" ? Math.fround(value) : value, real);
+  const { layout } = session.machine.program;
+  const isAddress = dataRangeAt(layout, value) ? !contains(layout.devices, value) : session.map.spanAt(value);
+  return isAddress && layout.name === "Default" ? addressText(session, value) : String(value);
+}
+
+export function heldText(session: Session, place: Place, bits: number | bigint): string {
+  return naturalText(session, valueOf(bits, place), place.real);
+}
+
+export function placeText({ map, machine }: Session, place: Place): string {
+  if (place.kind === "register") return slotName(place.slot) + (place.width === 8 ? ".d" : "");
+  const area = contains(machine.program.layout.stack, place.address) ? "stack" : "memory";
+  return `[${map.nameOf(place.address) ?? `${area} ${hex(place.address)}`}]`;
+}
+
+/** `width` is in bytes. */
+export function formatted(session: Session, value: number, letter: string, width = 4): string {
+  const unsigned = (value << (32 - 8 * width)) >>> (32 - 8 * width);
+  switch (letter) {
+    case "x":
+      return `0x${unsigned.toString(16)}`;
+    case "z":
+      return `0x${hexDigits(unsigned, 2 * width)}`;
+    case "u":
+      return String(unsigned);
+    case "o":
+      return `0${unsigned.toString(8)}`;
+    case "t":
+      return unsigned.toString(2).padStart(8 * width, "0");
+    case "c":
+      return `${value} '${byteText(value & 0xff)}'`;
+    case "a":
+      return addressText(session, value);
+    case "f":
+      return formatReal(new Float32Array(Int32Array.of(value).buffer)[0]!, "single");
+    case "s":
+      return stringAt(session, value).text;
+    case "i":
+      return instructionText(session, value, session.machine.pc);
+    default:
+      return String(value | 0);
+  }
+}
+
+export function instructionText({ map }: Session, word: number, address: number): string {
+  return disassemble(word, address, (target) => map.nameOf(target) ?? hex(target));
+}
+
+function byteText(byte: number): string {
+  return (
+    ESCAPES[byte] ??
+    (byte >= 0x20 && byte < 0x7f ? String.fromCharCode(byte) : `\\${byte.toString(8).padStart(3, "0")}`)
+  );
+}
+
+/** `size` is the number of bytes shown, with the zero. */
+export function stringAt({ machine }: Session, address: number): { text: string; size: number } {
+  const bytes: number[] = [];
+  for (let at = address; bytes.length < LONGEST_STRING; at++) {
+    const word = machine.peekWord(at & ~3);
+    if (word === undefined && at === address) return { text: `<no memory at ${hex(at)}>`, size: 1 };
+    const byte = ((word ?? 0) >>> (8 * (at & 3))) & 0xff;
+    if (byte === 0) break;
+    bytes.push(byte);
+  }
+  const text = machine
+    .decodeText(Uint8Array.from(bytes))
+    .replace(/[^ !#-[\]-~\u00a0-\uffff]/g, (character) => byteText(character.charCodeAt(0)));
+  const isCut = bytes.length === LONGEST_STRING;
+  return { text: `"${text}"${isCut ? "…" : ""}`, size: bytes.length + Number(!isCut) };
+}
