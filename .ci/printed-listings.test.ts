@@ -52,3 +52,19 @@ test.for(["limit", "result"] as const)(
     expect(() => checkGames(program, 1000)).toThrow(/^play\(.*differs from the C/);
   },
 );
+
+test("with only the label mended, why leads from the printed 77 to the caller's $s7", async (context) => {
+  const { stdout } = await mipsRun([
+    "debug",
+    mended(context, "label"),
+    "-x",
+    "break main.asm:22",
+    "-x",
+    "run",
+    "-x",
+    "why $a0",
+  ]);
+  expect(stdout).toMatch(
+    /why \$a0[^]*play\.asm:27[^]*countAdjacentBombs\.asm:49[^]*main\.asm:15 .*\nThat is where it began/,
+  );
+});

@@ -4,6 +4,7 @@ import { SKIPPED_DIRECTIVES } from "../src/assembler/directives/skipped.js";
 import { DIRECTIVES, TEXT_DIRECTIVES } from "../src/assembler/directives/table.js";
 import { machineForms, type Form } from "../src/assembler/forms/form.js";
 import { FORMS } from "../src/assembler/forms/table.js";
+import { GROUPS } from "../src/debugger/commands/table.js";
 import { hex } from "../src/isa/hex.js";
 import { FAMILIES } from "../src/isa/table.js";
 import { listWords } from "../src/report/listing.js";
@@ -58,6 +59,22 @@ const pseudoTable = (status: string) =>
   );
 
 const PAGES = {
+  "debugger-commands": page(
+    "Debugger commands",
+    "[The debugger](../debugger.md) explains locations, expressions and formats. Any start of a name will do, if no other shares it.",
+    ...Object.entries(GROUPS).flatMap(([group, commands]) => [
+      `## ${group}`,
+      table(
+        ["Command", "Short", "Does", "Examples"],
+        commands.map(({ name, usage = "", aliases = [], summary, examples = [] }) => [
+          code(`${name} ${usage}`),
+          aliases.map(code).join(", "),
+          prose(summary),
+          examples.map(code).join(", "),
+        ]),
+      ),
+    ]),
+  ),
   instructions: page(
     "Machine instructions",
     `\`rd\`, \`rs\`, \`rt\` and \`base\` are general registers, and \`fd\`, \`fs\` and \`ft\` floating-point ones; a double needs an even one.

@@ -65,7 +65,10 @@ export function overCalls(motion: BackwardMotion, toLineStart: boolean): Backwar
   return function* (timeline) {
     const { machine, map } = timeline;
     const { depth } = machine.calls;
-    const isThere = (): boolean => !toLineStart || map.startsLine(machine.pc);
+    // In the delay slot of a return, the call is off the stack but not yet over.
+    const isReturning = (): boolean =>
+      machine.delayedTarget !== undefined && machine.code.fetch(machine.pc - 4)?.instruction?.name === "jr";
+    const isThere = (): boolean => !isReturning() && (!toLineStart || map.startsLine(machine.pc));
     do {
       if (!(yield* motion(timeline))) return false;
       const deeper = machine.calls.depth - depth;

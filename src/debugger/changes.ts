@@ -1,14 +1,16 @@
 // What differs between one stop and the next.
-import { AT } from "../isa/registers.js";
+import type { Use } from "../isa/effects.js";
+import { CONTROL, FLOAT } from "../isa/registers.js";
 import { AREA } from "../machine/storage.js";
 import type { History } from "../runner/history/history.js";
 import type { Picture } from "../runner/history/pages.js";
+import { pairBits, type Place } from "./places.js";
+import type { Timeline } from "./timeline.js";
 
-export interface Change {
-  /** A register's slot, or a word's address. */
-  readonly at: number;
-  readonly before: number;
-  readonly after: number;
+export interface Change<Kind extends Place["kind"] = Place["kind"]> {
+  readonly place: Place & { readonly kind: Kind };
+  readonly before: number | bigint;
+  readonly after: number | bigint;
 }
 
 interface Moment {
@@ -20,7 +22,11 @@ export class Changes {
   private earlier: Moment;
   private later: Moment;
 
-  constructor(private readonly history: History) {
+  private readonly history: History;
+  private doubles: ReadonlySet<number> | undefined;
+
+  constructor(private readonly timeline: Timeline) {
+    this.history = timeline.history;
     this.earlier = this.later = this.now();
   }
 
@@ -29,23 +35,44 @@ export class Changes {
     [this.earlier, this.later] = [this.later, this.now()];
   }
 
-  /** `$at` is the assembler's business, unless the person is following machine instructions. */
-  registers(withAt = true): Change[] {
-    const changes = Array.from(this.later.registers, (after, at) => ({
-      at,
-      before: this.earlier.registers[at]!,
-      after,
-    }));
-    return changes.filter(({ at, before, after }) => before !== after && (withAt || at !== AT));
+  includesRegister(slot: number): boolean {
+    return this.earlier.registers[slot] !== this.later.registers[slot];
   }
 
-  *words(): Generator<Change> {
+  registers(): Change<"register">[] {
+    const [before, after] = [this.earlier.registers, this.later.registers];
+    const changes: Change<"register">[] = [];
+    for (let slot = 0; slot < after.length; slot++) {
+      const isFloat = slot >= FLOAT && slot < CONTROL;
+      if (isFloat && this.includesRegister(slot + 1) && this.isUsedAsDouble(slot)) {
+        const place = { kind: "register", slot, width: 8, real: "double" } as const;
+        changes.push({
+          place,
+          before: pairBits(before[slot]!, before[slot + 1]!),
+          after: pairBits(after[slot]!, after[++slot]!),
+        });
+      } else if (this.includesRegister(slot)) {
+        changes.push({
+          place: { kind: "register", slot, width: 4, real: isFloat ? "single" : undefined },
+          before: before[slot]!,
+          after: after[slot]!,
+        });
+      }
+    }
+    return changes;
+  }
+
+  *words(): Generator<Change<"memory">> {
     const { pages, machine } = this.history;
     for (const offset of pages.differences(this.earlier.picture, this.later.picture)) {
       const name = (["data", "stack", "kernelData"] as const).findLast((each) => AREA[each] <= offset);
       if (!name || offset >= AREA.calls) continue;
-      const at = (machine.program.layout[name].start + offset - AREA[name]) | 0;
-      yield { at, before: pages.wordIn(this.earlier.picture, offset), after: pages.wordIn(this.later.picture, offset) };
+      const address = (machine.program.layout[name].start + offset - AREA[name]) | 0;
+      yield {
+        place: { kind: "memory", address, width: 4 },
+        before: pages.wordIn(this.earlier.picture, offset),
+        after: pages.wordIn(this.later.picture, offset),
+      };
     }
   }
 
@@ -57,6 +84,20 @@ export class Changes {
     const difference = pages.wordIn(this.earlier.picture, offset) ^ pages.wordIn(this.later.picture, offset);
     if (width === 8) return difference !== 0 || this.includes(address + 4, 4);
     return (difference >>> (8 * (address & 3))) << (32 - 8 * width) !== 0;
+  }
+
+  /** The bits cannot tell a double from two singles, but the program's code can. */
+  private isUsedAsDouble(slot: number): boolean {
+    const { timeline } = this;
+    const writes = (address: number): readonly Use[] =>
+      timeline.effectsOf(timeline.machine.code.fetch(address)!).writes;
+    this.doubles ??= new Set(
+      timeline.map.addresses
+        .flatMap(writes)
+        .filter(({ view }) => view === "double")
+        .map((use) => use.slot),
+    );
+    return this.doubles.has(slot);
   }
 
   private now(): Moment {

@@ -39,9 +39,13 @@ export function wordAt(address: number): Place {
 export function bitsOf(machine: Machine, place: Place): number | bigint {
   const word = (i: number): number =>
     place.kind === "register" ? machine.registers[place.slot + i]! : peek(machine, place.address + 4 * i);
-  if (place.width === 8) return (BigInt(word(1)) << 32n) | BigInt(word(0) >>> 0);
+  if (place.width === 8) return pairBits(word(0), word(1));
   if (place.kind === "register" || place.width === 4) return word(0);
   return (word(0) << (32 - 8 * (place.width + (place.address & 3)))) >> (32 - 8 * place.width);
+}
+
+export function pairBits(low: number, high: number): bigint {
+  return (BigInt(high) << 32n) | BigInt(low >>> 0);
 }
 
 export function valueOf(bits: number | bigint, { real }: Place): number {

@@ -62,7 +62,7 @@ export class Session {
 
   private begin(map: SourceMap): void {
     this.timeline = new Timeline(new History(map.program, this.options), map);
-    this.changes = new Changes(this.history);
+    this.changes = new Changes(this.timeline);
     this.frame = 0;
   }
 }

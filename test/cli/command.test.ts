@@ -178,3 +178,28 @@ describe("mars", () => {
     expect(fs.statSync(path.join(run.cwd, "out.bin")).size).toBe(0x41000);
   });
 });
+
+describe("debug", () => {
+  const files = { "a.asm": ECHO, "in.txt": "7\n" };
+
+  test("piped commands and the program take lines in turn", async (context) => {
+    const { status, stdout } = await inFolder(context, files)("debug a.asm", {
+      stdin: "break 4\r\nrun\r\n41\r\nprint $a0 + 1\r\nbogus\r\nc",
+    });
+    expect([status, stdout]).toEqual([0, expect.stringMatching(/\$a0 \+ 1 = 42\n[^]*\n41\nThe program ended/)]);
+  });
+
+  test("with -x or --input the program has its input to itself, and gets it again in each run", async (context) => {
+    const run = inFolder(context, files);
+    expect((await run("debug a.asm -x run -x run", { stdin: "7\n" })).stdout.match(/^7$/gm)).toHaveLength(2);
+    expect((await run("debug a.asm --input in.txt", { stdin: "run\nrun\n" })).stdout.match(/^7$/gm)).toHaveLength(2);
+  });
+
+  test("a script's status is its last command's, and a refused source's is 2", async (context) => {
+    const run = inFolder(context, { ...files, "bad.asm": "bogus" });
+    const results = await Promise.all(
+      ["a.asm -x bogus -x start", "a.asm -x start -x bogus", "bad.asm"].map((line) => run(`debug ${line}`)),
+    );
+    expect(results.map(({ status }) => status)).toEqual([0, 1, 2]);
+  });
+});

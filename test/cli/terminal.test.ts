@@ -54,3 +54,47 @@ test("Ctrl-D is the end of the input", async (context) => {
   type("\x04");
   expect(await ended).toMatchObject({ status: 3, stdout: expect.stringContaining("end of the input") });
 });
+
+test("the debugger and the game take turns at the terminal", async (context) => {
+  const { shown, type, ended } = inTerminal(context, "debug minesweeper.asm --seed 1");
+  const [first, ...rest] = movesFor(1).moves;
+  await shown("(mips) ");
+  type("break checkV\t");
+  await shown("checkVictory");
+  // All typed ahead: a command, a move for the game, and a command again.
+  type(`\rrun\r${first.row}\r${first.column}\rprint 6 * 7\r`);
+  await shown("6 * 7 = 42");
+  type("\x1b[A\x7f9\r");
+  await shown("6 * 9 = 54");
+  type("half typed\x03reverse-continue\r");
+  await shown("start of the run");
+  type("delete\rcontinue\r");
+  await shown("Deleted 1.");
+  for (const { row, column } of rest) type(`${row}\r${column}\r`);
+  await shown(/ended with status 0[^]*\(mips\) /);
+  type("\x04");
+  const { status, stdout } = await ended;
+  expect([status, stdout.match(/Enter the row/g)?.length]).toEqual([0, rest.length + 1]);
+  expect(stdout).toContain("You won!");
+  expect(stdout).not.toContain("error");
+});
+
+test.for([
+  ["Ctrl-C in a loop", "spin: j spin", "\x03", "Interrupted."],
+  ["Ctrl-C in a line read", "li $v0, 5 | syscall", "\x03", "Interrupted."],
+  ["Ctrl-C in a key read", "li $v0, 12 | syscall", "\x03", "Interrupted."],
+  ["Ctrl-D in a line read", "li $v0, 5 | syscall", "\x04", "end of the input"],
+])("%s lands at the debugger's prompt", async ([, source, key, message], context) => {
+  const { shown, type, ended } = inTerminal(
+    context,
+    "debug a.asm",
+    `li $s0, 77 | li $a0, '@' | li $v0, 11 | syscall | ${source}`,
+  );
+  await shown("(mips) ");
+  type("run\r");
+  await shown("@");
+  type(key);
+  await shown(message);
+  type("print $s0 + 1\rquit\r");
+  expect(await ended).toMatchObject({ status: 0, stdout: expect.stringContaining("$s0 + 1 = 78") });
+});

@@ -25,6 +25,7 @@ export function launch(program: string, words: string[], { cwd, env }: Options =
     cwd,
     env: { ...process.env, FORCE_COLOR: undefined, NO_COLOR: "1", ...QUICK_START, ...env },
     timeout: 60_000,
+    killSignal: "SIGKILL",
   });
   const seen = { stdout: "", stderr: "" };
   child.stdout.setEncoding("utf8").on("data", (text) => (seen.stdout += text));
@@ -34,11 +35,13 @@ export function launch(program: string, words: string[], { cwd, env }: Options =
   const ended = new Promise<typeof seen & { status: number | null }>((resolve) =>
     child.on("close", (status) => resolve({ ...seen, status })),
   );
-  const shown = (text: string) =>
+  const shown = (text: string | RegExp) =>
     new Promise<void>((resolve, reject) => {
-      const look = () => seen.stdout.includes(text) && resolve();
+      const look = () => (typeof text === "string" ? seen.stdout.includes(text) : text.test(seen.stdout)) && resolve();
       child.stdout.on("data", look);
-      void ended.then(() => reject(new Error(`it ended without showing ${text}:\n${seen.stdout}${seen.stderr}`)));
+      void ended.then(() =>
+        reject(new Error(`it ended without showing ${String(text)}:\n${seen.stdout}${seen.stderr}`)),
+      );
       look();
     });
   return { child, ended, shown };

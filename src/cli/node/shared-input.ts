@@ -7,7 +7,7 @@ import type { InputKind } from "../../machine/trap.js";
 import { StandardInput, type InputListener, type InputSource } from "./standard-input.js";
 import { write } from "./streams.js";
 
-const [LF, CR] = [0x0a, 0x0d];
+const [CTRL_C, LF, CR] = [0x03, 0x0a, 0x0d];
 const LONGEST_COMMAND = 1 << 16;
 
 export class SharedInput implements InputSource {
@@ -76,7 +76,7 @@ export class SharedInput implements InputSource {
     // oxlint-disable-next-line no-unmodified-loop-condition -- the editor's events set it
     while (!result && !(this.hasEnded && this.waiting.length === 0)) {
       if (this.waiting.length === 0) await this.readMore("unprocessed");
-      keys.write(this.takeLine());
+      keys.write(this.takeLine(endsEditing));
       await new Promise(setImmediate);
     }
     editor.close();
@@ -84,9 +84,9 @@ export class SharedInput implements InputSource {
     return result?.line;
   }
 
-  private takeLine(): Uint8Array {
+  private takeLine(isEnd = isLineEnd): Uint8Array {
     const { waiting } = this;
-    const end = waiting.findIndex(isLineEnd);
+    const end = waiting.findIndex(isEnd);
     const size = end < 0 ? waiting.length : end + (waiting[end] === CR && waiting[end + 1] === LF ? 2 : 1);
     this.waiting = waiting.subarray(size);
     return waiting.subarray(0, size);
@@ -106,4 +106,8 @@ export class SharedInput implements InputSource {
 
 function isLineEnd(byte: number): boolean {
   return byte === LF || byte === CR;
+}
+
+function endsEditing(byte: number): boolean {
+  return isLineEnd(byte) || byte === CTRL_C;
 }

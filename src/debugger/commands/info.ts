@@ -19,18 +19,18 @@ const GROUPS: ReadonlyMap<string, readonly number[]> = new Map([
   ["cp0", [BAD_ADDRESS, STATUS, CAUSE, EPC]],
 ]);
 
-function registerCell({ session }: Context, slot: number, changed: ReadonlySet<number>): Piece {
+function registerCell({ session }: Context, slot: number, nameWidth: number): Piece {
   const { registers } = session.machine;
-  const word = registers[slot]!;
+  const [word, isChanged] = [registers[slot]!, session.changes.includesRegister(slot)];
   const isFloat = slot >= FLOAT && slot < FLOAT + 32;
   const double = isFloat && slot % 2 === 0 ? `, double ${formatReal(realIn(registers, slot, "double"), "double")}` : "";
   const meaning = isFloat
     ? formatReal(realIn(registers, slot, "single"), "single") + double
     : naturalText(session, word).replace(/^0x\w+ ?/, "");
-  const text = `${slotName(slot).padEnd(5)} ${hex(word)}${changed.has(slot) ? "*" : " "} ${meaning}`.padEnd(
+  const text = `${slotName(slot).padEnd(nameWidth)} ${hex(word)}${isChanged ? "*" : " "} ${meaning}`.padEnd(
     isFloat ? 64 : 40,
   );
-  return changed.has(slot) ? ["changed", text] : text;
+  return isChanged ? ["changed", text] : text;
 }
 
 function showRegisters(context: Context, words: readonly string[]): void {
@@ -41,11 +41,11 @@ function showRegisters(context: Context, words: readonly string[]): void {
     return group ?? (place?.kind === "register" ? [place.slot] : []);
   };
   const chosen = (words.length > 0 ? words : ["general"]).map(slotsOf);
-  const changed = new Set(session.changes.registers().map(({ at }) => at));
   for (const slots of chosen) {
+    const nameWidth = Math.max(5, ...slots.map((slot) => slotName(slot).length));
     // Two to a row. A double's two halves stay side by side.
     for (let i = 0; i < slots.length; i += 2)
-      screen.say(...slots.slice(i, i + 2).map((slot) => registerCell(context, slot, changed)));
+      screen.say(...slots.slice(i, i + 2).map((slot) => registerCell(context, slot, nameWidth)));
   }
   if (words.length === 0 || words.some((word) => /^(?:\$?pc|all|general)$/.test(word)))
     screen.say(`$pc   ${addressText(session, session.machine.pc)}`);

@@ -33,7 +33,7 @@ export function showChain(session: Session, screen: Screen, { subject, links, or
     const sameValue = used.length === 1 && used[0]!.bits === wrote.bits;
     const inputs = used.map((each) => (sameValue ? placeText(session, each.place) : holding(each))).join(" and ");
     const by = service === undefined ? inputs : `syscall ${service} (${serviceNumbered(service)?.name})`;
-    return `${holding(wrote)}${by && `, from ${by}`}${repeats ? ", each time round a loop" : ""}`;
+    return `${holding(wrote)}${by && `, from ${by}`}${repeats ? ", and likewise before that" : ""}`;
   };
 
   const skipped = Math.max(0, shown.length - MOST_ROWS);

@@ -1,6 +1,6 @@
 // What is shown each time that the run stops: why, where, and what has changed.
 import { hex } from "../../isa/hex.js";
-import { CONTROL, FLOAT, SP, V0 } from "../../isa/registers.js";
+import { AT, SP, V0 } from "../../isa/registers.js";
 import { grouped, plural } from "../../program/diagnostic.js";
 import { contains } from "../../program/layout.js";
 import { formatDiagnostic } from "../../report/diagnostics.js";
@@ -9,7 +9,6 @@ import type { Hit } from "../breakpoints.js";
 import type { Change } from "../changes.js";
 import type { Arrival } from "../forwards.js";
 import { frameNumbered } from "../frames.js";
-import { slotName, wordAt, type Place } from "../places.js";
 import type { Session } from "../session.js";
 import { showInstruction, showLines, statementText } from "./code.js";
 import type { Screen } from "./screen.js";
@@ -75,7 +74,12 @@ function showPosition(session: Session, screen: Screen, byInstruction: boolean):
   const routine = contains(machine.program.layout.kernelText, pc)
     ? "the kernel"
     : routineName(session, frameNumbered(timeline, 0).entry);
-  screen.say(["strong", routine], ` at ${map.placeAt(pc) ?? hex(pc)}`, ["faint", `, step ${grouped(machine.steps)}`]);
+  const { frontier } = session.history;
+  const outOf = frontier > machine.steps ? ` of ${grouped(frontier)}` : "";
+  screen.say(["strong", routine], ` at ${map.placeAt(pc) ?? hex(pc)}`, [
+    "faint",
+    `, step ${grouped(machine.steps)}${outOf}`,
+  ]);
   const here = map.lineAt(pc);
   if (here) showLines(session, screen, here.file, here.line - CONTEXT_LINES, here.line + CONTEXT_LINES, pc);
 
@@ -87,42 +91,32 @@ function showPosition(session: Session, screen: Screen, byInstruction: boolean):
   if (isAsWritten && !byInstruction) return;
   const first = Math.max(0, Math.min(words.indexOf(pc) - 2, words.length - MOST_EXPANDED));
   const part = words.length > MOST_EXPANDED ? ` ${plural(words.length, "instruction")}, among them` : "";
-  screen.say(["faint", `  ${isAsWritten ? "is" : "expands to"}${part}`]);
+  screen.say(["faint", `  ${isAsWritten ? "as a machine word" : "expands to"}${part}`]);
   for (const address of words.slice(first, first + MOST_EXPANDED)) showInstruction(session, screen, address, "  ");
 }
 
-export function showChanges(session: Session, screen: Screen, withAt: boolean): void {
+function showChanges(session: Session, screen: Screen, withAt: boolean): void {
   const { changes, machine } = session;
-  const show = (place: Place, { before, after }: Change): void =>
+  const show = ({ place, before, after }: Change): void =>
     screen.say(
       `  ${placeText(session, place)}: `,
       ["faint", `${heldText(session, place, before)} -> `],
       ["changed", heldText(session, place, after)],
     );
 
-  const registers = changes.registers(withAt);
-  const placeOf = (slot: number): Place => ({
-    kind: "register",
-    slot,
-    width: 4,
-    real: slot >= FLOAT && slot < CONTROL ? "single" : undefined,
-  });
-  for (const change of registers.slice(0, MOST_CHANGES)) show(placeOf(change.at), change);
-  if (registers.length > MOST_CHANGES)
-    screen.say([
-      "faint",
-      `  also ${registers
-        .slice(MOST_CHANGES)
-        .map(({ at }) => slotName(at))
-        .join(", ")}`,
-    ]);
+  // $at is the assembler's business, unless the person is following machine instructions.
+  const registers = changes.registers().filter(({ place }) => withAt || place.slot !== AT);
+  const others = registers.slice(MOST_CHANGES).map(({ place }) => placeText(session, place));
+  registers.slice(0, MOST_CHANGES).forEach(show);
+  if (others.length > 0) screen.say(["faint", `  also ${others.join(", ")}`]);
 
   let count = 0;
   for (const change of changes.words()) {
     // What returned calls left below $sp is nobody's any more.
+    const { address } = change.place;
     const isDead =
-      contains(machine.program.layout.stack, change.at) && change.at < machine.registers[SP]! && registers.length > 1;
-    if (!isDead && count++ < MOST_CHANGES) show(wordAt(change.at), change);
+      contains(machine.program.layout.stack, address) && address < machine.registers[SP]! && registers.length > 1;
+    if (!isDead && count++ < MOST_CHANGES) show(change);
   }
   if (count > MOST_CHANGES) screen.say(["faint", `  and ${plural(count - MOST_CHANGES, "more word")} of memory`]);
 }
