@@ -125,6 +125,10 @@ function addressCause(machine: Machine, { kind, address, width }: AddressProblem
         : `Multiply an index by ${width}, and put ${quote(`.align ${Math.log2(width)}`)} before a \`.space\` that follows bytes or strings.`;
     return { code: "unaligned", message: `it is not aligned to a multiple of ${width}`, hint };
   }
+  if (base === SP && stack.size > 0 && unsigned >= endOf(stack) && unsigned < endOf(stack) + NEAR) {
+    const hint = "More was taken off the stack than was put on. It grows downwards: subtract from $sp to make room.";
+    return { code: "stack-underflow", message: "that is above the top of the stack", hint };
+  }
   if (contains(text, address) || contains(kernelText, address)) {
     const hint =
       "Is the label in `.text` where it should be in `.data`? A program that means to change its code needs --self-modifying.";

@@ -1,3 +1,4 @@
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { COMMANDS } from "../../src/debugger/commands/table.js";
 import { debugging, FACTORIAL } from "./support.js";
@@ -285,13 +286,32 @@ test.for([
 
 test("every example in the help is a command that parses", () => {
   const names =
-    ".eqv SIZE 8 | .data | board: .space 256 | count: | buffer: | maze: .space 200 | .text | main: la $s0, board | move $a0, $s0 | jal play | nop | nop";
+    ".eqv SIZE 8 | .data | board: .space 256 | count: | buffer: | maze: .space 200 | .text | main: la $s0, board | move $a0, $s0 | jal play";
   const rest = `${"nop | ".repeat(40)}play: nop | printBoard: nop | loop: nop | done: jr $ra`;
   for (const example of COMMANDS.flatMap(({ examples = [] }) => examples)) {
-    const { last } = debugging({ "main.asm": `${names} | .include "play.asm"`, "play.asm": rest });
-    last("break 12", "break done", "display $t0", "until play", "until play", "list play.asm:5");
+    const { last } = debugging({
+      "main.asm": `${names} | ${"nop | ".repeat(12)}.include "play.asm"`,
+      "play.asm": rest,
+    });
+    last("break 12", "break done", "display $t0", "tbreak play", "run", "list play.asm:5");
     expect(last(example), example).not.toContain("error:");
   }
+});
+
+test("random commands get an answer or an error, never a crash", () => {
+  const word = fc.constantFrom(
+    ..."0 1 2 -1 99 1e9 0x10010000 0.5 $t0 $sp $pc $ra $f0 $f2.d $hi fact table name N prog.asm:12 if = == + - * & / ( ) [ ] , : /x /2i /s /fg syscall r constructor (char*)".split(
+      " ",
+    ),
+  );
+  const line = fc
+    .tuple(fc.constantFrom(...COMMANDS.map(({ name }) => name)), fc.array(word, { maxLength: 3 }))
+    .map((parts) => parts.flat().join(" "));
+  const law = fc.property(fc.array(line, { minLength: 30, maxLength: 30 }), (lines) => {
+    const { type } = debugging(FACTORIAL, { maxSteps: 100_000 });
+    for (const each of lines) expect(type(each), each).not.toMatch(/undefined|NaN\b.*\bNaN|\[object/);
+  });
+  fc.assert(law, { seed: Number(process.env.SEED ?? 1), numRuns: 300 });
 });
 
 test("Tab completes commands, labels, registers and subjects", () => {

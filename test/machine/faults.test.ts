@@ -10,6 +10,7 @@ const FAULTS: [code: string, source: string, input?: string][] = [
   ["bad-address", "li $t0, 0x10010000 | fill: sw $t0, ($t0) | addi $t0, $t0, 4 | j fill"],
   ["bad-address", "li $t0, 0x6c6c6548 | lb $t1, ($t0)"],
   ["stack-overflow", "main: jal f | f: addi $sp, $sp, -8 | sw $ra, ($sp) | jal f"],
+  ["stack-underflow", "pop: lw $t0, ($sp) | addiu $sp, $sp, 4 | j pop"],
   ["overflow", "li $t0, 0x7fffffff | addi $t0, $t0, 1"],
   ["overflow", "li $t0, 0x80000000 | neg $t1, $t0"],
   ["overflow", "li $t0, 100000 | mulo $t1, $t0, $t0"],

@@ -112,10 +112,10 @@ export function sourceTooLarge(span: Span | undefined, path: string): Overrun {
   return new Overrun("source-too-large", span, message);
 }
 
-/** Drops the byte-order mark and DOS's end-of-file mark, and makes every line end alike. */
+/** Drops the byte-order mark and any padding or DOS end-of-file mark, and makes every line end alike. */
 function tidy(text: string): string {
   let end = text.length;
-  while (text[end - 1] === "\x1a") end--;
+  while (text[end - 1] === "\x1a" || text[end - 1] === "\0") end--;
   const body = text.slice(text.startsWith("\ufeff") ? 1 : 0, end);
   return body.includes("\r") ? body.replace(/\r\n?/g, "\n") : body;
 }

@@ -68,5 +68,5 @@ function faultOf(outcome: Outcome, { machine }: Runner): Fault | undefined {
 function statistics(steps: number, seconds: number): string {
   const millions = steps / seconds / 1e6;
   const rate = millions >= 100 ? grouped(Math.round(millions)) : millions.toPrecision(3);
-  return `${plural(steps, "instruction")} in ${seconds.toFixed(3)} s: ${rate} million a second\n`;
+  return `${steps} instruction${steps === 1 ? "" : "s"} in ${seconds.toFixed(3)} s: ${rate} million a second\n`;
 }
