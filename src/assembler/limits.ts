@@ -14,5 +14,7 @@ export const LIMITS = {
   tokensInOperand: 200,
   /** How far `.space` and `.align` may reach. MARS lets them pass the end of memory, and programs do. */
   reservedBytes: 64 << 20,
+  /** More than memory holds, because `.data ADDRESS` can go back over it. */
+  storedBytes: 32 << 20,
   errors: 2_000,
 } as const;

@@ -17,6 +17,8 @@ export class Refusal extends Error {
 /** Thrown to give up on the whole program, when going on would take too much time or memory. */
 export class Overrun extends Refusal {}
 
+const MOST_SUGGESTIONS = 50;
+
 export class Problems {
   private diagnostics: Diagnostic[] = [];
   private readonly seen = new Set<string>();
@@ -24,6 +26,11 @@ export class Problems {
   errorCount = 0;
 
   constructor(readonly dialect: Dialect) {}
+
+  /** Looking for a near name reads every name, so a flood of errors must not each do it. */
+  get wantsSuggestions(): boolean {
+    return this.errorCount < MOST_SUGGESTIONS;
+  }
 
   error(code: string, span: Span | undefined, message: string, hint?: string): void {
     this.add({ severity: "error", code, message, hint, span });

@@ -208,8 +208,9 @@ export class Statements {
     const asDirective = [...DIRECTIVES, ...TEXT_DIRECTIVES].find(
       ({ name }) => name === `.${head.text.toLowerCase()}`,
     )?.name;
+    const names = this.assembly.problems.wantsSuggestions ? [...this.macroNames(), ...MNEMONICS] : [];
     const hint =
-      didYouMean(asDirective ?? closest(head.text, [...this.macroNames(), ...MNEMONICS])) ??
+      didYouMean(asDirective ?? closest(head.text, names)) ??
       (next
         ? "If it is a macro, define it before this line. A comment starts with #."
         : `If it is a label, write ${quote(`${head.text}:`)}.`);

@@ -48,7 +48,7 @@ const LEVELS: readonly Readonly<Record<string, Operator>>[] = [
   { "*": (a, b) => a * b, "/": (a, b) => a / b, "%": (a, b) => a % b },
 ];
 
-const TOKEN = /'(?:\\.|[^'\\])+'|(?:\d+\.?\d*|\.\d+)e[+-]\d+|[\w$.\u00aa-\uffff]+|[<>=!]=|<<|>>|&&|\|\||\S/gi;
+const TOKEN = /'(?:\\.|[^'\\])+'|(?:\d+(?:\.\d*)?|\.\d+)e[+-]\d+|[\w$.\u00aa-\uffff]+|[<>=!]=|<<|>>|&&|\|\||\S/gi;
 const MOST_TOKENS = 200;
 
 /** Labels are looked up as the code at `from` would see them. */

@@ -114,6 +114,9 @@ describe("limits", () => {
     ],
     ["line-too-long", () => `.data | .byte ${"1,".repeat(LIMITS.tokensOnLine)}`],
     ["text-too-large", () => `.text 0x007ffffc | nop | nop`],
+    ["data-too-large", () => ".data 0x10010000\n.word 0:900000\n".repeat(1000)],
+    ["bad-number", () => `li $t0, ${"9".repeat(3_000_000)}`],
+    ["too-many-labels", () => Array.from({ length: LIMITS.labels + 1 }, (_, i) => `a${i}:`).join("\n")],
     ["data-too-large", () => ".data | .word 1:1048576"],
   ] as const)("%s is refused", ([code, source]) => {
     expect(build(source()).codes).toEqual([code]);

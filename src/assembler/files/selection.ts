@@ -45,7 +45,7 @@ export function arrangeFolder(files: readonly SourceFile[], loader: Loader): Sou
 
 /** For each global name, the files beside `named` that declare and define it. */
 export function globalsBeside(named: readonly SourceFile[], loader: Loader): Map<string, SourceFile[]> {
-  const others = loader.beside(named).filter((file) => !named.includes(file));
+  const others = loader.beside(named).filter((file) => !named.includes(file) && /\.(?:glob|include)/i.test(file.text));
   const declaring = new Map<string, SourceFile[]>();
   for (const file of arrangeFolder(others, loader)) {
     const { labels, globals, included } = outline(file, loader);

@@ -3,17 +3,23 @@ import { plural } from "../../program/diagnostic.js";
 import { dataRangeAt, endOf, type Layout } from "../../program/layout.js";
 import { PAGE_SIZE } from "../../program/program.js";
 import type { Span } from "../../program/source.js";
-import { Refusal } from "../problems.js";
+import { LIMITS } from "../limits.js";
+import { Overrun, Refusal } from "../problems.js";
 
 /** The bytes that directives store, kept by page because a program may scatter them. */
 export class DataImage {
   readonly pages = new Map<number, Uint8Array>();
+  private stored = 0;
 
   constructor(private readonly layout: Layout) {}
 
   requireRoom(address: number, size: number, span: Span): void {
     const range = dataRangeAt(this.layout, address);
-    if (range && address + size <= endOf(range)) return;
+    if (range && address + size <= endOf(range)) {
+      if ((this.stored += size) <= LIMITS.storedBytes) return;
+      const message = `too much data is stored, at the same addresses again: the limit is ${LIMITS.storedBytes >> 20} MiB`;
+      throw new Overrun("data-too-large", span, message);
+    }
     const { start, size: capacity } = range ?? this.layout.data;
     const hint = `Data can go from ${hex(start)} to ${hex(start + capacity - 1)}.`;
     throw new Refusal(

@@ -21,16 +21,12 @@ export class Scope {
   readonly declaredGlobal: Token[] = [];
 }
 
-/** Looking for a near name reads every label, so a flood of errors must not each do it. */
-const MOST_SUGGESTIONS = 50;
-
 const keyOf = ({ text, scope }: Token): string => (scope === 0 ? text : `${text} ${scope}`);
 
 export class Symbols {
   readonly all: Definition[] = [];
   private readonly globals = new Map<string, Definition>();
   private readonly imported: Token[] = [];
-  private suggestions = 0;
 
   constructor(private readonly problems: Problems) {}
 
@@ -85,7 +81,12 @@ export class Symbols {
         this.problems.uses("importedGlobal", name, "Keep the `.globl` only in the file that defines the label.");
       } else {
         const message = `${quote(name.text)} is declared \`.globl\`, but no such label is defined`;
-        this.problems.error("undefined-label", name, message, this.nearName(name.text, this.all));
+        this.problems.error(
+          "undefined-label",
+          name,
+          message,
+          this.problems.wantsSuggestions ? this.nearName(name.text, this.all) : undefined,
+        );
       }
     }
   }
@@ -105,7 +106,7 @@ export class Symbols {
     if (asRegister)
       return new Refusal("unknown-register", name, `${quote(text)} is neither a register nor a label`, asRegister);
     const message = `the label ${quote(text)} is not defined`;
-    if (this.suggestions++ >= MOST_SUGGESTIONS) return new Refusal("undefined-label", name, message);
+    if (!this.problems.wantsSuggestions) return new Refusal("undefined-label", name, message);
 
     const hidden = this.all.find((label) => label.name === text);
     const hint = !hidden

@@ -33,7 +33,7 @@ const LEXER = moo.compile({
   tab: "\t",
   bracketOrColon: { match: ["(", ")", ":"], type: () => "punctuation" },
   // The sign in `1e-3` belongs to the number, and the one in `0x1e-3` does not.
-  number: new RegExp(`(?:(?:\\d+\\.?\\d*|\\.\\d+)[eE][+-]\\d|\\.?\\d)${REST_OF_WORD}${THEN_GAP}`),
+  number: new RegExp(`(?:(?:\\d+(?:\\.\\d*)?|\\.\\d+)[eE][+-]\\d|\\.?\\d)${REST_OF_WORD}${THEN_GAP}`),
   name: new RegExp(`[${LETTER}.$]${REST_OF_WORD}${THEN_GAP}`),
   gap: new RegExp(`[ ,${SPACE}${INVISIBLE}]+|#[^\\n]*`),
   parameter: new RegExp(`%[${LETTER}0-9.$]${REST_OF_WORD}`),

@@ -18,7 +18,7 @@ const ESCAPES = new Map(
 );
 
 const SHORT_DECIMAL = /^(?:0|[1-9]\d{0,8})$/;
-const REAL = /^(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?[fd]?$/i;
+const REAL = /^(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?[fd]?$/i;
 const LONGEST_NUMBER = 400;
 
 /** The value of an integer or a character, before any sign. Undefined for a real number. */
