@@ -93,6 +93,7 @@ function probeFor(breakpoint: Breakpoint, timeline: Timeline): Probe<Hit> {
   const writes = timeline.writesTo(trigger.place);
   return {
     addresses: writes.addresses,
+    guards: writes.guards,
     before: (decoded) => void writes.before(decoded),
     after: () => {
       const write = writes.after?.();

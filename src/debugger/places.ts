@@ -85,17 +85,17 @@ export function writer({ memory, registers }: Machine, place: Place, value: numb
     });
 }
 
-/** Whether an instruction could write the place, whatever the registers hold. */
-export function couldWrite({ writes, access, isSyscall }: Effects, place: Place): boolean {
+/** Whether an instruction could write the place, whatever the registers hold. Stores are found by their address. */
+export function couldWrite({ writes, isSyscall }: Effects, place: Place): boolean {
   if (isSyscall) return true;
-  if (place.kind === "memory") return access?.kind === "store";
+  if (place.kind === "memory") return false;
   return (
     place.slot !== ZERO &&
     writes.some(({ slot, view }) => overlap(slot, view === "double" ? 2 : 1, place.slot, place.width / 4))
   );
 }
 
-/** For an instruction that `couldWrite`, and is about to run. `maybe` leaves it to comparing before and after. */
+/** For a store, or an instruction that `couldWrite`, that is about to run. `maybe` leaves it to comparing before and after. */
 export function willWrite(machine: Machine, decoded: Decoded, effects: Effects, place: Place): "yes" | "no" | "maybe" {
   if (effects.isSyscall) {
     const gives = serviceNumbered(machine.registers[V0]!)?.gives ?? [];

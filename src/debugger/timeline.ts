@@ -2,6 +2,7 @@
 import type { Decoded } from "../isa/decode.js";
 import { effectsOf, type Effects } from "../isa/effects.js";
 import type { Machine } from "../machine/machine.js";
+import type { Range } from "../program/layout.js";
 import type { History } from "../runner/history/history.js";
 import type { Ending } from "../runner/runner.js";
 import { ENOUGH_STEPS, isEnding, STEPS_AT_A_TIME, type Work } from "../runner/work.js";
@@ -11,6 +12,8 @@ import type { SourceMap } from "./source-map.js";
 /** Is told of the instructions at `addresses`. Anything but undefined is a find. */
 export interface Probe<Find> {
   readonly addresses: ReadonlySet<number>;
+  /** It is also told of at least those stores that start in this range. */
+  readonly guards?: Range | undefined;
   before(decoded: Decoded): Find | undefined;
   after?(): Find | undefined;
 }
@@ -58,8 +61,10 @@ export class Timeline {
     let [address, certainty, before]: [number, string, number | bigint] = [0, "no", 0];
     return {
       addresses: new Set(this.map.addresses.filter(could)),
+      // Widened to a double's bounds, the range holds the start of any store that reaches the place.
+      guards: place.kind === "memory" ? { start: place.address & -8, size: place.width > 4 ? 16 : 8 } : undefined,
       before: (decoded) => {
-        certainty = willWrite(machine, decoded, this.effectsOf(decoded), place);
+        certainty = machine.pc === except ? "no" : willWrite(machine, decoded, this.effectsOf(decoded), place);
         if (certainty !== "no") [address, before] = [machine.pc, bitsOf(machine, place)];
         return undefined;
       },
@@ -77,14 +82,18 @@ export class Timeline {
     let [step, toldAt, observations] = [-1, 0, 0];
     const report = (find: Find | undefined): boolean => find !== undefined && onFind({ find, step });
     machine.code.observe(
-      probes.length === 1 ? probes[0]!.addresses : new Set(probes.flatMap(({ addresses }) => [...addresses])),
+      new Set(probes.flatMap(({ addresses }) => [...addresses])),
+      probes.flatMap(({ guards }) => guards ?? []),
     );
     machine.observer = {
       before: (decoded) => {
         // An instruction comes round again after a pause or a wait, and is found only once.
         const isNew = (machine.steps !== step || machine.pc !== toldAt) && machine.steps !== skipStep;
         [step, toldAt] = [machine.steps, machine.pc];
-        told = probes.length === 1 ? probes : probes.filter(({ addresses }) => addresses.has(toldAt));
+        told =
+          probes.length === 1
+            ? probes
+            : probes.filter(({ addresses, guards }) => addresses.has(toldAt) || (guards && decoded.isStore));
         let pauses = false;
         for (const probe of told) {
           const find = probe.before(decoded);

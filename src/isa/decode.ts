@@ -53,6 +53,10 @@ export class Decoded implements Fields {
       (format[0]?.kind === "jump" ? (next & 0xf000_0000) | ((word << 6) >>> 4) : (next + this.signed * 4) | 0);
   }
 
+  /** The opcode map gives stores two rows of their own. */
+  get isStore(): boolean {
+    return this.instruction !== undefined && ((this.word >>> 29) & 0b101) === 0b101;
+  }
   get shamt(): number {
     return (this.word >>> 6) & 31;
   }

@@ -1,6 +1,6 @@
 // Fetches instructions, decoding each word once.
 import { Decoded } from "../isa/decode.js";
-import { contains } from "../program/layout.js";
+import { contains, type Range } from "../program/layout.js";
 import { statementAt, type Program } from "../program/program.js";
 import type { Memory } from "./memory.js";
 import { AREA, type Restore } from "./storage.js";
@@ -11,7 +11,8 @@ export class Code {
   private readonly elsewhere = new Map<number, Decoded>();
   /** Text words that the program wrote. They hold an instruction even if the source put none there. */
   private patched = new Set<number>();
-  private observed: ReadonlySet<number> = new Set();
+  observed: ReadonlySet<number> = new Set();
+  guarded: readonly Range[] = [];
   onObservedChange: ((address: number) => void) | undefined;
 
   constructor(
@@ -51,15 +52,22 @@ export class Code {
     return words[(address - start) >> 2];
   }
 
-  /** Chooses the instructions that the machine's observer is told of. */
-  observe(addresses: ReadonlySet<number>): void {
+  /**
+   * Chooses the instructions that the machine's observer is told of: those at `addresses`, and at least those stores
+   * that reach one of the `guarded` ranges.
+   */
+  observe(addresses: ReadonlySet<number>, guarded: readonly Range[] = []): void {
     const before = this.observed;
-    if (before === addresses) return;
-    this.observed = addresses;
-    for (const address of [...before, ...addresses]) {
-      const decoded = before.has(address) === addresses.has(address) ? undefined : this.fetch(address);
-      if (!decoded) continue;
-      decoded.isObserved = addresses.has(address);
+    const changed = [...before, ...addresses].filter((address) => before.has(address) !== addresses.has(address));
+    const guardsChanged = JSON.stringify(guarded) !== JSON.stringify(this.guarded);
+    [this.observed, this.guarded] = [addresses, guarded];
+    if (guardsChanged) {
+      this.userText.forEach((decoded, index) => decoded?.isStore && changed.push(this.textStart + 4 * index));
+      this.elsewhere.clear();
+    }
+    for (const address of changed) {
+      const decoded = this.fetch(address);
+      if (decoded) this.mark(decoded, address);
       this.onObservedChange?.(address);
     }
   }
@@ -70,6 +78,10 @@ export class Code {
       if (this.patched.size + patched.length > 0) this.userText.fill(undefined);
       this.patched = new Set(patched);
     };
+  }
+
+  private mark(decoded: Decoded, address: number): void {
+    decoded.isObserved = this.observed.has(address) || (this.guarded.length > 0 && decoded.isStore);
   }
 
   private instructionWord(address: number): number | undefined {
@@ -84,7 +96,7 @@ export class Code {
     const farTarget = this.patched.has(address) ? undefined : this.program.farTargets.get(address >>> 0);
     if (word === undefined) return undefined;
     const decoded = new Decoded(word, address, farTarget);
-    decoded.isObserved = this.observed.has(address);
+    this.mark(decoded, address);
     return decoded;
   }
 }

@@ -12,13 +12,16 @@ const MOST_CHARACTERS = 40_000;
 /** The first line of a message. */
 export type Heading = (diagnostic: Diagnostic, palette: Palette) => string;
 
-export const usualHeading: Heading = ({ span, severity, message }, palette) => {
-  const place = span && locate(outsideMacros(span));
-  const prefix = place ? `${inert(place.file)}:${place.line}:${place.column}:` : "mips-run:";
-  return `${palette.strong(prefix)} ${palette[severity](`${severity}:`)} ${palette.strong(inert(message))}`;
-};
+/** `word` stands in place of the severity. */
+export function headingWith(word?: string): Heading {
+  return ({ span, severity, message }, palette) => {
+    const place = span && locate(outsideMacros(span));
+    const prefix = place ? `${inert(place.file)}:${place.line}:${place.column}:` : "mips-run:";
+    return `${palette.strong(prefix)} ${palette[severity](`${word ?? severity}:`)} ${palette.strong(inert(message))}`;
+  };
+}
 
-export function formatDiagnostic(diagnostic: Diagnostic | Fault, palette: Palette, heading = usualHeading): string {
+export function formatDiagnostic(diagnostic: Diagnostic | Fault, palette: Palette, heading = headingWith()): string {
   const { span, hint, severity } = diagnostic;
   const notes = (lines: readonly string[]): string[] => lines.map((line) => `  ${palette.faint(inert(line))}`);
   const lines = [heading(diagnostic, palette)];
@@ -37,7 +40,7 @@ export function formatDiagnostic(diagnostic: Diagnostic | Fault, palette: Palett
 export function formatDiagnostics(
   diagnostics: readonly Diagnostic[],
   palette: Palette,
-  heading = usualHeading,
+  heading = headingWith(),
 ): string {
   const errorsFirst =
     diagnostics.length > 50 ? diagnostics.toSorted((a, b) => a.severity.localeCompare(b.severity)) : diagnostics;

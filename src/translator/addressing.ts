@@ -71,6 +71,19 @@ export class Addressing {
     return { local, offset: onlyStack ? AREA.stack : AREA.data };
   }
 
+  /** Leaves a store to the interpreter if it starts in one of the ranges. */
+  guard(base: number, offset: number, ranges: readonly Range[]): void {
+    for (const { start, size } of ranges) {
+      const address = this.cache.read(base, "bits");
+      this.flow.bailIf(() =>
+        this.body
+          .push(address)
+          .with(OP.add, offset - start)
+          .with(OP.ltU, size),
+      );
+    }
+  }
+
   markWritten({ local, offset }: Place): void {
     this.body.push(local).with(OP.add, offset).with(OP.shrU, PAGE_SHIFT).push(1).access(OP.store8, AREA.written);
   }

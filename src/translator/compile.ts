@@ -45,8 +45,9 @@ export function compileRegion(machine: Machine, region: number, extent: Extent, 
     // An access that has not been seen yet is made ready for both usual segments.
     const touched = (profile.touched[flow.position] ||= TOUCHED.data | TOUCHED.stack);
     if (!decoded) return flow.bail();
-    if (decoded.isObserved || stepAt(flow.position)!.effects.isSpecial || touched & TOUCHED.other)
-      return flow.delegate();
+    const isObserved = machine.code.observed.has(addressAt(machine, flow.position));
+    if (isObserved || stepAt(flow.position)!.effects.isSpecial || touched & TOUCHED.other) return flow.delegate();
+    if (decoded.isStore) addressing.guard(decoded.rs, decoded.signed, machine.code.guarded);
     emitter.beginInstruction(touched);
     decoded.run(emitter, decoded);
   });

@@ -132,11 +132,23 @@ describe.each(["interpreter", "eager"])("on the %s engine", (engine) => {
     expect(last("continue")).toMatch(/to 65601\n  written by prog.asm:10/);
   });
 
-  test("a breakpoint set in hot code takes effect, and stops costing nothing when it goes", () => {
+  test("a breakpoint set in hot code takes effect, in both directions", () => {
     const { last, value } = session("main: addiu $t0, $t0, 1 | addiu $t1, $t1, 2 | j main");
     last("stepi 3000000", "break 2 if $t0 == 1000500", "continue");
     expect([value("$t0"), value("$t1")]).toEqual([1_000_500, 2_000_998]);
     expect([last("condition 1 $t0 == 7", "reverse-continue"), value("$t1")][1]).toBe(12);
+  });
+
+  test("a watchpoint set after the code is hot catches its one store among many, in both directions", () => {
+    const { last, value } = session(
+      "main: lui $t0, 0x1001 | fill: addiu $t1, $t1, 1 | sh $t1, ($t0) | addiu $t0, $t0, 2 | j fill",
+    );
+    expect(last("stepi 400000", "watch *(short *)0x10110006", "continue")).toContain("written by prog.asm:3");
+    expect(value("$t0")).toBe(0x10110006);
+    expect([last("stepi 400000", "reverse-continue"), value("$t0")]).toEqual([
+      expect.stringContaining("from 0 to 4"),
+      0x10110006,
+    ]);
   });
 
   test("a fault keeps the state, and can be gone back from or mended", () => {

@@ -114,7 +114,7 @@ test("a billion instructions can be gone back over exactly", () => {
   const { last, value } = debugging("main: addiu $t0, $t0, 1 | sw $t0, ($gp) | nop | j main", { host: HOST });
   last("stepi 1200000000", "reverse-stepi 1000000000");
   expect([value("$t0"), value("*$gp")]).toEqual([50_000_000, 50_000_000]);
-  expect(last("watch *$gp if *$gp == 3", "delete", "reverse-continue")).toContain("start of the run");
+  expect(last("watch 8($gp)", "reverse-continue")).toContain("start of the run");
 });
 
 test("checkpoints thin out to a bounded size, keeping the start and staying dense near the present", () => {

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { grouped, plural } from "../../program/diagnostic.js";
-import { formatDiagnostic } from "../../report/diagnostics.js";
+import { formatDiagnostic, headingWith } from "../../report/diagnostics.js";
 import { describeFault } from "../../report/messages.js";
 import { faultAt, type Fault } from "../../runner/faults.js";
 import { Runner } from "../../runner/runner.js";
@@ -41,8 +41,13 @@ async function run(names: readonly string[], flags: RunFlags, programArguments: 
   const fault = faultOf(outcome, runner);
   const status = outcome.kind === "exit" ? outcome.status : STATUS[outcome.kind];
   const message =
-    (fault ? formatDiagnostic(fault, await paletteFor("stderr")) : "") +
-    (flags.stats ? statistics(steps, seconds) : "");
+    (fault
+      ? formatDiagnostic(
+          fault,
+          await paletteFor("stderr"),
+          headingWith(outcome.kind === "interrupted" ? "stopped" : undefined),
+        )
+      : "") + (flags.stats ? statistics(steps, seconds) : "");
   // Neither a message nor the shell's prompt should start in the middle of the program's last line.
   const needsNewLine = endsMidLine && process.stdout.isTTY && process.stderr.isTTY;
   if (message || needsNewLine) await write("stderr", (needsNewLine ? "\n" : "") + message);
