@@ -169,6 +169,7 @@ class Pass {
       data: data.pages,
       dataEnd: counters.data.address,
       labels: symbols.all,
+      addressesTaken: this.assembly.addressesTaken(),
       constants: new Map([...this.definitions.values()].toReversed().flatMap(textsOf)),
       codePage,
       harmlessOverflows: code.harmlessOverflows,

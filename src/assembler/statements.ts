@@ -112,7 +112,9 @@ export class Statements {
     for (const operand of operands) {
       const value = operand.inner ?? operand;
       warnIfWrapped(value, problems);
-      if (value.unresolved && !assembly.resolveEarly(value, value.unresolved)) waiting = value;
+      if (!value.unresolved) continue;
+      if (form.parameters.at(-1)!.kind !== "label") assembly.noteAddressTaken(value.unresolved);
+      if (!assembly.resolveEarly(value, value.unresolved)) waiting = value;
     }
     const { address } = counter;
     counter.moveTo(code.write(form, operands, address, statement, !waiting));

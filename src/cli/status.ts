@@ -4,6 +4,8 @@ export const STATUS = {
   refused: 2,
   fault: 3,
   limit: 4,
+  /** It ran, but a check, test or submission failed. */
+  failed: 5,
   /** What a shell reports for Ctrl-C. */
   interrupted: 130,
 } as const;

@@ -36,6 +36,18 @@ export class Interpreter implements Engine, Operations<number, number> {
     while (machine.steps < machine.deadline) this.step();
   }
 
+  advanceWatched(): void {
+    const { machine } = this;
+    const { watchers, code } = machine;
+    while (machine.steps < machine.deadline) {
+      const { pc, steps } = machine;
+      const decoded = code.fetch(pc);
+      if (decoded) for (let i = 0; i < watchers.length; i++) watchers[i]!.before(decoded);
+      if (!machine.halted) this.step();
+      if (machine.steps !== steps) for (let i = 0; i < watchers.length; i++) watchers[i]!.after(decoded!, pc);
+    }
+  }
+
   step(): void {
     const { machine } = this;
     const { pc, delayedTarget } = machine;

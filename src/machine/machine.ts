@@ -40,6 +40,14 @@ export interface Observer {
   after(): boolean;
 }
 
+/** Is told of every instruction, and changes nothing in the machine. While there is one, no code is translated. */
+export interface Watcher {
+  /** The instruction at `pc` may yet fail or wait, and then comes round again. `Machine.halt` stops short of it. */
+  before(decoded: Decoded): void;
+  /** The instruction at `address` is done, and `pc` is the next. */
+  after(decoded: Decoded, address: number): void;
+}
+
 export interface Engine {
   /** Runs instructions until `steps` reaches `deadline`. Throws `Trap` or `Blocked`. */
   advance(): void;
@@ -70,6 +78,7 @@ export class Machine {
   /** The address of the last jump that the interpreter took. It takes all those that go astray. */
   lastJump: number | undefined = undefined;
   observer: Observer | undefined = undefined;
+  watchers: readonly Watcher[] = [];
   private readonly kernelStart: number;
   private readonly kernelSize: number;
 

@@ -35,6 +35,8 @@ export interface Program {
   readonly dataEnd: number;
   /** In the order they were defined. */
   readonly labels: readonly Label[];
+  /** The label from which a statement such as `la` or `lw` makes an address, by the statement's first word. */
+  readonly addressesTaken: ReadonlyMap<number, Label>;
   /** The text that each `.eqv` name and constant stands for. Of two files', the first wins. */
   readonly constants: ReadonlyMap<string, string>;
   /** The meaning of bytes above 127, unless strings are UTF-8. */

@@ -54,6 +54,7 @@ export class Runner {
   ending: Ending | undefined;
   readonly system: System;
   private readonly devices: Devices | undefined;
+  private readonly interpreter: Interpreter;
   private readonly engine: Engine;
   private readonly maxSteps: number;
   readonly entryStackPointer: number;
@@ -69,7 +70,7 @@ export class Runner {
       recordsCalls: options.recordsCalls,
     }));
     const system = (this.system = createSystem(machine, options.host, options.seed));
-    const interpreter = new Interpreter(machine, () => syscall(system));
+    const interpreter = (this.interpreter = new Interpreter(machine, () => syscall(system)));
     const translation = {
       eager: options.engine === "eager",
       tracksWrites: options.tracksWrites ?? false,
@@ -132,7 +133,8 @@ export class Runner {
     while (machine.steps < lastStep && !machine.halted) {
       try {
         machine.deadline = Math.min(lastStep, this.devices?.interrupt() ?? Infinity);
-        this.engine.advance();
+        if (machine.watchers.length > 0) this.interpreter.advanceWatched();
+        else this.engine.advance();
       } catch (thrown) {
         if (thrown instanceof Blocked) return { kind: "needsInput", wants: thrown.wants };
         if (!(thrown instanceof Trap)) throw thrown;

@@ -61,6 +61,7 @@ export class Assembly {
   /** The directive that a line of bare values continues. */
   listDirective = ".word";
   private readonly waiting: Waiting[] = [];
+  private readonly taken: { readonly at: number; readonly scope: Scope; readonly name: Token }[] = [];
   private swept = 0;
   private readonly isSettled = (name: Token): boolean => this.symbols.isSettled(this.scope, name);
   private readonly addressHere = (name: Token): number => this.addressOf(this.scope, name);
@@ -93,6 +94,16 @@ export class Assembly {
 
   defineLabel(name: Token): void {
     this.counter.mark(this.symbols.define(this.scope, name, this.counter.address));
+  }
+
+  /** The statement about to be written makes an address from a label, other than to jump to it. */
+  noteAddressTaken({ labels }: Unresolved): void {
+    if (labels.length === 1) this.taken.push({ at: this.counter.address, scope: this.scope, name: labels[0]! });
+  }
+
+  /** Call after `link`. */
+  addressesTaken(): Map<number, Definition> {
+    return new Map(this.taken.map(({ at, scope, name }) => [at, this.symbols.find(scope, name)!]));
   }
 
   /** Gives the operand its value now, if its labels can no longer move. */
