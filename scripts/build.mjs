@@ -80,6 +80,7 @@ async function build() {
     outfile: COMMAND,
     banner: { js: "#!/usr/bin/env node" },
   });
+  await esbuild.build({ ...command, entryPoints: ["src/cli/grading/worker.ts"], outfile: "dist/grading-worker.cjs" });
   fs.chmodSync(COMMAND, 0o755);
   // A few turns of the game compile most of what any run needs.
   const env = { ...process.env, MIPS_RUN_WRITE_CACHE: "1" };
