@@ -20,8 +20,9 @@ export class DebugConsole {
   constructor(
     readonly session: Session,
     palette: Palette,
+    showsOutput = true,
   ) {
-    this.screen = new Screen(session, palette);
+    this.screen = new Screen(session, palette, showsOutput);
     const examined = { address: undefined, letter: "x", width: 4 };
     this.context = {
       session,

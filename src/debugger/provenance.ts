@@ -14,6 +14,8 @@ export interface Holding {
 export interface Link {
   /** Of the instruction. */
   readonly address: number;
+  /** The state in which it had yet to run. */
+  readonly step: number;
   readonly wrote: Holding;
   /** What it used. The chain follows the first. */
   readonly from: readonly Holding[];
@@ -72,6 +74,7 @@ function linkFor(timeline: Timeline, { address }: Write, wrote: Holding): Link {
   const from = inputsOf(timeline, decoded, wrote.place).map((place) => ({ place, bits: bitsOf(machine, place) }));
   return {
     address,
+    step: machine.steps,
     wrote,
     from,
     service: timeline.effectsOf(decoded).isSyscall ? machine.registers[V0] : undefined,

@@ -12,7 +12,13 @@ const MOST_ROWS = 24;
 
 const isAt = ({ place }: Holding): boolean => place.kind === "register" && place.slot === AT;
 
-export function showChain(session: Session, screen: Screen, { subject, links, origin, source }: Chain): void {
+export interface ChainText {
+  readonly subject: string;
+  readonly rows: readonly { readonly link: Link; readonly statement: string; readonly explanation: string }[];
+  readonly ending: string;
+}
+
+export function describeChain(session: Session, { subject, links, origin, source }: Chain): ChainText {
   const { map } = session;
   const holding = ({ place, bits }: Holding): string =>
     `${placeText(session, place)} = ${heldText(session, place, bits)}`;
@@ -36,19 +42,6 @@ export function showChain(session: Session, screen: Screen, { subject, links, or
     return `${holding(wrote)}${by && `, from ${by}`}${repeats ? ", and likewise before that" : ""}`;
   };
 
-  const skipped = Math.max(0, shown.length - MOST_ROWS);
-  const rows = shown
-    .toSpliced(MOST_ROWS / 2, skipped)
-    .map((link) => [map.placeAt(link.address) ?? "", statementText(session, link.address), explain(link)]);
-  const [placeWidth = 0, textWidth = 0] = [0, 1].map((column) =>
-    Math.min(60, Math.max(0, ...rows.map((row) => row[column]!.length))),
-  );
-  screen.say(["strong", holding(subject)]);
-  rows.forEach(([place, text, explanation], i) => {
-    if (skipped > 0 && i === MOST_ROWS / 2) screen.say(["faint", `  … ${plural(skipped, "more step")}`]);
-    screen.say("  ", ["hint", place!.padEnd(placeWidth)], `  ${text!.padEnd(textWidth)}  `, ["faint", explanation!]);
-  });
-
   const name = placeText(session, source.place);
   const endings = {
     made: "That is where it began.",
@@ -56,5 +49,26 @@ export function showChain(session: Session, screen: Screen, { subject, links, or
     edited: `${name} got its value from outside the program, as by \`set\`.`,
     unfinished: "The chain goes on, further than is followed.",
   };
-  screen.say(endings[origin]);
+  return {
+    subject: holding(subject),
+    rows: shown.map((link) => ({ link, statement: statementText(session, link.address), explanation: explain(link) })),
+    ending: endings[origin],
+  };
+}
+
+export function showChain(session: Session, screen: Screen, chain: Chain): void {
+  const { subject, rows: shown, ending } = describeChain(session, chain);
+  const skipped = Math.max(0, shown.length - MOST_ROWS);
+  const rows = shown
+    .toSpliced(MOST_ROWS / 2, skipped)
+    .map(({ link, statement, explanation }) => [session.map.placeAt(link.address) ?? "", statement, explanation]);
+  const [placeWidth = 0, textWidth = 0] = [0, 1].map((column) =>
+    Math.min(60, Math.max(0, ...rows.map((row) => row[column]!.length))),
+  );
+  screen.say(["strong", subject]);
+  rows.forEach(([place, text, explanation], i) => {
+    if (skipped > 0 && i === MOST_ROWS / 2) screen.say(["faint", `  … ${plural(skipped, "more step")}`]);
+    screen.say("  ", ["hint", place!.padEnd(placeWidth)], `  ${text!.padEnd(textWidth)}  `, ["faint", explanation!]);
+  });
+  screen.say(ending);
 }

@@ -13,6 +13,8 @@ export class Screen {
   constructor(
     private readonly session: Session,
     readonly palette: Palette,
+    /** False where the program has a console of its own. */
+    private readonly showsOutput = true,
   ) {}
 
   /** One line. Its text may be anybody's: nothing in it can act on the terminal. */
@@ -46,6 +48,7 @@ export class Screen {
   }
 
   private collect(): void {
+    if (!this.showsOutput) return;
     for (const chunk of this.session.machine.output.take()) {
       this.chunks.push(chunk);
       if (chunk.bytes.length > 0) this.isMidLine = chunk.bytes.at(-1) !== 0x0a;
