@@ -37,9 +37,11 @@ function removeLinkToClone() {
 }
 
 function isStale() {
-  const sources = fs.readdirSync("src", { recursive: true }).map((name) => path.join("src", name));
+  const sources = ["src", "asm", "suites", "c-reference", "scripts"]
+    .filter((folder) => fs.existsSync(folder))
+    .flatMap((folder) => fs.readdirSync(folder, { recursive: true }).map((name) => path.join(folder, name)));
   const built = modified(`${GRAMMAR}.generated.ts`) && modified(COMMAND);
-  return [...sources, "package.json", "scripts/build.mjs"].some((file) => modified(file) >= built);
+  return [...sources, "package.json"].some((file) => modified(file) >= built);
 }
 
 /** commander loads it for a feature that is not used here, and it takes a tenth of the start-up. */
