@@ -1,7 +1,7 @@
 import { assemble as assembleItems } from "../assembler/assemble.js";
 import { DIALECTS } from "../program/dialect.js";
 import { LAYOUTS } from "../program/layout.js";
-import { labelNamed, type Program as Image } from "../program/program.js";
+import { ISAS, labelNamed, type Program as Image } from "../program/program.js";
 import type { Diagnostic } from "../report/message-types.js";
 import { describeDiagnostic } from "../report/messages.js";
 
@@ -15,6 +15,8 @@ export interface Source {
 export interface AssembleOptions {
   readonly dialect?: "default" | "mars";
   readonly layout?: "Default" | "CompactDataAtZero" | "CompactTextAtZero";
+  /** `r2000` is the real chip: MIPS I only, with branch and load delay slots. */
+  readonly isa?: "mips32" | "r2000";
   readonly delaySlots?: boolean;
   /** Constants that override the source's `.eqv` of the same name. */
   readonly defines?: Readonly<Record<string, string | number>>;
@@ -44,12 +46,13 @@ export class AssembledProgram implements Program {
 
 /** Mistakes in the source are returned as diagnostics, never thrown. */
 export function assemble(sources: string | Source | readonly Source[], options: AssembleOptions = {}): AssembleResult {
-  const { dialect, layout, delaySlots, defines, readFile } = options;
+  const { dialect, layout, isa, delaySlots, defines, readFile } = options;
   requireChoice("dialect", dialect, Object.keys(DIALECTS));
   requireChoice("layout", layout, Object.keys(LAYOUTS));
+  requireChoice("isa", isa, ISAS);
   const items = typeof sources === "string" ? [{ path: "program.asm", content: sources }] : [sources].flat();
   const files = readFile && { read: readFile };
-  const { program, diagnostics } = assembleItems(items, { dialect, layout, delaySlots, defines, files });
+  const { program, diagnostics } = assembleItems(items, { dialect, layout, isa, delaySlots, defines, files });
   return { program: program && new AssembledProgram(program), diagnostics: diagnostics.map(describeDiagnostic) };
 }
 

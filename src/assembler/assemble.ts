@@ -2,7 +2,7 @@
 import { listOf, quote, type Diagnostic } from "../program/diagnostic.js";
 import { DIALECTS, type DialectName } from "../program/dialect.js";
 import { LAYOUTS, type LayoutName } from "../program/layout.js";
-import { labelNamed, type Program } from "../program/program.js";
+import { labelNamed, type Isa, type Program } from "../program/program.js";
 import { SourceFile } from "../program/source.js";
 import { Budget } from "./expansion/budget.js";
 import { Equivalences, type Equivalence } from "./expansion/equivalences.js";
@@ -17,6 +17,7 @@ import { readLines } from "./syntax/lexer.js";
 export interface AssemblerOptions {
   readonly dialect?: DialectName | undefined;
   readonly layout?: LayoutName | undefined;
+  readonly isa?: Isa | undefined;
   readonly delaySlots?: boolean | undefined;
   /** Constants that override the source's own. */
   readonly defines?: Readonly<Record<string, string | number>> | undefined;
@@ -69,7 +70,8 @@ class Pass {
     private readonly earlier: ReadonlyMap<string, Definitions> | undefined,
   ) {
     this.problems = new Problems(DIALECTS[options.dialect ?? "default"]);
-    this.assembly = new Assembly(this.problems, LAYOUTS[options.layout ?? "Default"], options.delaySlots ?? false);
+    const { layout = "Default", isa = "mips32", delaySlots = false } = options;
+    this.assembly = new Assembly(this.problems, LAYOUTS[layout], isa, delaySlots || isa === "r2000");
     this.statements = new Statements(this.assembly, !options.refusePseudo);
   }
 
@@ -162,6 +164,7 @@ class Pass {
     return {
       dialect,
       layout,
+      isa: code.isa,
       delaySlots: code.delaySlots,
       entry: startsAtMain ? main.address : layout.text.start,
       text: code.text.finish(),

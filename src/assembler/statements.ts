@@ -1,15 +1,17 @@
 // Assembles one plain statement at a time: its labels, and then an instruction, a directive, a constant or values.
+import { RFE } from "../isa/table.js";
 import { quote } from "../program/diagnostic.js";
 import { joinSpans, type Span } from "../program/source.js";
 import { wrongOperand, type Directive } from "./directives/directive.js";
 import { enterSegment } from "./directives/placement.js";
 import { isSkippedDirective } from "./directives/skipped.js";
 import { directiveNamed, DIRECTIVES, TEXT_DIRECTIVES } from "./directives/table.js";
-import { takes, type Form } from "./forms/form.js";
+import { machineForms, takes, type Form } from "./forms/form.js";
 import { explainMismatch } from "./forms/mismatch.js";
 import { formsNamed, MNEMONICS } from "./forms/table.js";
 import type { Assembly } from "./image/assembly.js";
 import { Refusal } from "./problems.js";
+import { forR2000, setOption } from "./r2000.js";
 import { closest, didYouMean } from "./suggest.js";
 import { countLabels } from "./syntax/lexer.js";
 import { OperandReader, warnIfWrapped, type Operand } from "./syntax/operands.js";
@@ -52,7 +54,7 @@ export class Statements {
     if (isName && next?.text === "=") return this.constant(tokens, at);
     if (isName && head.text[0] === ".") return this.directive(tokens, at);
 
-    const forms = isName ? formsNamed(head.text) : undefined;
+    const forms = isName ? (formsNamed(head.text) ?? this.formsOfRfe(head)) : undefined;
     const beforeDirective = next?.text[0] === "." && directiveNamed(next.text, problems.dialect);
     if (
       isName &&
@@ -77,6 +79,10 @@ export class Statements {
     this.runDirective(directiveNamed(this.assembly.listDirective, problems.dialect)!, tokens, at, false);
   }
 
+  private formsOfRfe({ text }: Token): readonly Form[] | undefined {
+    return this.assembly.code.isa === "r2000" && text.toLowerCase() === RFE.name ? machineForms(RFE) : undefined;
+  }
+
   /** Whether the tokens from `at` look like an instruction, and not like a misspelt one's operands. */
   private isInstruction(tokens: readonly Token[], at: number): boolean {
     const operands = tokens.length - at - 1;
@@ -88,8 +94,8 @@ export class Statements {
     const { problems, counter, code } = assembly;
     const head = line.tokens[at]!;
     const operands = this.operands.read(line.tokens, at, true, "spacing");
-    const form = forms.find((each) => takes(each, operands));
-    if (!form) throw explainMismatch(head, forms, operands);
+    const written = forms.find((each) => takes(each, operands));
+    if (!written) throw explainMismatch(head, forms, operands);
 
     // Not the line itself, whose tokens need not be kept.
     const statement: Span = {
@@ -97,6 +103,7 @@ export class Statements {
       start: head.origin === line.origin ? head.start : line.start,
       end: line.end,
     };
+    const form = code.isa === "r2000" ? forR2000(written, assembly, statement) : written;
     if (form.status === "addition") problems.uses("instructionForm", statement);
     else if (form.status === "pseudo" && !this.allowsPseudo) {
       problems.error(
@@ -135,6 +142,8 @@ export class Statements {
     const directive = directiveNamed(head.text, problems.dialect);
     this.reportedCodeInData &&= directive?.syntax !== "[address]";
     if (directive) return this.runDirective(directive, tokens, at, true);
+    if (this.assembly.code.isa === "r2000" && head.text.toLowerCase() === ".set")
+      return setOption(this.assembly, tokens[at + 1]?.text ?? "");
     if (problems.dialect.additions && isSkippedDirective(head.text)) return;
     if (problems.dialect.additions && head.text === ".section") return this.section(tokens[at + 1]?.text ?? "");
 
@@ -199,6 +208,10 @@ export class Statements {
     if (next?.text === ":") {
       const hint = "A label starts with a letter, _ or a dot, and is not a register's name.";
       return new Refusal("bad-label", head, `${shown} cannot be a label`, hint);
+    }
+    if (head.text === RFE.name) {
+      const hint = "Use `eret`, or run with --isa r2000.";
+      return new Refusal("unknown-instruction", head, "only the R2000 has `rfe`", hint);
     }
     if (head.kind !== "name") {
       const hint =

@@ -5,6 +5,7 @@ import { isKnownEncoding } from "../assembler/files/encoding.js";
 import { plural } from "../program/diagnostic.js";
 import { DIALECTS, type DialectName } from "../program/dialect.js";
 import { LAYOUTS, type LayoutName } from "../program/layout.js";
+import { ISAS, type Isa } from "../program/program.js";
 import { formatDiagnostics } from "../report/diagnostics.js";
 import { describeDiagnostic } from "../report/messages.js";
 import { SOURCE_FILES, writeResult } from "./node/disk.js";
@@ -16,6 +17,7 @@ const REPORT_VERSION = 1;
 export interface AssemblyFlags {
   readonly define?: Record<string, string>;
   readonly dialect: DialectName;
+  readonly isa?: Isa;
   readonly delaySlots?: true;
   readonly layout: LayoutName;
   readonly encoding?: string;
@@ -31,11 +33,18 @@ export function withAssemblyOptions(command: Command): Command {
         .choices(Object.keys(DIALECTS))
         .default("default"),
     )
+    .addOption(isaOption())
     .option("--delay-slots", "run the instruction after each branch and jump")
     .addOption(
       new Option("--layout <name>", "MARS's memory configuration").choices(Object.keys(LAYOUTS)).default("Default"),
     )
     .option("--encoding <name>", "the sources' encoding, if it is guessed wrongly", checkEncoding);
+}
+
+export function isaOption(): Option {
+  return new Option("--isa <name>", "r2000 is the real chip: MIPS I only, with branch and load delay slots")
+    .choices(ISAS)
+    .default("mips32");
 }
 
 export function withJsonOption(command: Command): Command {
@@ -54,8 +63,8 @@ function checkEncoding(name: string): string {
 }
 
 export function assembleNamed(names: readonly string[], flags: AssemblyFlags): Assembled {
-  const { define: defines, dialect, delaySlots, layout, encoding } = flags;
-  const options = { defines, dialect, delaySlots, layout, encoding, files: SOURCE_FILES, linkNeighbours: true };
+  const { define: defines, dialect, isa, delaySlots, layout, encoding } = flags;
+  const options = { defines, dialect, isa, delaySlots, layout, encoding, files: SOURCE_FILES, linkNeighbours: true };
   return assemble(names.map(openItem), options);
 }
 

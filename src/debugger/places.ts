@@ -3,7 +3,7 @@ import type { Decoded } from "../isa/decode.js";
 import type { Effects } from "../isa/effects.js";
 import { hex } from "../isa/hex.js";
 import type { Precision } from "../isa/operations.js";
-import { BAD_ADDRESS, CAUSE, EPC, FLAG, HI, LO, REGISTER_NAMES, STATUS, V0, ZERO } from "../isa/registers.js";
+import { V0, ZERO } from "../isa/registers.js";
 import type { Machine } from "../machine/machine.js";
 import { serviceNumbered } from "../syscalls/table.js";
 import { CommandError } from "./errors.js";
@@ -12,24 +12,7 @@ export type Place = { readonly width: number; readonly real?: Precision | undefi
   { readonly kind: "register"; readonly slot: number } | { readonly kind: "memory"; readonly address: number }
 );
 
-/** The registers that source code has no name for. */
-export const SPECIAL_REGISTERS: ReadonlyMap<string, number> = new Map([
-  ["$hi", HI],
-  ["$lo", LO],
-  ["$badvaddr", BAD_ADDRESS],
-  ["$status", STATUS],
-  ["$cause", CAUSE],
-  ["$epc", EPC],
-  ...Array.from({ length: 8 }, (_, flag) => [`$fcc${flag}`, FLAG + flag] as const),
-]);
-
-export function slotName(slot: number): string {
-  return (
-    REGISTER_NAMES[slot] ??
-    [...SPECIAL_REGISTERS].find(([, each]) => each === slot)?.[0] ??
-    "a register of coprocessor 0"
-  );
-}
+export { slotName, SPECIAL_REGISTERS } from "../isa/registers.js";
 
 export function wordAt(address: number): Place {
   return { kind: "memory", address: address | 0, width: 4 };

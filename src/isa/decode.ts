@@ -1,7 +1,7 @@
 import { fieldBits, fieldMask, SET_FLAG, TESTED_FLAG } from "./format.js";
 import type { Behaviour, Fields, Instruction } from "./instruction.js";
 import { FLAG, FLOAT } from "./registers.js";
-import { INSTRUCTIONS } from "./table.js";
+import { INSTRUCTIONS, RFE } from "./table.js";
 
 interface Pattern {
   readonly instruction: Instruction;
@@ -10,7 +10,7 @@ interface Pattern {
 
 /** In table order, in which `nop` comes before the `sll` whose word it shares. */
 const BY_OPCODE: Pattern[][] = Array.from({ length: 64 }, () => []);
-for (const instruction of INSTRUCTIONS) {
+for (const instruction of [...INSTRUCTIONS, RFE]) {
   const fixed = instruction.format.reduce((mask, field) => mask & ~fieldMask(field), -1);
   BY_OPCODE[instruction.bits >>> 26]!.push({ instruction, fixed });
 }
@@ -22,7 +22,7 @@ const raiseOddDouble: Behaviour = (m) => m.raise("odd-double");
 export class Decoded implements Fields {
   /** Undefined when the word is no instruction. */
   readonly instruction: Instruction | undefined;
-  readonly run: Behaviour;
+  run: Behaviour;
   readonly rs: number;
   readonly rt: number;
   readonly rd: number;
@@ -53,9 +53,17 @@ export class Decoded implements Fields {
       (format[0]?.kind === "jump" ? (next & 0xf000_0000) | ((word << 6) >>> 4) : (next + this.signed * 4) | 0);
   }
 
-  /** The opcode map gives stores two rows of their own. */
+  /** For a word that this machine's processor does not know. */
+  forbid(): void {
+    this.run = raiseReserved;
+  }
+
+  /** The opcode map gives stores two rows of their own, and loads another two. */
   get isStore(): boolean {
     return this.instruction !== undefined && ((this.word >>> 29) & 0b101) === 0b101;
+  }
+  get isLoad(): boolean {
+    return this.instruction !== undefined && ((this.word >>> 29) & 0b101) === 0b100;
   }
   get shamt(): number {
     return (this.word >>> 6) & 31;

@@ -1,6 +1,7 @@
 // What an instruction touches and where it may lead, found by running its definition on no values at all.
 import type { Decoded } from "./decode.js";
 import type { Operations, Precision, Signedness } from "./operations.js";
+import { ZERO } from "./registers.js";
 
 /** How a register's content is taken. A double also covers the next slot. */
 export type View = "bits" | Precision;
@@ -29,6 +30,12 @@ export function effectsOf(decoded: Decoded): Effects {
   const survey = new Survey();
   decoded.run(survey, decoded);
   return survey;
+}
+
+/** Each register once, with both halves of a double, and without `$zero`. */
+export function slotsOf(uses: readonly Use[]): number[] {
+  const slots = uses.flatMap(({ slot, view }) => (view === "double" ? [slot, slot + 1] : slot));
+  return [...new Set(slots)].filter((slot) => slot !== ZERO);
 }
 
 const WIDTH = { single: 4, double: 8 };

@@ -32,6 +32,9 @@ export const STATUS = CONTROL + 12;
 export const CAUSE = CONTROL + 13;
 export const EPC = CONTROL + 14;
 
+export const STATUS_INTERRUPTS_ENABLED = 1;
+export const STATUS_IN_HANDLER = 2;
+
 export const HI = 96;
 export const LO = 97;
 
@@ -62,4 +65,23 @@ export function looseRegisterSlot(name: string): number | undefined {
 
 export function registerName(slot: number): string {
   return REGISTER_NAMES[slot]!;
+}
+
+/** The registers that source code has no name for. */
+export const SPECIAL_REGISTERS: ReadonlyMap<string, number> = new Map([
+  ["$hi", HI],
+  ["$lo", LO],
+  ["$badvaddr", BAD_ADDRESS],
+  ["$status", STATUS],
+  ["$cause", CAUSE],
+  ["$epc", EPC],
+  ...Array.from({ length: 8 }, (_, flag) => [`$fcc${flag}`, FLAG + flag] as const),
+]);
+
+export function slotName(slot: number): string {
+  return (
+    REGISTER_NAMES[slot] ??
+    [...SPECIAL_REGISTERS].find(([, each]) => each === slot)?.[0] ??
+    "a register of coprocessor 0"
+  );
 }

@@ -5,7 +5,7 @@ import { CONTROL_FLOW } from "./instructions/control.js";
 import { FLOATING_POINT } from "./instructions/float.js";
 import { LOGIC } from "./instructions/logic.js";
 import { MEMORY } from "./instructions/memory.js";
-import { SYSTEM } from "./instructions/system.js";
+import { RFE, SYSTEM } from "./instructions/system.js";
 
 export const FAMILIES: Readonly<Record<string, readonly Instruction[]>> = {
   Arithmetic: ARITHMETIC,
@@ -16,6 +16,9 @@ export const FAMILIES: Readonly<Record<string, readonly Instruction[]>> = {
   "System calls and exceptions": SYSTEM,
 };
 
+export { RFE };
+
+/** Those of MARS's machine, which lacks only `rfe`. */
 export const INSTRUCTIONS: readonly Instruction[] = Object.values(FAMILIES).flat();
 
 const BY_NAME = new Map(INSTRUCTIONS.map((instruction) => [instruction.name, instruction]));

@@ -1,5 +1,7 @@
 // Fetches instructions, decoding each word once.
 import { Decoded } from "../isa/decode.js";
+import { laterRevisionOf } from "../isa/revisions.js";
+import { RFE } from "../isa/table.js";
 import { contains, type Range } from "../program/layout.js";
 import { statementAt, type Program } from "../program/program.js";
 import type { Memory } from "./memory.js";
@@ -96,6 +98,7 @@ export class Code {
     const farTarget = this.patched.has(address) ? undefined : this.program.farTargets.get(address >>> 0);
     if (word === undefined) return undefined;
     const decoded = new Decoded(word, address, farTarget);
+    if (this.program.isa === "r2000" ? laterRevisionOf(decoded) : decoded.instruction === RFE) decoded.forbid();
     this.mark(decoded, address);
     return decoded;
   }

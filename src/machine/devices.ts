@@ -1,6 +1,6 @@
 // MARS's memory-mapped keyboard and display. Their time is counted in instructions, so a run can be repeated exactly.
-import { STATUS } from "../isa/registers.js";
-import { STATUS_IN_HANDLER, STATUS_INTERRUPTS_ENABLED, type Machine } from "./machine.js";
+import { STATUS, STATUS_IN_HANDLER, STATUS_INTERRUPTS_ENABLED } from "../isa/registers.js";
+import type { Machine } from "./machine.js";
 import type { Device } from "./memory.js";
 import { AREA, type Restore } from "./storage.js";
 import { Blocked, endOfInput } from "./trap.js";

@@ -1,7 +1,9 @@
 // The operations of `isa/operations.ts`, on plain numbers: the reference for what every instruction does.
+import type { Decoded } from "../isa/decode.js";
 import type { Operations, Precision, Raised, Rounding, SignChange, Signedness, Width } from "../isa/operations.js";
-import { BAD_ADDRESS, CAUSE, EPC, RA, SLOT_COUNT, STATUS, ZERO } from "../isa/registers.js";
-import { STATUS_IN_HANDLER, type Engine, type Machine } from "./machine.js";
+import { BAD_ADDRESS, CAUSE, EPC, RA, SLOT_COUNT, STATUS, STATUS_IN_HANDLER, ZERO } from "../isa/registers.js";
+import { LoadDelay, loadedSlot } from "./load-delay.js";
+import type { Engine, Machine } from "./machine.js";
 import type { Memory } from "./memory.js";
 import { AREA } from "./storage.js";
 import { Trap, type Access } from "./trap.js";
@@ -18,6 +20,7 @@ export class Interpreter implements Engine, Operations<number, number> {
   private readonly doubles: Float64Array;
   private readonly memory: Memory;
   private readonly delaySlots: boolean;
+  private readonly loadDelay: LoadDelay | undefined;
   private nextPc = 0;
 
   constructor(
@@ -29,6 +32,7 @@ export class Interpreter implements Engine, Operations<number, number> {
     this.doubles = new Float64Array(machine.storage.buffer, AREA.registers, SLOT_COUNT / 2);
     this.memory = machine.memory;
     this.delaySlots = machine.program.delaySlots;
+    this.loadDelay = machine.program.isa === "r2000" ? new LoadDelay(machine) : undefined;
   }
 
   advance(): void {
@@ -42,24 +46,40 @@ export class Interpreter implements Engine, Operations<number, number> {
     while (machine.steps < machine.deadline) {
       const { pc, steps } = machine;
       const decoded = code.fetch(pc);
-      if (decoded) for (let i = 0; i < watchers.length; i++) watchers[i]!.before(decoded);
-      if (!machine.halted) this.step();
-      if (machine.steps !== steps) for (let i = 0; i < watchers.length; i++) watchers[i]!.after(decoded!, pc);
+      if (!decoded) return machine.halt({ kind: "noInstruction" });
+      for (let i = 0; i < watchers.length; i++) watchers[i]!.before(decoded);
+      if (machine.halted) return;
+      machine.jumped = false;
+      this.execute(decoded);
+      if (machine.steps !== steps) for (let i = 0; i < watchers.length; i++) watchers[i]!.after(decoded, pc);
     }
   }
 
   step(): void {
     const { machine } = this;
+    const decoded = machine.code.fetch(machine.pc);
+    if (decoded) this.execute(decoded);
+    else machine.halt({ kind: "noInstruction" });
+  }
+
+  private execute(decoded: Decoded): void {
+    const { machine } = this;
     const { pc, delayedTarget } = machine;
-    const decoded = machine.code.fetch(pc);
-    if (!decoded) return machine.halt({ kind: "noInstruction" });
     if (decoded.isObserved && machine.observer?.before(decoded)) return machine.halt({ kind: "paused" });
     this.nextPc = delayedTarget ?? (pc + 4) | 0;
-    decoded.run(this, decoded);
+    if (this.loadDelay === undefined) decoded.run(this, decoded);
+    else this.runWithLoadDelay(decoded, this.loadDelay);
     if (delayedTarget !== undefined && machine.lastJump !== pc) machine.delayedTarget = undefined;
     machine.countStep();
     machine.pc = this.nextPc;
     if (decoded.isObserved && machine.observer?.after()) machine.halt(machine.halted ?? { kind: "paused" });
+  }
+
+  private runWithLoadDelay(decoded: Decoded, loadDelay: LoadDelay): void {
+    const slot = loadedSlot(decoded);
+    const before = this.registers[slot]!;
+    decoded.run(this, decoded);
+    loadDelay.after(decoded, slot, before, this.nextPc);
   }
 
   constant(value: number): number {
@@ -161,6 +181,7 @@ export class Interpreter implements Engine, Operations<number, number> {
   jump(target: number): void {
     const { machine } = this;
     machine.lastJump = machine.pc;
+    machine.jumped = true;
     if (!this.delaySlots) {
       this.nextPc = target;
       return;

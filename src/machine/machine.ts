@@ -1,6 +1,6 @@
 // The state of one simulated computer. Engines change it; it runs nothing itself.
 import type { Decoded } from "../isa/decode.js";
-import { BAD_ADDRESS, CAUSE, EPC, GP, SLOT_COUNT, SP, STATUS } from "../isa/registers.js";
+import { BAD_ADDRESS, CAUSE, EPC, GP, SLOT_COUNT, SP, STATUS, STATUS_IN_HANDLER } from "../isa/registers.js";
 import type { CodePage } from "../program/code-page.js";
 import { contains } from "../program/layout.js";
 import type { Program } from "../program/program.js";
@@ -12,8 +12,6 @@ import { Output } from "./output.js";
 import { allocateStorage, AREA, restoreAll, type Restore, type Storage } from "./storage.js";
 import { exceptionCode, type Problem } from "./trap.js";
 
-export const STATUS_INTERRUPTS_ENABLED = 1;
-export const STATUS_IN_HANDLER = 2;
 const INITIAL_STATUS = 0xff11;
 /** The exception code, and the two devices' interrupt bits. */
 const CAUSE_REASON = 0x37c;
@@ -48,6 +46,13 @@ export interface Watcher {
   after(decoded: Decoded, address: number): void;
 }
 
+export interface DelayedLoad {
+  /** Of the load. */
+  readonly address: number;
+  readonly slot: number;
+  readonly value: number;
+}
+
 export interface Engine {
   /** Runs instructions until `steps` reaches `deadline`. Throws `Trap` or `Blocked`. */
   advance(): void;
@@ -77,6 +82,10 @@ export class Machine {
   delayedTarget: number | undefined = undefined;
   /** The address of the last jump that the interpreter took. It takes all those that go astray. */
   lastJump: number | undefined = undefined;
+  /** On the R2000, set only while the instruction at `pc` reads a register that its load has yet to fill. */
+  delayedLoad: DelayedLoad | undefined = undefined;
+  /** For `Watcher.after`: whether the instruction jumped, or was a branch that was taken. */
+  jumped = false;
   observer: Observer | undefined = undefined;
   watchers: readonly Watcher[] = [];
   private readonly kernelStart: number;
@@ -104,10 +113,10 @@ export class Machine {
 
   /** All but the memory, which is too large to copy whole. */
   save(): Restore {
-    const { pc, steps, kernelSteps, syscalls, delayedTarget, lastJump } = this;
+    const { pc, steps, kernelSteps, syscalls, delayedTarget, delayedLoad, lastJump } = this;
     const registers = this.registers.slice();
     const own = (): void => {
-      Object.assign(this, { pc, steps, kernelSteps, syscalls, delayedTarget, lastJump });
+      Object.assign(this, { pc, steps, kernelSteps, syscalls, delayedTarget, delayedLoad, lastJump });
       this.registers.set(registers);
     };
     return restoreAll([
@@ -147,7 +156,9 @@ export class Machine {
   }
 
   enterHandler(reason: number): void {
-    const { registers } = this;
+    const { registers, delayedLoad } = this;
+    if (delayedLoad) registers[delayedLoad.slot] = delayedLoad.value;
+    this.delayedLoad = undefined;
     // From a delay slot the manual has EPC name the branch, so that resuming repeats both.
     const inSlot = this.delayedTarget !== undefined;
     registers[EPC] = inSlot ? this.pc - 4 : this.pc;

@@ -6,6 +6,10 @@ import type { Span } from "./source.js";
 
 export const PAGE_SIZE = 4096;
 
+/** `r2000` is the real chip: MIPS I, with branch and load delay slots. `mips32` is MARS's machine. */
+export const ISAS = ["mips32", "r2000"] as const;
+export type Isa = (typeof ISAS)[number];
+
 export interface CodeSegment {
   readonly start: number;
   readonly words: Int32Array;
@@ -16,6 +20,8 @@ export interface CodeSegment {
 export interface Label {
   readonly name: string;
   readonly address: number;
+  /** The bytes of alignment just before it. */
+  readonly padding: number;
   readonly global: boolean;
   /** A label inside a macro is private to one call. */
   readonly inMacro: boolean;
@@ -25,6 +31,8 @@ export interface Label {
 export interface Program {
   readonly dialect: Dialect;
   readonly layout: Layout;
+  readonly isa: Isa;
+  /** Always set for the R2000. */
   readonly delaySlots: boolean;
   readonly entry: number;
   readonly text: CodeSegment;

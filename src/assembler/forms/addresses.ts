@@ -34,12 +34,24 @@ function accessThroughAt(e: Emitter, name: string, register: number, { offset, b
   e.op(name, register, offset + extra, AT);
 }
 
+/** The R2000 moves a double a word at a time. */
+function accessHalves(e: Emitter, name: string, register: number, address: Address): void {
+  const { shape, offset, base } = address;
+  const isDirect = (shape === "nothing" || shape === "number") && isSigned16(offset) && isSigned16(offset + 4);
+  for (const half of [0, 1]) {
+    if (isDirect) e.op(name, register + half, offset + 4 * half, base ?? ZERO);
+    else accessThroughAt(e, name, register + half, address, 4 * half);
+  }
+}
+
 function transfer(name: string, machineName = name): Form {
   const { format, summary } = instructionNamed(machineName);
   const isInteger = format[0]!.kind === "register";
   return addressed(name, format[0]!.name, summary, (e, register, address) => {
     const { shape, offset, base } = address;
-    if (shape === "nothing" || (shape === "label" && e.compact)) {
+    if (e.isa === "r2000" && name.endsWith(".d")) {
+      accessHalves(e, machineName.replace("d", "w"), register, address);
+    } else if (shape === "nothing" || (shape === "label" && e.compact)) {
       e.op(machineName, register, offset, base ?? ZERO);
     } else if (shape === "number" && isSigned16(offset) && base === undefined) {
       e.op(machineName, register, offset, ZERO);

@@ -63,6 +63,13 @@ function logic(name: string): Form[] {
   ];
 }
 
+/** `mul`, which the R2000 lacks. */
+export const multiply: Expansion = (e, rd, rs, rt) => {
+  if (e.isa !== "r2000") return e.op("mul", rd, rs, rt);
+  e.op("mult", rs, rt);
+  e.op("mflo", rd);
+};
+
 export const ARITHMETIC_FORMS: readonly Form[] = [
   pseudo("li", "rd, imm", "rd = imm", loadImmediate),
   pseudo("move", "rd, rs", "rd = rs", (e, rd, rs) => e.op("addu", rd, ZERO, rs)),
@@ -90,7 +97,9 @@ export const ARITHMETIC_FORMS: readonly Form[] = [
     pseudo(name, "rd, rs, imm", "rd = rs - imm, wrapping round", through(loadWide, "subu")),
   ),
 
-  pseudo("mul", "rd, rs, imm", "rd = rs * imm, wrapping round", through(loadIntoAt, "mul")),
+  pseudo("mul", "rd, rs, imm", "rd = rs * imm, wrapping round", (e, rd, rs, value) =>
+    multiply(e, rd, rs, loadIntoAt(e, value)),
+  ),
   ...withImmediate("mulu", "rd = rs * rt, unsigned", (e, rd, rs, rt) => {
     e.op("multu", rs, rt);
     e.op("mflo", rd);

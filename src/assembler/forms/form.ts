@@ -1,6 +1,7 @@
 // A form is one way to write an instruction: a name, the operands it takes, and the machine instructions it becomes.
 import { joinOperands, type Field } from "../../isa/format.js";
 import type { Instruction } from "../../isa/instruction.js";
+import type { Isa } from "../../program/program.js";
 import type { Operand } from "../syntax/operands.js";
 
 export type ParameterKind =
@@ -25,6 +26,7 @@ export interface Parameter {
 export interface Emitter {
   /** Where the next instruction goes. */
   readonly address: number;
+  readonly isa: Isa;
   readonly delaySlots: boolean;
   /** Whether every address fits in 16 bits. */
   readonly compact: boolean;

@@ -1,6 +1,7 @@
 // The state of a program under construction: where the next byte goes, and what waits for a label.
 import { CodePage } from "../../program/code-page.js";
 import type { Layout } from "../../program/layout.js";
+import type { Isa } from "../../program/program.js";
 import type { Problems } from "../problems.js";
 import type { Operand, Unresolved } from "../syntax/operands.js";
 import type { Token } from "../syntax/token.js";
@@ -13,6 +14,8 @@ export type SegmentName = "text" | "ktext" | "data" | "kdata";
 export class Counter {
   /** Padding carries these along, so that they still mark the value that follows. */
   private readonly labelsHere: Definition[] = [];
+  /** Since the last value. */
+  private padding = 0;
 
   constructor(
     readonly holdsData: boolean,
@@ -20,17 +23,21 @@ export class Counter {
   ) {}
 
   mark(label: Definition): void {
+    label.padding = this.padding;
     this.labelsHere.push(label);
   }
 
   moveTo(address: number): void {
-    if (address !== this.address) this.forgetLabels();
+    if (address === this.address) return;
+    this.forgetLabels();
+    this.padding = 0;
     this.address = address;
   }
 
   padTo(address: number): void {
     if (address === this.address) return;
-    for (const label of this.labelsHere) label.address = address;
+    this.padding += address - this.address;
+    for (const label of this.labelsHere) [label.address, label.padding] = [address, this.padding];
     this.address = address;
   }
 
@@ -58,6 +65,8 @@ export class Assembly {
   scope = new Scope();
   externAddress: number;
   alignsData = true;
+  /** Whether `.set reorder` is on, and before that, whether it was at each `.set push`. */
+  reorders = [true];
   /** The directive that a line of bare values continues. */
   listDirective = ".word";
   private readonly waiting: Waiting[] = [];
@@ -69,9 +78,10 @@ export class Assembly {
   constructor(
     readonly problems: Problems,
     readonly layout: Layout,
+    isa: Isa,
     delaySlots: boolean,
   ) {
-    this.code = new CodeImage(layout, delaySlots, problems);
+    this.code = new CodeImage(layout, isa, delaySlots, problems);
     this.data = new DataImage(layout);
     this.symbols = new Symbols(problems);
     this.codePage = problems.dialect.utf8Strings ? undefined : new CodePage();
@@ -88,6 +98,7 @@ export class Assembly {
   /** Addresses carry on from the file before; names and the segment do not. */
   beginFile(): void {
     this.scope = new Scope();
+    this.reorders = [true];
     this.counter = this.counters.text;
     for (const counter of Object.values(this.counters)) counter.forgetLabels();
   }

@@ -1,11 +1,12 @@
 // Lays machine words into the two text segments.
+import { Decoded } from "../../isa/decode.js";
 import { encode } from "../../isa/encode.js";
 import { hex } from "../../isa/hex.js";
 import type { Instruction } from "../../isa/instruction.js";
 import { instructionNamed } from "../../isa/table.js";
 import { grouped, plural } from "../../program/diagnostic.js";
 import { contains, endOf, type Layout, type Range } from "../../program/layout.js";
-import type { CodeSegment } from "../../program/program.js";
+import type { CodeSegment, Isa } from "../../program/program.js";
 import { outsideMacros, placeOf, type Span } from "../../program/source.js";
 import type { Emitter, Form } from "../forms/form.js";
 import { Overrun, type Problems } from "../problems.js";
@@ -27,6 +28,11 @@ class Words {
     this.statements[index] = statement;
   }
 
+  wordAt(address: number): number | undefined {
+    const index = (address - this.range.start) >> 2;
+    return this.statements[index] && this.words[index];
+  }
+
   finish(): CodeSegment {
     return { start: this.range.start, words: this.words.slice(0, this.statements.length), statements: this.statements };
   }
@@ -44,6 +50,7 @@ export class CodeImage implements Emitter {
 
   constructor(
     layout: Layout,
+    readonly isa: Isa,
     readonly delaySlots: boolean,
     private readonly problems: Problems,
   ) {
@@ -59,6 +66,12 @@ export class CodeImage implements Emitter {
     this.labelsAreKnown = labelsAreKnown;
     form.expand(this, operands);
     return this.address;
+  }
+
+  /** The instruction before an address, if there is one. */
+  before(address: number): Decoded | undefined {
+    const word = this.segmentAt(address)?.wordAt(address - 4);
+    return word === undefined ? undefined : new Decoded(word, address - 4);
   }
 
   op(name: string, ...values: number[]): void {

@@ -9,6 +9,7 @@ import type { Token } from "../syntax/token.js";
 
 export interface Definition extends Label {
   address: number;
+  padding: number;
   global: boolean;
   /** Padding may yet carry it along. */
   mayMove?: boolean;
@@ -31,7 +32,15 @@ export class Symbols {
   constructor(private readonly problems: Problems) {}
 
   define(scope: Scope, name: Token, address: number): Definition {
-    const label = { name: name.text, address, global: false, inMacro: name.scope !== 0, span: name, mayMove: true };
+    const label = {
+      name: name.text,
+      address,
+      padding: 0,
+      global: false,
+      inMacro: name.scope !== 0,
+      span: name,
+      mayMove: true,
+    };
     if (this.all.length >= LIMITS.labels) {
       throw new Overrun("too-many-labels", name, `there are too many labels: the limit is ${grouped(LIMITS.labels)}`);
     }
@@ -51,7 +60,7 @@ export class Symbols {
   /** False when the name is global already, in which case MARS ignores the `.extern`. */
   defineExternal(name: Token, address: number): boolean {
     if (this.globals.has(name.text)) return false;
-    const label = { name: name.text, address, global: true, inMacro: false, span: name };
+    const label = { name: name.text, address, padding: 0, global: true, inMacro: false, span: name };
     this.globals.set(name.text, label);
     this.all.push(label);
     return true;

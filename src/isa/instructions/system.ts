@@ -1,7 +1,7 @@
 import { BREAK_CODE, CONTROL_REGISTER, RS, RT, SIGNED } from "../format.js";
 import { cop0, regimm, special, type Instruction } from "../instruction.js";
 import type { Operations } from "../operations.js";
-import { CONTROL } from "../registers.js";
+import { CONTROL, STATUS, STATUS_IN_HANDLER } from "../registers.js";
 
 type Comparison = <Int, Real>(m: Operations<Int, Real>, a: Int, b: Int) => Int;
 
@@ -39,3 +39,12 @@ export const SYSTEM: readonly Instruction[] = [
   { name: "eret", format: [], bits: cop0(0x10, 0x18), summary: "Leave an exception handler, and go on at EPC ($14)",
     run: (m) => m.returnFromException() },
 ];
+
+/** The R2000's forerunner of `eret`. It does not jump, so it belongs in the delay slot of a `jr`. */
+export const RFE: Instruction = {
+  name: "rfe",
+  format: [],
+  bits: cop0(0x10, 0x10),
+  summary: "Leave an exception handler on the R2000, without jumping",
+  run: (m) => m.setControl(STATUS, m.and(m.reg(STATUS), m.constant(~STATUS_IN_HANDLER))),
+};

@@ -1,0 +1,49 @@
+// What the R2000's assembler did: it refused later instructions, expanded `mul`, and filled the delay slots.
+import type { Decoded } from "../isa/decode.js";
+import { effectsOf } from "../isa/effects.js";
+import { laterRevisionOf } from "../isa/revisions.js";
+import { plural, quote } from "../program/diagnostic.js";
+import type { Span } from "../program/source.js";
+import { multiply } from "./forms/arithmetic.js";
+import type { Form } from "./forms/form.js";
+import type { Assembly } from "./image/assembly.js";
+
+const transfers = (decoded: Decoded | undefined): boolean => !!decoded && effectsOf(decoded).transfer !== undefined;
+
+/** The options of `.set` that mean something here. */
+export function setOption({ reorders }: Assembly, option: string): void {
+  if (option === "reorder" || option === "noreorder") reorders[reorders.length - 1] = option === "reorder";
+  else if (option === "push") reorders.push(reorders.at(-1)!);
+  else if (option === "pop" && reorders.length > 1) reorders.pop();
+}
+
+/** The form as this statement must have it. No expansion uses a load's value too soon, so only its end needs a `nop`. */
+export function forR2000(form: Form, { code, problems, reorders, counter }: Assembly, statement: Span): Form {
+  const fillsSlots = reorders.at(-1)!;
+  const isInSlot = transfers(code.before(counter.address));
+  const expand: Form["expand"] = (e, operands) => {
+    const start = e.address;
+    const [rd, rs, rt] = [operands[0], operands.at(-2), operands.at(-1)];
+    if (form.name === "mul" && rt!.kind === "register") multiply(e, rd!.value, rs!.value, rt!.value);
+    else form.expand(e, operands);
+
+    const last = code.before(e.address)!;
+    const revision = laterRevisionOf(last);
+    if (revision) {
+      const what = `${quote(form.name)}${form.syntax.includes("flag") && !form.name.startsWith("mov") ? " with a flag's number" : ""}`;
+      const message = `the R2000 has only MIPS I, and ${what} came with ${revision.name}`;
+      problems.error("not-in-r2000", statement, message, `${revision.instead} Or run without --isa r2000.`);
+    }
+    if (isInSlot && e.address - start > 4) {
+      const message = `this becomes ${plural((e.address - start) / 4, "instruction")}, and only the first is in the delay slot`;
+      problems.caution(
+        "split-delay-slot",
+        statement,
+        message,
+        "Put one machine instruction, or `nop`, after a branch.",
+      );
+    }
+    if (fillsSlots && (last.isLoad || transfers(last))) e.op("nop");
+  };
+  return { ...form, expand };
+}

@@ -1,0 +1,42 @@
+// The R2000's load delay slot: the instruction after a load sees the register's old value. The new one is held back
+// only when that instruction reads it. Otherwise no program could tell, and a debugger sees the load do its own write.
+import type { Decoded } from "../isa/decode.js";
+import { effectsOf, slotsOf } from "../isa/effects.js";
+import { ZERO } from "../isa/registers.js";
+import type { Machine } from "./machine.js";
+
+/** The register that an instruction loads, or else `$zero`. */
+export function loadedSlot(decoded: Decoded): number {
+  if (!decoded.isLoad) return ZERO;
+  return decoded.instruction!.format[0]!.kind === "register" ? decoded.rt : decoded.ft;
+}
+
+export class LoadDelay {
+  private readonly reads = new WeakMap<Decoded, readonly number[]>();
+
+  constructor(private readonly machine: Machine) {}
+
+  /** The instruction at `pc` has run. If it is a load, its register held `before`. */
+  after(decoded: Decoded, slot: number, before: number, nextPc: number): void {
+    const { machine } = this;
+    const { registers, delayedLoad: earlier } = machine;
+    if (earlier) {
+      // Of two writes to one register, the later instruction's stands.
+      if (!slotsOf(effectsOf(decoded).writes).includes(earlier.slot)) registers[earlier.slot] = earlier.value;
+      machine.delayedLoad = undefined;
+    }
+    if (slot === ZERO) return;
+    const next = machine.code.fetch(nextPc);
+    if (!next || !this.readsOf(next).includes(slot)) return;
+    machine.delayedLoad = { address: machine.pc, slot, value: registers[slot]! };
+    registers[slot] = earlier?.slot === slot ? earlier.value : before;
+  }
+
+  private readsOf(decoded: Decoded): readonly number[] {
+    if (decoded.word === 0) return [];
+    let slots = this.reads.get(decoded);
+    // The chip passes a load's value straight to `lwl` and `lwr`, so that the pair needs nothing between them.
+    if (!slots) this.reads.set(decoded, (slots = decoded.isLoad ? [decoded.rs] : slotsOf(effectsOf(decoded).reads)));
+    return slots;
+  }
+}
