@@ -30,6 +30,8 @@ export class History {
   readonly pages: Pages;
   /** The furthest step reached. */
   frontier = 0;
+  /** How many times `edit` has changed the course of the run. */
+  edits = 0;
   private readonly journal: Journal;
   private checkpoints = new Checkpoints();
   private events: Event[] = [];
@@ -104,6 +106,7 @@ export class History {
     this.journal.dropFuture([...runner.system.descriptors.values()].map(({ file }) => file));
     this.checkpoints.dropAfter(machine.steps);
     this.frontier = machine.steps;
+    this.edits++;
     const edit = (): void => {
       change();
       if (runner.ending?.kind === "fault") runner.ending = undefined;

@@ -1,0 +1,147 @@
+// Shares the run's instructions out among its routines. A routine is whatever was called, and the machine's own stack of
+// return addresses says when it has returned.
+import type { Machine } from "../machine/machine.js";
+import type { Line, Sites } from "./sites.js";
+
+export interface RoutineResult extends Omit<Line, "source"> {
+  readonly name: string;
+  readonly address: number;
+  readonly calls: number;
+  /** Its own instructions, and those together with all that it called. Recursion is counted once. */
+  readonly self: number;
+  readonly total: number;
+}
+
+/** Two files may each have a routine of one name, so the addresses are given too. */
+export interface CallEdge {
+  readonly caller: string;
+  readonly callee: string;
+  readonly callerAddress: number;
+  readonly calleeAddress: number;
+  readonly calls: number;
+}
+
+class Routine {
+  calls = 0;
+  self = 0;
+  total = 0;
+  /** How many of its calls are in progress, and the step at which the outermost began. */
+  active = 0;
+  since = 0;
+  readonly callees = new Map<Routine, { calls: number }>();
+
+  constructor(readonly address: number) {}
+}
+
+/** Calls of one routine that are each inside the last. A `jal` that loops for ever therefore takes no more room. */
+interface Frames {
+  readonly routine: Routine;
+  count: number;
+}
+
+/** Deeper calls are charged to the routine in hand. */
+const MOST_FRAMES = 1 << 18;
+
+export class Calls {
+  deepest: number;
+  private depth: number;
+  private readonly routines = new Map<number, Routine>();
+  private readonly frames: Frames[] = [];
+  /** The step up to which instructions have been shared out. */
+  private charged: number;
+
+  constructor(
+    private readonly machine: Machine,
+    private readonly sites: Sites,
+  ) {
+    const { calls, program, steps } = machine;
+    this.charged = steps;
+    this.deepest = this.depth = calls.depth;
+    const entry = program.entry | 0;
+    this.enter(this.routineAt(entry));
+    // A debugger may begin in the middle of a run.
+    const known = calls.returnAddresses.length;
+    this.top.count += calls.depth - known;
+    for (let i = 0; i < known; i++) this.enter(this.routineAt(calls.recordOf(i)?.routine ?? entry));
+  }
+
+  /** Call when a jump has taken effect. */
+  follow(): void {
+    const { machine } = this;
+    const { depth } = machine.calls;
+    if (depth === this.depth) return;
+    this.charge();
+    for (; this.depth > depth; this.depth--) this.leave();
+    for (; this.depth < depth; this.depth++) this.call(this.routineAt(machine.pc));
+    this.deepest = Math.max(this.deepest, depth);
+  }
+
+  result(): { routines: RoutineResult[]; callGraph: CallEdge[] } {
+    const { sites } = this;
+    this.charge();
+    const all = [...this.routines.values()];
+    const routines = all.map(({ address, calls, self, total, active, since }) => {
+      const { file, line } = sites.lineAt(address);
+      const unfinished = active > 0 ? this.charged - since : 0;
+      return {
+        name: sites.nameOf(address),
+        address: address >>> 0,
+        file,
+        line,
+        calls,
+        self,
+        total: total + unfinished,
+      };
+    });
+    const callGraph = all.flatMap((caller) =>
+      Array.from(caller.callees, ([callee, { calls }]) => ({
+        caller: sites.nameOf(caller.address),
+        callee: sites.nameOf(callee.address),
+        callerAddress: caller.address >>> 0,
+        calleeAddress: callee.address >>> 0,
+        calls,
+      })),
+    );
+    return { routines, callGraph };
+  }
+
+  private get top(): Frames {
+    return this.frames[this.frames.length - 1]!;
+  }
+
+  private routineAt(address: number): Routine {
+    let routine = this.routines.get(address);
+    if (routine === undefined) this.routines.set(address, (routine = new Routine(address)));
+    return routine;
+  }
+
+  private charge(): void {
+    this.top.routine.self += this.machine.steps - this.charged;
+    this.charged = this.machine.steps;
+  }
+
+  private call(callee: Routine): void {
+    const { callees } = this.top.routine;
+    const edge = callees.get(callee);
+    if (edge === undefined) callees.set(callee, { calls: 1 });
+    else edge.calls++;
+    callee.calls++;
+    this.enter(callee);
+  }
+
+  private enter(routine: Routine): void {
+    const { frames } = this;
+    if (frames.length > 0 && (this.top.routine === routine || frames.length === MOST_FRAMES)) {
+      this.top.count++;
+      return;
+    }
+    frames.push({ routine, count: 1 });
+    if (routine.active++ === 0) routine.since = this.charged;
+  }
+
+  private leave(): void {
+    if (--this.top.count > 0) return;
+    const { routine } = this.frames.pop()!;
+    if (--routine.active === 0) routine.total += this.charged - routine.since;
+  }
+}

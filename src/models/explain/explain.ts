@@ -1,0 +1,170 @@
+// Explains a piece of MIPS that stands alone: a statement, a mnemonic, a word, a register, a syscall or a directive.
+import { DIRECTIVES, TEXT_DIRECTIVES } from "../../assembler/directives/table.js";
+import { machineForms, type Form } from "../../assembler/forms/form.js";
+import { formsNamed, MNEMONICS } from "../../assembler/forms/table.js";
+import { closest, didYouMean, registerHint } from "../../assembler/suggest.js";
+import { hex } from "../../isa/hex.js";
+import { RFE } from "../../isa/table.js";
+import { quote, type Diagnostic } from "../../program/diagnostic.js";
+import { LAYOUTS } from "../../program/layout.js";
+import type { Isa } from "../../program/program.js";
+import type { Service } from "../../syscalls/service.js";
+import { SERVICES } from "../../syscalls/table.js";
+import { registerFacts } from "./registers.js";
+import { exampleOf, explainStatement } from "./statement.js";
+import { explainWord, type ExplainedWord } from "./word.js";
+
+export interface Explanation {
+  readonly kind: "instruction" | "pseudo-instruction" | "word" | "register" | "syscall" | "directive";
+  readonly title: string;
+  /** One sentence, without its full stop. Code in it, and in the notes, is between backticks. */
+  readonly summary: string;
+  readonly notes: readonly string[];
+  /** Of a register or a syscall. */
+  readonly number?: number | undefined;
+  /** For a bare mnemonic: the ways to write it, and the statement that `words` come from. */
+  readonly forms: readonly Pick<Form, "name" | "syntax" | "summary" | "status">[];
+  readonly example?: string | undefined;
+  /** The machine instructions. */
+  readonly words: readonly ExplainedWord[];
+}
+
+/** A number up to this is taken for a syscall's, and a larger one for a machine word. */
+const HIGHEST_SYSCALL = 255;
+const LONGEST_TEXT = 1000;
+const NOTHING = { notes: [], forms: [], words: [] };
+const EXAMPLES = "Try an instruction (`lw $t0, 4($sp)`), a word (0x012a4020), a register (`$sp`) or `syscall 4`.";
+
+function refusal(message: string, hint = EXAMPLES): Diagnostic {
+  return { severity: "error", code: "cannot-explain", message, hint };
+}
+
+export function isExplanation(answer: Explanation | Diagnostic): answer is Explanation {
+  return "kind" in answer;
+}
+
+/** A label before the text, and a comment after it, are passed over. */
+export function explain(written: string, isa: Isa = "mips32"): Explanation | Diagnostic {
+  if (written.length > LONGEST_TEXT) return refusal("that is too long to be one instruction");
+  if (/[\n\r]/.test(written.trim())) return refusal("that is several lines, and only one can be explained at a time");
+  const text = written
+    .replace(/(?<!')#.*/, "")
+    .replace(/^\s*(?:[\w.$]+\s*:\s*)+(?=\S)/, "")
+    .trim()
+    .replace(/\s+/g, " ");
+  const lower = text.toLowerCase();
+  const [head = ""] = lower.split(/[ ,]/, 1);
+  if (text === "") return refusal("there is nothing to explain");
+
+  const service = /^syscall[ :]*(\S+)$/.exec(lower)?.[1];
+  if (service !== undefined) return explainService(service);
+  if (/^\d{1,3}$/.test(text) && Number(text) > 0 && Number(text) <= HIGHEST_SYSCALL) return explainService(text);
+  const word = wordIn(lower);
+  if (word !== undefined) return explainNumber(word, text);
+  if (head.startsWith(".")) return explainDirective(head);
+  const forms = head === RFE.name ? machineForms(RFE) : formsNamed(head);
+  if (forms) return explainInstruction(text, forms, head === RFE.name ? "r2000" : isa);
+  return explainName(text, head);
+}
+
+function wordIn(text: string): number | undefined {
+  const digits = text.replace(/[ _]/g, "");
+  if (/^[01]{32}$/.test(digits)) return parseInt(digits, 2);
+  if (/^[\da-f]{8}$/.test(digits) && /\d/.test(digits) && !/^[a-f]+ /.test(text)) return parseInt(digits, 16);
+  return /^(?:0x[\da-f]+|0b[01]+|-?\d+)$/.test(digits) ? Number(digits) : undefined;
+}
+
+function explainNumber(word: number, text: string): Explanation | Diagnostic {
+  if (word < -(2 ** 31) || word >= 2 ** 32)
+    return refusal(`${quote(text)} does not fit in 32 bits`, "A word has 8 hexadecimal digits, or 32 binary ones.");
+  const { start } = LAYOUTS.Default.text;
+  const explained = explainWord(word, start);
+  const notes = [
+    ...(explained.fields.some(({ meaning }) => meaning.includes("PC")) ? [`It is taken to be at ${hex(start)}.`] : []),
+    ...(/^\d{8}$/.test(text) ? ["Eight digits are read as hexadecimal."] : []),
+  ];
+  return { ...NOTHING, kind: "word", title: explained.instruction, summary: explained.does, notes, words: [explained] };
+}
+
+function explainInstruction(text: string, forms: readonly Form[], isa: Isa): Explanation | Diagnostic {
+  const isBare = !/[ ,]/.test(text);
+  const example = isBare && forms[0]!.syntax !== "" ? exampleOf(forms[0]!) : undefined;
+  const explained = explainStatement(example ?? text, isa);
+  if (!("words" in explained)) return explained;
+  const { form = forms[0]!, does, words } = explained;
+  const notes = [...explained.notes];
+  if (form.status === "addition") notes.push("MARS 4.5 does not accept this form.");
+  if (form.name === "syscall") notes.push("Explain `syscall 4`, and so on, for each service.");
+  if (isa === "r2000" && words.length > 1 && words.at(-1)!.word === 0)
+    notes.push("The `nop` fills the delay slot. After `.set noreorder` it is left out.");
+  return {
+    kind:
+      form.status === "machine" && form.name === words[0]!.instruction.split(" ")[0]
+        ? "instruction"
+        : "pseudo-instruction",
+    title: example ? form.name : text,
+    summary: example ? form.summary : does,
+    notes,
+    forms: example ? forms.map(({ name, syntax, summary, status }) => ({ name, syntax, summary, status })) : [],
+    example,
+    words,
+  };
+}
+
+const serviceNamed = (text: string): Service | undefined =>
+  SERVICES.find(({ number, name }) => number === Number(text) || name === text.replaceAll("-", "_"));
+
+function explainService(text: string): Explanation | Diagnostic {
+  const service = serviceNamed(text);
+  if (!service) {
+    const near = didYouMean(
+      closest(
+        text,
+        SERVICES.map(({ name }) => name),
+      ),
+    );
+    const hint = near ?? "They are 1 to 17, 30 to 36, 40 to 44 and 50 to 59. Write a machine word with 0x before it.";
+    return refusal(`there is no syscall ${quote(text)}`, hint);
+  }
+  const { number, name, takes, does } = service;
+  const notes = [
+    takes ? `It takes ${takes}.` : "It takes no arguments.",
+    `To call it: \`li $v0, ${number}\`, and then \`syscall\`.`,
+  ];
+  return { ...NOTHING, kind: "syscall", title: `syscall ${number} (${name})`, summary: does, number, notes };
+}
+
+function explainDirective(head: string): Explanation | Diagnostic {
+  const all = [...DIRECTIVES, ...TEXT_DIRECTIVES];
+  const found = all.find(({ name }) => name === head);
+  if (!found)
+    return refusal(
+      `${quote(head)} is not a directive`,
+      didYouMean(
+        closest(
+          head,
+          all.map(({ name }) => name),
+        ),
+      ),
+    );
+  const notes = found.addition ? ["MARS 4.5 does not have it."] : [];
+  return {
+    ...NOTHING,
+    kind: "directive",
+    title: `${found.name} ${found.syntax}`.trim(),
+    summary: found.summary,
+    notes,
+  };
+}
+
+function explainName(text: string, head: string): Explanation | Diagnostic {
+  const register = registerFacts(text);
+  if (register) {
+    const { name, number, role, notes } = register;
+    return { ...NOTHING, kind: "register", title: name, summary: role, number, notes };
+  }
+  if (serviceNamed(text.toLowerCase())) return explainService(text.toLowerCase());
+  if (head.startsWith("$")) return refusal(`${quote(text)} is not a register`, registerHint(head));
+  const near = closest(head, [...MNEMONICS, ...SERVICES.map(({ name }) => name)]);
+  return refusal(`${quote(head)} is not an instruction, a word, a register or a syscall`, didYouMean(near));
+}

@@ -1,0 +1,91 @@
+// A machine word, cut into the fields of its format.
+import type { Decoded } from "../../isa/decode.js";
+import type { Field } from "../../isa/format.js";
+import { binaryDigits, hex } from "../../isa/hex.js";
+import { FLOAT, registerName } from "../../isa/registers.js";
+import { plural } from "../../program/diagnostic.js";
+
+export type FormatName = "R" | "I" | "J" | "FR" | "FI";
+
+export interface BitField {
+  readonly name: string;
+  /** Its highest and lowest bits. */
+  readonly high: number;
+  readonly low: number;
+  readonly bits: string;
+  readonly value: number;
+  readonly meaning: string;
+}
+
+/** Each field's width, from bit 31 down. */
+const FORMATS: Readonly<Record<FormatName, Readonly<Record<string, number>>>> = {
+  R: { opcode: 6, rs: 5, rt: 5, rd: 5, shamt: 5, funct: 6 },
+  I: { opcode: 6, rs: 5, rt: 5, immediate: 16 },
+  J: { opcode: 6, address: 26 },
+  FR: { opcode: 6, fmt: 5, ft: 5, fs: 5, fd: 5, funct: 6 },
+  FI: { opcode: 6, fmt: 5, ft: 5, immediate: 16 },
+};
+
+const [SPECIAL, REGIMM, COP0, COP1, SPECIAL2] = [0x00, 0x01, 0x10, 0x11, 0x1c];
+const GROUPS: Readonly<Record<number, string>> = {
+  [SPECIAL]: "see funct",
+  [REGIMM]: "see rt",
+  [COP0]: "coprocessor 0",
+  [COP1]: "floating point",
+  [SPECIAL2]: "see funct",
+};
+const FMT: Readonly<Record<number, string>> = { 0x08: "branch", 0x10: "single", 0x11: "double", 0x14: "word" };
+
+export function formatOf({ word, instruction }: Decoded): FormatName {
+  const [opcode, last] = [word >>> 26, instruction?.format.at(-1)?.kind];
+  if (opcode === COP1) return last === "branch" ? "FI" : "FR";
+  return last === "jump" ? "J" : opcode === SPECIAL || opcode === SPECIAL2 || opcode === COP0 ? "R" : "I";
+}
+
+export function fieldsOf(decoded: Decoded): BitField[] {
+  const digits = binaryDigits(decoded.word);
+  let high = 31;
+  return Object.entries(FORMATS[formatOf(decoded)]).map(([name, width]) => {
+    const bits = digits.slice(31 - high, 31 - high + width);
+    const field = { name, high, low: high - width + 1, bits, value: parseInt(bits, 2) };
+    high -= width;
+    return Object.assign(field, { meaning: meaningOf(decoded, field) });
+  });
+}
+
+function meaningOf(decoded: Decoded, { name, high, low, value }: Omit<BitField, "meaning">): string {
+  const { instruction, word } = decoded;
+  const opcode = word >>> 26;
+  if (name === "opcode") return GROUPS[opcode] ?? instruction?.name ?? "unknown";
+  if (!instruction) return "";
+  const operand = instruction.format.find(({ shift, width }) => shift <= high && shift + width > low);
+  if (operand) return operandMeaning(decoded, operand, value);
+  if (name === "fmt") return FMT[value] ?? instruction.name;
+  if (opcode === COP0)
+    return name === (instruction.format.length > 0 ? "rs" : "funct") ? instruction.name : value ? "fixed" : "unused";
+  if (name === "funct") return opcode === COP1 && !FMT[decoded.rs] ? "unused" : instruction.name;
+  return name === "rt" && opcode === REGIMM ? instruction.name : "unused";
+}
+
+function operandMeaning({ signed, word }: Decoded, { name, kind, shift, width }: Field, value: number): string {
+  if (name === "flag" || name === "code") return `${name} ${(word >>> shift) & ((1 << width) - 1)}`;
+  switch (kind) {
+    case "register":
+    case "base":
+      return registerName(value);
+    case "single":
+    case "double":
+      return registerName(FLOAT + value);
+    case "control":
+      return `$${value}`;
+    case "signed":
+    case "offset":
+      return `${signed}, sign-extended`;
+    case "unsigned":
+      return name === "shamt" ? plural(value, "bit") : `${value}, unsigned`;
+    case "branch":
+      return `${signed} × 4 bytes from PC + 4`;
+    case "jump":
+      return `× 4 = ${hex(4 * value)}`;
+  }
+}

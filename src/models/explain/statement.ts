@@ -1,0 +1,106 @@
+// Assembles one statement that stands in no program, by making up a place for any label that it names.
+import { assemble } from "../../assembler/assemble.js";
+import { takes, type Form } from "../../assembler/forms/form.js";
+import { formsNamed } from "../../assembler/forms/table.js";
+import { Problems } from "../../assembler/problems.js";
+import { readLines } from "../../assembler/syntax/lexer.js";
+import { OperandReader } from "../../assembler/syntax/operands.js";
+import type { Token } from "../../assembler/syntax/token.js";
+import { hex } from "../../isa/hex.js";
+import { quote, type Diagnostic } from "../../program/diagnostic.js";
+import { DIALECTS } from "../../program/dialect.js";
+import { LAYOUTS } from "../../program/layout.js";
+import type { Isa } from "../../program/program.js";
+import { joinSpans, SourceFile, textOf } from "../../program/source.js";
+import { explainWord, withOperands, type ExplainedWord } from "./word.js";
+
+export interface ExplainedStatement {
+  readonly form: Form | undefined;
+  readonly does: string;
+  readonly words: readonly ExplainedWord[];
+  readonly notes: readonly string[];
+}
+
+const { text: TEXT, dataBase: DATA } = LAYOUTS.Default;
+/** A made-up label in the text is this far on, which is past the end of any expansion. */
+const AHEAD = 0x20;
+const NUMBER_AT_END = /(?<=[\s,])[-+]?(?:0x[\da-f]+|\d+)$/i;
+
+export function explainStatement(text: string, isa: Isa): ExplainedStatement | Diagnostic {
+  const [mnemonic = ""] = text.split(/[\s,]/, 1);
+  const takesLabel = formsNamed(mnemonic)?.some(({ parameters }) => parameters.at(-1)?.kind === "label");
+  const number = takesLabel ? NUMBER_AT_END.exec(text)?.[0] : undefined;
+  const statement = number === undefined ? text : text.replace(NUMBER_AT_END, "target");
+  const tokens = tokensOf(statement);
+  const labels = [...new Set(tokens.slice(1).flatMap(({ kind, text: name }) => (kind === "name" ? name : [])))];
+
+  // After a branch, a small number counts instructions, as the word itself does.
+  const value = Number(number?.replace(/^[-+]/, "")) * (number?.startsWith("-") ? -1 : 1);
+  const isOffset = /^b/i.test(mnemonic) && Math.abs(value) <= 0x8000;
+  const start = isOffset && value < 0 ? TEXT.start - 4 * value : TEXT.start;
+  const target = number === undefined ? start + AHEAD : isOffset ? start + 4 + 4 * value : value;
+  const definitions = labels.map((label) => `${takesLabel ? `.text ${target >>> 0}` : ".data"}\n${label}:`);
+
+  // Includes and macros have nothing to work on, and only the statement's own file is ever shown.
+  const sources = [
+    { path: "before", content: `.text ${start}` },
+    { path: "explain", content: `${statement}\n${definitions.join("\n")}` },
+  ];
+  const { program, diagnostics } = assemble(sources, { isa });
+  if (!program) {
+    const error = diagnostics.find(({ severity }) => severity === "error")!;
+    if (!error.span || error.span.start <= statement.length) return error;
+    return { severity: "error", code: error.code, message: `no instruction can be at ${hex(target)}` };
+  }
+
+  const name = (address: number): string => (address === target && number === undefined && labels[0]) || hex(address);
+  const first = (start - TEXT.start) / 4;
+  const words = Array.from(program.text.words.subarray(first), (word, i) => explainWord(word, start + 4 * i, name));
+  const { form, operands } = formOf(tokens);
+  const placed = `this instruction is taken to be at ${hex(start)}`;
+  const note = !takesLabel
+    ? `${quote(labels[0] ?? "")} is taken to be at ${hex(DATA)}, the start of .data.`
+    : number === undefined
+      ? `With no program around it, ${placed}, and ${quote(labels[0] ?? "")} at ${hex(target)}.`
+      : `A program needs a label in place of ${number}. Here it is ${isOffset ? "the count of instructions from the next one" : "an address"}, and ${placed}.`;
+  const does = form && form.status !== "machine" ? withOperands(form.summary, operands) : words[0]!.does;
+  return { form, does, words, notes: labels.length > 0 ? [note] : [] };
+}
+
+function tokensOf(statement: string): Token[] {
+  const tokens: Token[] = [];
+  readLines({ file: new SourceFile("explain", statement), via: undefined }, (line) => void tokens.push(...line.tokens));
+  return tokens;
+}
+
+/** The form that the assembler chose, and the text of each operand by its name in that form. */
+function formOf(tokens: readonly Token[]): { form: Form | undefined; operands: Map<string, string> } {
+  const operands = new OperandReader(new Problems(DIALECTS.default), () => undefined).read(tokens, 0, true, "spacing");
+  const form = formsNamed(tokens[0]!.text)?.find((each) => takes(each, operands));
+  const names = form?.syntax.match(/[\w]+(?!\w*\))/g) ?? [];
+  return {
+    form,
+    operands: new Map(operands.map((operand, i) => [names[i] ?? "", textOf(joinSpans(operand.first, operand.last))])),
+  };
+}
+
+const SAMPLES: Readonly<Record<string, string>> = {
+  rd: "$t0",
+  rs: "$t1",
+  rt: "$t2",
+  base: "$sp",
+  fd: "$f0",
+  fs: "$f2",
+  ft: "$f4",
+  c0: "$14",
+  flag: "1",
+  real: "1.5",
+  label: "label",
+  address: "label",
+  value: "label",
+};
+
+/** A statement of that form. */
+export function exampleOf({ name, syntax }: Form): string {
+  return `${name} ${syntax.replace(/(\w+)\+?/g, (_, word: string) => SAMPLES[word] ?? "8")}`.trim();
+}

@@ -1,0 +1,62 @@
+// All that there is to say of one machine instruction.
+import { Decoded } from "../../isa/decode.js";
+import { disassemble } from "../../isa/disassemble.js";
+import { fieldBits } from "../../isa/format.js";
+import { hex } from "../../isa/hex.js";
+import { FLOAT, registerName } from "../../isa/registers.js";
+import { laterRevisionOf } from "../../isa/revisions.js";
+import { controlOf, type Control } from "./datapath.js";
+import { fieldsOf, formatOf, type BitField, type FormatName } from "./fields.js";
+
+export interface ExplainedWord extends Control {
+  readonly word: number;
+  readonly instruction: string;
+  /** Its summary, with its own operands in it. */
+  readonly does: string;
+  /** The revision of the architecture that brought it. The R2000 has only MIPS I. */
+  readonly revision: string | undefined;
+  readonly format: FormatName;
+  readonly fields: readonly BitField[];
+}
+
+export function explainWord(word: number, address: number, nameOf: (target: number) => string = hex): ExplainedWord {
+  const decoded = new Decoded(word | 0, address);
+  const isKnown = decoded.instruction !== undefined;
+  return {
+    word: word >>> 0,
+    instruction: disassemble(word | 0, address, nameOf),
+    does: isKnown ? sentenceFor(decoded, nameOf) : "Not an instruction: running it raises an exception",
+    revision: isKnown ? (laterRevisionOf(decoded)?.name ?? "MIPS I") : undefined,
+    format: formatOf(decoded),
+    fields: fieldsOf(decoded),
+    ...(isKnown ? controlOf(decoded) : { signals: [], needs: undefined }),
+  };
+}
+
+function sentenceFor(decoded: Decoded, nameOf: (target: number) => string): string {
+  const { word, signed, rs, target } = decoded;
+  const { format, summary } = decoded.instruction!;
+  const operands = new Map(
+    format.map((field) => {
+      const { name, kind } = field;
+      const bits = fieldBits(field, word);
+      if (kind === "register") return [name, registerName(bits)];
+      if (kind === "single" || kind === "double") return [name, registerName(FLOAT + bits)];
+      return [name, String(kind === "signed" ? signed : bits)];
+    }),
+  );
+  const sentence = withOperands(summary, operands);
+  if (format.at(-1)?.name === "label") {
+    const label = nameOf(target >>> 0);
+    return sentence.replace(/^Branch/, () => `Branch to ${label}`).replace(/a (?:label|routine)/, () => label);
+  }
+  if (format.at(-1)?.kind !== "base") return sentence;
+  const memory = `memory[${registerName(rs)} ${signed < 0 ? "-" : "+"} ${Math.abs(signed)}]`;
+  const register = operands.get(format[0]!.name)!;
+  return `${sentence}: ${decoded.isLoad ? `${register} = ${memory}` : `${memory} = ${register}`}`;
+}
+
+/** Puts operands in place of the names that a summary gives them. */
+export function withOperands(summary: string, operands: ReadonlyMap<string, string>): string {
+  return summary.replace(/\b(?:[rf][dst]|u?imm(?:16)?|shamt|c0)\b/g, (name) => operands.get(name) ?? name);
+}

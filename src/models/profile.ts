@@ -1,0 +1,108 @@
+// Where a run spends its instructions.
+import { SP } from "../isa/registers.js";
+import { FAMILIES } from "../isa/table.js";
+import type { Machine } from "../machine/machine.js";
+import { contains, dataRangeAt, type Range } from "../program/layout.js";
+import { Calls, type CallEdge, type RoutineResult } from "./calls.js";
+import { sumOf, type Line, type Site, type Sites } from "./sites.js";
+
+export const CLASSES = ["arithmetic", "logic", "load", "store", "branch", "jump", "float", "system", "nop"] as const;
+export type InstructionClass = (typeof CLASSES)[number];
+
+export interface LineCount extends Line {
+  /** How often the line was begun, and the machine instructions that those times came to. */
+  readonly count: number;
+  readonly instructions: number;
+}
+
+export interface ProfileResult {
+  /** Only the classes that ran. */
+  readonly mix: Readonly<Partial<Record<InstructionClass, number>>>;
+  readonly byInstruction: Readonly<Record<string, number>>;
+  /** In the order they were first called, starting with the one that the run began in. */
+  readonly routines: readonly RoutineResult[];
+  readonly callGraph: readonly CallEdge[];
+  /** The most calls in progress at once; and the furthest that `$sp` went down, with the line that took it there. */
+  readonly deepestStack: { readonly calls: number; readonly bytes: number; readonly at: Line | undefined };
+  /** The lines that ran, and those that did not. */
+  readonly byLine: readonly LineCount[];
+  readonly neverRun: readonly Line[];
+}
+
+export class Profile {
+  private readonly counts: Float64Array;
+  private readonly calls: Calls;
+  /** A jump has run, and its delay slot has not. */
+  private isJumping = false;
+  private readonly stack: Range;
+  private stackBytes = 0;
+  private deepestSite: Site | undefined = undefined;
+
+  constructor(
+    private readonly machine: Machine,
+    private readonly sites: Sites,
+    private readonly stackTop: number,
+  ) {
+    this.counts = sites.tally();
+    this.calls = new Calls(machine, sites);
+    this.stack = dataRangeAt(machine.program.layout, stackTop)!;
+  }
+
+  count(site: Site): void {
+    this.counts[site.index]!++;
+    if (site.movesStack) this.measureStack(site);
+    if (site.flow === "none" && !this.isJumping) return;
+    this.isJumping = this.machine.delayedTarget !== undefined;
+    if (!this.isJumping) this.calls.follow();
+  }
+
+  result(): ProfileResult {
+    const { counts, sites, deepestSite } = this;
+    const ran = sites.reached.filter(({ index }) => counts[index]! > 0);
+    const countsBy = (keyOf: (site: Site) => string): Record<string, number> => {
+      const sums = new Map<string, number>();
+      for (const site of ran) sums.set(keyOf(site), (sums.get(keyOf(site)) ?? 0) + counts[site.index]!);
+      return Object.fromEntries([...sums].toSorted(([, a], [, b]) => b - a));
+    };
+    const lines = sites.lines.map(({ line, indexes, starts }) =>
+      Object.assign({}, line, { count: sumOf(counts, starts), instructions: sumOf(counts, indexes) }),
+    );
+    return {
+      mix: countsBy(classOf),
+      byInstruction: countsBy(({ decoded }) => decoded.instruction?.name ?? ".word"),
+      ...this.calls.result(),
+      deepestStack: {
+        calls: this.calls.deepest,
+        bytes: this.stackBytes,
+        at: deepestSite && sites.lineAt(deepestSite.address),
+      },
+      byLine: lines.filter(({ instructions }) => instructions > 0),
+      neverRun: sites.lines
+        .filter(({ line }, i) => line.line > 0 && lines[i]!.instructions === 0)
+        .map(({ line }) => line),
+    };
+  }
+
+  /** A `$sp` that points elsewhere is a stack of the program's own, or no stack at all. */
+  private measureStack(site: Site): void {
+    const pointer = this.machine.registers[SP]!;
+    const bytes = (this.stackTop - pointer) | 0;
+    if (bytes <= this.stackBytes || !contains(this.stack, pointer)) return;
+    this.stackBytes = bytes;
+    this.deepestSite = site;
+  }
+}
+
+const BY_FAMILY: Readonly<Record<string, InstructionClass>> = {
+  Arithmetic: "arithmetic",
+  "Logic, shifts and comparisons": "logic",
+  "Floating point": "float",
+};
+
+function classOf({ decoded, flow, width, isLoad }: Site): InstructionClass {
+  if (width > 0) return isLoad ? "load" : "store";
+  if (flow !== "none") return flow === "branch" ? "branch" : "jump";
+  if (decoded.word === 0) return "nop";
+  const family = Object.keys(BY_FAMILY).find((name) => FAMILIES[name]!.includes(decoded.instruction!));
+  return family === undefined ? "system" : BY_FAMILY[family]!;
+}

@@ -1,0 +1,34 @@
+// What the models' settings have in common.
+
+/** A setting that describes no possible machine. */
+export class SettingError extends Error {
+  constructor(
+    message: string,
+    readonly hint?: string,
+  ) {
+    super(message);
+  }
+}
+
+export function isPowerOfTwo(value: number): boolean {
+  return value >= 1 && 2 ** Math.round(Math.log2(value)) === value;
+}
+
+/** `512 or 1024` for 1000, in multiples of `unit`. */
+export function powersAround(value: number, unit = 1): string {
+  const below = unit * 2 ** Math.floor(Math.log2(Math.max(1, value / unit)));
+  return `${below} or ${2 * below}`;
+}
+
+const MULTIPLES: Readonly<Record<string, number>> = { "": 1, k: 1 << 10, m: 1 << 20 };
+
+/** Reads `4096`, `4k` or `4KiB`. */
+export function sizeOf(text: string): number | undefined {
+  const [, digits, prefix = ""] = /^(\d{1,12})(?:([km])i?)?b?$/.exec(text.trim().toLowerCase()) ?? [];
+  return digits === undefined ? undefined : Number(digits) * MULTIPLES[prefix]!;
+}
+
+/** A part of a whole, and 0 of nothing. */
+export function share(part: number, whole: number): number {
+  return whole === 0 ? 0 : part / whole;
+}
