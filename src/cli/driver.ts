@@ -1,6 +1,6 @@
 // Does work against the real world, in slices short enough that output, keys and Ctrl-C are never kept waiting.
 import type { InputPiece } from "../machine/input.js";
-import type { OutputChunk } from "../machine/output.js";
+import type { OutputChunk, StreamName } from "../machine/output.js";
 import type { InputKind } from "../machine/trap.js";
 import type { Ending, Runner } from "../runner/runner.js";
 import { Interruption, runToEnd, type Wait, type Work } from "../runner/work.js";
@@ -106,16 +106,17 @@ export class Driver implements InputListener {
 
 export type Outcome = Ending | { readonly kind: "interrupted" };
 
-/** Runs a program to its end, or to Ctrl-C. */
+/** Runs a program to its end, or to Ctrl-C. With `outputTo`, all that it prints goes to that stream. */
 export async function runProgram(
   runner: Runner,
   input: StandardInput,
+  outputTo?: StreamName,
 ): Promise<{ outcome: Outcome; endsMidLine: boolean }> {
   const { machine } = runner;
   const port: Port = {
     feed: (piece) => machine.input.feed(piece),
     isOutputFull: () => machine.output.isFull,
-    takeOutput: () => machine.output.take(),
+    takeOutput: () => machine.output.take().map(({ stream, bytes }) => ({ stream: outputTo ?? stream, bytes })),
   };
   const driver = new Driver(port, input);
   try {

@@ -1,13 +1,10 @@
 import type { Command } from "commander";
-import { grouped, plural } from "../../program/diagnostic.js";
-import { formatDiagnostic, headingWith } from "../../report/diagnostics.js";
-import { describeFault } from "../../report/messages.js";
-import { faultAt, type Fault } from "../../runner/faults.js";
+import { grouped } from "../../program/diagnostic.js";
 import { Runner } from "../../runner/runner.js";
 import { assembleAndReport, reportJson, withJsonOption } from "../assembly.js";
-import { runProgram, type Outcome } from "../driver.js";
 import { StandardInput } from "../node/standard-input.js";
-import { paletteFor, write } from "../node/streams.js";
+import { write } from "../node/streams.js";
+import { runAndExplain } from "../outcome.js";
 import { runOptionsOf, withBundled, withRunningOptions, type RunningFlags } from "../running.js";
 import { STATUS } from "../status.js";
 
@@ -33,41 +30,10 @@ async function run(names: readonly string[], flags: RunFlags, programArguments: 
   }
 
   const runner = new Runner(assembled.program, runOptionsOf(flags, programArguments));
-  const started = process.hrtime.bigint();
-  const { outcome, endsMidLine } = await runProgram(runner, input);
-  const seconds = Number(process.hrtime.bigint() - started) / 1e9;
-
-  const { steps } = runner.machine;
-  const fault = faultOf(outcome, runner);
-  const status = outcome.kind === "exit" ? outcome.status : STATUS[outcome.kind];
-  const message =
-    (fault
-      ? formatDiagnostic(
-          fault,
-          await paletteFor("stderr"),
-          headingWith(outcome.kind === "interrupted" ? "stopped" : undefined),
-        )
-      : "") + (flags.stats ? statistics(steps, seconds) : "");
-  // Neither a message nor the shell's prompt should start in the middle of the program's last line.
-  const needsNewLine = endsMidLine && process.stdout.isTTY && process.stderr.isTTY;
-  if (message || needsNewLine) await write("stderr", (needsNewLine ? "\n" : "") + message);
-  await reportJson(flags, assembled, () => ({
-    outcome: outcome.kind,
-    status,
-    instructions: steps,
-    fault: fault && describeFault(fault),
-  }));
-  return status;
-}
-
-function faultOf(outcome: Outcome, { machine }: Runner): Fault | undefined {
-  if (outcome.kind !== "interrupted") return "fault" in outcome ? outcome.fault : undefined;
-  const message = `interrupted here, after ${plural(machine.steps, "instruction")}`;
-  // A sleep may have been the last instruction.
-  return faultAt(machine, machine.code.fetch(machine.pc) ? machine.pc : machine.pc - 4, {
-    code: "interrupted",
-    message,
-  });
+  const { report, seconds } = await runAndExplain(runner, input);
+  if (flags.stats) await write("stderr", statistics(report.instructions, seconds));
+  await reportJson(flags, assembled, () => report);
+  return report.status;
 }
 
 function statistics(steps: number, seconds: number): string {
