@@ -80,7 +80,7 @@ export async function assembleAndReport(names: readonly string[], flags: Assembl
 }
 
 export async function reportJson(
-  { json }: AssemblyFlags,
+  { json }: Pick<AssemblyFlags, "json">,
   { diagnostics }: Assembled,
   fields: () => object,
 ): Promise<void> {

@@ -34,7 +34,7 @@ function parseSeed(text: string): bigint {
   throw new InvalidArgumentError("It must be a whole number.");
 }
 
-function parseCount(text: string): number {
+export function parseCount(text: string): number {
   const count = countOf(text);
   if (count !== undefined) return count;
   throw new InvalidArgumentError("It must be a whole number, 0 or more.");

@@ -1,13 +1,14 @@
 // The debugger as lines of text in and out. A terminal or a page supplies the lines, and drives the work.
 import { MNEMONICS } from "../assembler/forms/table.js";
-import { REGISTER_NAMES } from "../isa/registers.js";
+import { REGISTER_NAMES, SPECIAL_REGISTERS } from "../isa/registers.js";
 import { formatDiagnostic } from "../report/diagnostics.js";
 import { inert, type Palette } from "../report/text.js";
 import { Interruption, type Work } from "../runner/work.js";
 import type { Context } from "./commands/command.js";
+import { showFollowed } from "./commands/models.js";
 import { COMMAND_NAMES, commandNamed, commandsMeant } from "./commands/table.js";
 import { CommandError } from "./errors.js";
-import { SPECIAL_REGISTERS } from "./places.js";
+import { LiveModels } from "./live-models.js";
 import type { Session } from "./session.js";
 import { Screen } from "./views/screen.js";
 
@@ -15,6 +16,7 @@ export const PROMPT = "(mips) ";
 
 export class DebugConsole {
   readonly screen: Screen;
+  readonly models: LiveModels;
   private readonly context: Context;
 
   constructor(
@@ -23,11 +25,14 @@ export class DebugConsole {
     showsOutput = true,
   ) {
     this.screen = new Screen(session, palette, showsOutput);
+    this.models = new LiveModels(session);
     const examined = { address: undefined, letter: "x", width: 4 };
     this.context = {
       session,
       screen: this.screen,
+      models: this.models,
       displays: new Map(),
+      followed: new Map(),
       breakLines: new Map(),
       listed: undefined,
       examined,
@@ -49,8 +54,10 @@ export class DebugConsole {
     try {
       const [, word = "", text = ""] = /^([\w-]+|\S+) ?(.*)$/.exec(line)!;
       const command = commandNamed(word);
+      const [{ timeline }, { steps }] = [this.session, this.session.machine];
       const work = command.run(context, text);
       if (work) yield* work;
+      if (this.session.timeline !== timeline || this.session.machine.steps !== steps) yield* showFollowed(context);
       if (command.repeats) context.repeat = line;
       return true;
     } catch (thrown) {

@@ -39,6 +39,7 @@ export interface LiveView extends ByLevel<LiveCache> {
 
 /** The models cover between one and two of these, so that no answer takes long. */
 const SPAN = 2_000_000;
+const USUAL_CHART_INSTRUCTIONS = 8;
 export const MOST_CHART_INSTRUCTIONS = 64;
 
 export class LiveModels {
@@ -54,8 +55,14 @@ export class LiveModels {
 
   constructor(private readonly session: Session) {}
 
+  /** What the models have counted is kept if this changes nothing. */
+  change(changes: Partial<LiveSettings>): void {
+    const settings = { ...this.settings, ...changes };
+    if (JSON.stringify(settings) !== JSON.stringify(this.settings)) this.settings = settings;
+  }
+
   /** The chart has that many of the latest instructions, and then the next. Take the program's output first. */
-  *view(chartInstructions = 8): Work<LiveView> {
+  *view(chartInstructions = USUAL_CHART_INSTRUCTIONS): Work<LiveView> {
     const { timeline, machine, history } = this.session;
     const analysis = yield* timeline.excursion(this.catchUp(timeline));
     const result = analysis.result();

@@ -15,6 +15,6 @@ declare namespace WebAssembly {
   }
   class Instance {
     constructor(module: Module, imports: Imports);
-    readonly exports: { readonly run: (argument: number) => number };
+    readonly exports: Readonly<Record<string, unknown>>;
   }
 }

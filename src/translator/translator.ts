@@ -111,7 +111,8 @@ class Translator implements Engine {
     const interpret = (position: number): number => this.runDelegated(position);
     this.imports = { host: { memory, table: this.table, interpret } };
     machine.code.onObservedChange = (address) => this.discardAt(address);
-    this.dispatch = new WebAssembly.Instance(dispatcher, this.imports).exports.run;
+    // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the module was built just above
+    this.dispatch = new WebAssembly.Instance(dispatcher, this.imports).exports.run as (position: number) => number;
   }
 
   advance(): void {

@@ -62,3 +62,34 @@ test("a view at a fault leaves the fault standing", () => {
   expect(viewOf(new LiveModels(session)).instructions).toBe(1);
   expect(session.history.runner.ending?.kind).toBe("fault");
 });
+
+test("the commands read as reviewed", async () => {
+  const { transcript } = debugging(FACTORIAL);
+  const text = transcript(
+    "pipeline",
+    "cache",
+    "break 32",
+    "run",
+    "stepi",
+    "pipeline",
+    "explain",
+    "info cache",
+    "cache 32:8:1",
+    "cache table+4",
+    "cache instruction",
+    "cache instruction 64:16:2",
+    "predictor 2-bit",
+    "pipeline 2 no-forwarding mem on",
+    "reverse-stepi",
+    "pipeline off",
+    "delete",
+    "continue",
+    "pipeline 2",
+    "profile",
+    "cache 100:16:1",
+    "pipeline WB",
+    "explain $t12",
+    "pr $v0",
+  );
+  await expect(text).toMatchFileSnapshot("transcripts/models.txt");
+});

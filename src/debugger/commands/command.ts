@@ -1,7 +1,9 @@
 import { countOf, quote } from "../../program/diagnostic.js";
 import type { SourceFile } from "../../program/source.js";
+import type { Block } from "../../report/models/blocks.js";
 import type { Work } from "../../runner/work.js";
 import { CommandError } from "../errors.js";
+import type { LiveModels, LiveView } from "../live-models.js";
 import type { Session } from "../session.js";
 import type { SourceLine } from "../source-map.js";
 import type { Screen } from "../views/screen.js";
@@ -10,8 +12,11 @@ import type { Screen } from "../views/screen.js";
 export interface Context {
   readonly session: Session;
   readonly screen: Screen;
+  readonly models: LiveModels;
   /** Shown at every stop. */
   readonly displays: Map<number, { readonly text: string; show(): void }>;
+  /** The models that are shown after every move, by the name of their command. */
+  readonly followed: Map<string, (view: LiveView) => Block[]>;
   /** The lines of breakpoints that were set by line, so that `reload` can follow an edit. */
   readonly breakLines: Map<number, SourceLine>;
   /** Where `list` goes on. A bare line number is in this file. */

@@ -2,12 +2,14 @@ import { closest, didYouMean } from "../../assembler/suggest.js";
 import { hex } from "../../isa/hex.js";
 import { BAD_ADDRESS, CAUSE, EPC, FLAG, FLOAT, HI, LO, STATUS } from "../../isa/registers.js";
 import { listOf, quote } from "../../program/diagnostic.js";
+import type { Work } from "../../runner/work.js";
 import { formatReal, realIn } from "../../syscalls/java-numbers.js";
 import { CommandError } from "../errors.js";
 import { slotName } from "../places.js";
 import type { Piece } from "../views/screen.js";
 import { addressText, naturalText } from "../views/values.js";
 import type { Command, Context } from "./command.js";
+import { VIEWS } from "./models.js";
 import { showFrame } from "./stack.js";
 import { showBreakpoints } from "./stopping.js";
 
@@ -51,7 +53,7 @@ function showRegisters(context: Context, words: readonly string[]): void {
     screen.say(`$pc   ${addressText(session, session.machine.pc)}`);
 }
 
-const SUBJECTS: ReadonlyMap<string, (context: Context, words: readonly string[]) => void> = new Map([
+const SUBJECTS: ReadonlyMap<string, (context: Context, words: readonly string[]) => Work<void> | void> = new Map([
   ["registers", showRegisters],
   ["all-registers", (context: Context) => showRegisters(context, ["all"])],
   ["float", (context: Context) => showRegisters(context, ["float"])],
@@ -66,6 +68,9 @@ const SUBJECTS: ReadonlyMap<string, (context: Context, words: readonly string[])
       for (const [number, { text }] of displays) screen.say(`${number}: ${text}`);
     },
   ],
+  ...VIEWS.map(
+    (view) => [view.name, (context: Context, words: readonly string[]) => view.run(context, words.join(" "))] as const,
+  ),
 ]);
 
 export const INFO: Command = {

@@ -9,6 +9,7 @@ import { CODE } from "./code.js";
 import { requireNothing, type Command } from "./command.js";
 import { INFO } from "./info.js";
 import { MEMORY } from "./memory.js";
+import { MODELS } from "./models.js";
 import { RELOAD } from "./reload.js";
 import { BACKWARDS, RUNNING } from "./running.js";
 import { STACK } from "./stack.js";
@@ -39,6 +40,7 @@ export const GROUPS: Readonly<Record<string, readonly Command[]>> = {
   "Going backwards": BACKWARDS,
   Stopping: STOPPING,
   Looking: [INFO, ...VALUES, ...MEMORY, ...CODE, ...STACK],
+  "The architecture": MODELS,
   "The session": [RELOAD, HELP, QUIT],
 };
 
@@ -47,7 +49,10 @@ export const COMMAND_NAMES: readonly string[] = COMMANDS.map(({ name }) => name)
 
 export function commandsMeant(word: string): Command[] {
   const exact = COMMANDS.filter(({ name, aliases }) => name === word || aliases?.includes(word));
-  return exact.length > 0 ? exact : COMMANDS.filter(({ name }) => name.startsWith(word));
+  const begun = COMMANDS.filter(({ name }) => name.startsWith(word));
+  // The everyday commands keep the short starts: `pr` is `print`, not `profile`.
+  const everyday = begun.filter((command) => !MODELS.includes(command));
+  return [exact, everyday].find(({ length }) => length > 0) ?? begun;
 }
 
 export function commandNamed(word: string): Command {

@@ -7,6 +7,8 @@ import type { Session } from "../session.js";
 export type Piece = string | readonly [style: keyof Palette, text: string];
 
 export class Screen {
+  /** In columns, for charts and tables. */
+  width = (): number => 80;
   private chunks: OutputChunk[] = [];
   private isMidLine = false;
 

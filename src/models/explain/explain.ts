@@ -3,6 +3,7 @@ import { DIRECTIVES, TEXT_DIRECTIVES } from "../../assembler/directives/table.js
 import { machineForms, type Form } from "../../assembler/forms/form.js";
 import { formsNamed, MNEMONICS } from "../../assembler/forms/table.js";
 import { closest, didYouMean, registerHint } from "../../assembler/suggest.js";
+import { Decoded } from "../../isa/decode.js";
 import { hex } from "../../isa/hex.js";
 import { RFE } from "../../isa/table.js";
 import { quote, type Diagnostic } from "../../program/diagnostic.js";
@@ -70,7 +71,10 @@ export function explain(written: string, isa: Isa = "mips32"): Explanation | Dia
 function wordIn(text: string): number | undefined {
   const digits = text.replace(/[ _]/g, "");
   if (/^[01]{32}$/.test(digits)) return parseInt(digits, 2);
-  if (/^[\da-f]{8}$/.test(digits) && /\d/.test(digits) && !/^[a-f]+ /.test(text)) return parseInt(digits, 16);
+  // Eight decimal digits may be either. An R-format instruction is that long in decimal, and few numbers are one by chance.
+  const isDecimal =
+    /^[1-9]\d{7}$/.test(digits) && Number(digits) >>> 26 === 0 && new Decoded(Number(digits), 0).instruction;
+  if (/^[\da-f]{8}$/.test(digits) && !isDecimal && !/^[a-f]+ /.test(text)) return parseInt(digits, 16);
   return /^(?:0x[\da-f]+|0b[01]+|-?\d+)$/.test(digits) ? Number(digits) : undefined;
 }
 
@@ -78,12 +82,23 @@ function explainNumber(word: number, text: string): Explanation | Diagnostic {
   if (word < -(2 ** 31) || word >= 2 ** 32)
     return refusal(`${quote(text)} does not fit in 32 bits`, "A word has 8 hexadecimal digits, or 32 binary ones.");
   const { start } = LAYOUTS.Default.text;
-  const explained = explainWord(word, start);
+  const explanation = wordExplanation(word, start);
+  const isBranch = new Decoded(word | 0, start).instruction?.format.at(-1)?.kind === "branch";
   const notes = [
-    ...(explained.fields.some(({ meaning }) => meaning.includes("PC")) ? [`It is taken to be at ${hex(start)}.`] : []),
-    ...(/^\d{8}$/.test(text) ? ["Eight digits are read as hexadecimal."] : []),
+    ...(isBranch ? [`It is taken to be at ${hex(start)}.`] : []),
+    ...(/^\d{8}$/.test(text) ? [`The digits are read as ${word === Number(text) ? "decimal" : "hexadecimal"}.`] : []),
   ];
-  return { ...NOTHING, kind: "word", title: explained.instruction, summary: explained.does, notes, words: [explained] };
+  return { ...explanation, notes };
+}
+
+/** Of a word in a program. `labelAt` names the target of a branch or jump. */
+export function wordExplanation(
+  word: number,
+  address: number,
+  labelAt?: (target: number) => string | undefined,
+): Explanation {
+  const explained = explainWord(word, address, (target) => labelAt?.(target) ?? hex(target));
+  return { ...NOTHING, kind: "word", title: explained.instruction, summary: explained.does, words: [explained] };
 }
 
 function explainInstruction(text: string, forms: readonly Form[], isa: Isa): Explanation | Diagnostic {
@@ -102,7 +117,7 @@ function explainInstruction(text: string, forms: readonly Form[], isa: Isa): Exp
       form.status === "machine" && form.name === words[0]!.instruction.split(" ")[0]
         ? "instruction"
         : "pseudo-instruction",
-    title: example ? form.name : text,
+    title: example ? form.name : text.replace(/ ?,(?!') ?/g, ", "),
     summary: example ? form.summary : does,
     notes,
     forms: example ? forms.map(({ name, syntax, summary, status }) => ({ name, syntax, summary, status })) : [],

@@ -39,9 +39,15 @@ export function explainStatement(text: string, isa: Isa): ExplainedStatement | D
   const isOffset = /^b/i.test(mnemonic) && Math.abs(value) <= 0x8000;
   const start = isOffset && value < 0 ? TEXT.start - 4 * value : TEXT.start;
   const target = number === undefined ? start + AHEAD : isOffset ? start + 4 + 4 * value : value;
+  const nowhere: Diagnostic = {
+    severity: "error",
+    code: "bad-address",
+    message: `no instruction can be at ${hex(target)}`,
+  };
+  if (target % 4 !== 0) return { ...nowhere, hint: "An instruction's address is a multiple of 4." };
   const definitions = labels.map((label) => `${takesLabel ? `.text ${target >>> 0}` : ".data"}\n${label}:`);
 
-  // Includes and macros have nothing to work on, and only the statement's own file is ever shown.
+  // The address is set in a file apart, so that a message finds the statement on line 1.
   const sources = [
     { path: "before", content: `.text ${start}` },
     { path: "explain", content: `${statement}\n${definitions.join("\n")}` },
@@ -49,8 +55,7 @@ export function explainStatement(text: string, isa: Isa): ExplainedStatement | D
   const { program, diagnostics } = assemble(sources, { isa });
   if (!program) {
     const error = diagnostics.find(({ severity }) => severity === "error")!;
-    if (!error.span || error.span.start <= statement.length) return error;
-    return { severity: "error", code: error.code, message: `no instruction can be at ${hex(target)}` };
+    return error.span && error.span.start > statement.length ? nowhere : error;
   }
 
   const name = (address: number): string => (address === target && number === undefined && labels[0]) || hex(address);

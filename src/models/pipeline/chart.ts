@@ -162,3 +162,14 @@ export function lastCycleOf({ firstCycle, stages }: ChartRow): number {
 export function stagesAt(rows: readonly ChartRow[], cycle: number): { stage: Stage; row: ChartRow | undefined }[] {
   return STAGES.map((stage) => ({ stage, row: rows.find((row) => row.stages[cycle - row.firstCycle] === stage) }));
 }
+
+/** Cuts a chart into pieces that each span at most that many cycles. */
+export function piecesOf(rows: readonly ChartRow[], cycles: number): ChartRow[][] {
+  const pieces: ChartRow[][] = [];
+  for (const row of rows) {
+    const piece = pieces.at(-1);
+    if (piece && (row.flushedBy || lastCycleOf(row) - piece[0]!.firstCycle < cycles)) piece.push(row);
+    else pieces.push([row]);
+  }
+  return pieces;
+}

@@ -1,0 +1,31 @@
+import { explain, isExplanation } from "../../models/explain/explain.js";
+import type { Isa } from "../../program/program.js";
+import { formatDiagnostic } from "../../report/diagnostics.js";
+import { explanationBlocks } from "../../report/models/explanation.js";
+import { reportJson } from "../assembly.js";
+import { paletteFor, write } from "../node/streams.js";
+import { STATUS, UsageError } from "../status.js";
+import { printBlocks } from "./print.js";
+
+export interface ExplainFlags {
+  readonly isa: Isa;
+  readonly json?: string;
+}
+
+export async function explainText(words: readonly string[], flags: ExplainFlags): Promise<number> {
+  const option = words.find((word) => word.startsWith("--"));
+  if (option) throw new UsageError(`unknown option '${option}'`, "`mips-run explain --help` lists the options.");
+  const text = words.join(" ");
+  const answer = explain(text, flags.isa);
+  if (isExplanation(answer)) {
+    await reportJson(flags, { diagnostics: [] }, () => answer);
+    if (flags.json !== "-") await printBlocks(explanationBlocks(answer));
+    return STATUS.success;
+  }
+  // What is left of `add $t0, $t1, $t2` or `lw $t0, 4($sp)` when a shell has had it.
+  const isEaten = !text.includes("$") && /^\s*$|[\s,],|\(\)/.test(text);
+  const hint = isEaten ? "Put it in single quotes: the shell takes $t0 for a variable of its own." : answer.hint;
+  await write("stderr", formatDiagnostic({ ...answer, hint }, await paletteFor("stderr")));
+  await reportJson(flags, { diagnostics: [answer] }, () => ({}));
+  return STATUS.usage;
+}

@@ -1,0 +1,156 @@
+import { binaryDigits, hex } from "../../isa/hex.js";
+import type { AnalysisResult } from "../../models/analysis.js";
+import type { CacheBlock, CacheResult } from "../../models/cache/cache.js";
+import { LEVEL_NAMES, LEVELS, type Level } from "../../models/cache/hierarchy.js";
+import type { AddressParts, CacheSettings } from "../../models/cache/settings.js";
+import { MISS_KINDS, type CacheAccess } from "../../models/cache/trace.js";
+import { grouped, plural } from "../../program/diagnostic.js";
+import { bar, counted, figure, percent, ranked, type Block } from "./blocks.js";
+
+const KINDS = {
+  compulsory: "Compulsory misses: the block's first use",
+  capacity: "Capacity misses: the cache is too small",
+  conflict: "Conflict misses: the set is too small",
+};
+
+const shortHex = (value: number): string => `0x${value.toString(16)}`;
+
+function shapeOf(
+  { size, blockSize, ways, sets, replacement, writePolicy, writeAllocate }: CacheSettings,
+  level: Level,
+): string {
+  const kind = ways === 1 ? "direct-mapped" : sets === 1 ? "fully associative" : `${ways}-way`;
+  const policies = [
+    ...(ways > 1 ? [replacement === "random" ? replacement : replacement.toUpperCase()] : []),
+    ...(level === "icache" ? [] : [writePolicy, writeAllocate ? "write-allocate" : "no write-allocate"]),
+  ];
+  return [`${grouped(size)} bytes`, `${blockSize}-byte blocks`, kind, plural(sets, "set"), ...policies].join(", ");
+}
+
+export function cacheSummary(cache: CacheResult, level: Level): Block[] {
+  const { accesses, hits, misses, missRate } = cache;
+  const text = `${counted(accesses, "access", "accesses")}: ${plural(hits, "hit")} and ${counted(misses, "miss", "misses")}, a miss rate of ${percent(missRate)}.`;
+  return [
+    { kind: "heading", text: LEVEL_NAMES[level], detail: shapeOf(cache, level) },
+    { kind: "text", text },
+  ];
+}
+
+export function addressBlock({ tagBits, indexBits, offsetBits }: CacheSettings, parts: AddressParts): Block {
+  const digits = binaryDigits(parts.address);
+  const fields = [
+    { name: "tag", low: indexBits + offsetBits, width: tagBits, value: parts.tag, role: "which block" },
+    { name: "index", low: offsetBits, width: indexBits, value: parts.index, role: "which set" },
+    { name: "offset", low: 0, width: offsetBits, value: parts.offset, role: "which byte" },
+  ];
+  return {
+    kind: "bits",
+    title: `How the address ${hex(parts.address)} splits`,
+    fields: fields
+      .filter(({ width }) => width > 0)
+      .map(({ name, low, width, value, role }) => ({
+        name,
+        high: low + width - 1,
+        low,
+        bits: digits.slice(32 - low - width, 32 - low),
+        value,
+        meaning: `${plural(width, "bit")}: ${role}`,
+      })),
+  };
+}
+
+export function traceBlock(title: string, trace: readonly CacheAccess[]): Block {
+  const outcomeOf = ({ outcome, evicted, wroteBack }: CacheAccess): string =>
+    (outcome === "hit" ? outcome : `${outcome} miss`) +
+    (evicted === undefined ? "" : `, ${wroteBack ? "writes back" : "evicts"} ${hex(evicted)}`);
+  return {
+    kind: "table",
+    title,
+    headings: ["Line", "Access", "Tag", "Set", "Outcome"],
+    rows: trace.map((each) => [
+      { place: each },
+      { code: `${each.kind.padEnd(5)} ${hex(each.address)}` },
+      { code: shortHex(each.tag) },
+      each.index,
+      outcomeOf(each),
+    ]),
+  };
+}
+
+/** `nameOf` gives a label for an address, if it has one. */
+export function contentsBlock(blocks: readonly CacheBlock[], nameOf: (address: number) => string | undefined): Block {
+  return {
+    kind: "table",
+    title: "Contents (age 0 is the newest in its set)",
+    headings: ["Set", "Way", "Tag", "Dirty", "Age", "Block"],
+    rows: blocks.map(({ set, way, tag, dirty, age, address }) => [
+      set,
+      way,
+      { code: shortHex(tag) },
+      dirty ? "dirty" : "",
+      age,
+      { code: `${hex(address)} ${nameOf(address) ?? ""}` },
+    ]),
+  };
+}
+
+function levelBlocks(cache: CacheResult, level: Level, traced: number): Block[] {
+  const { accesses, hits, misses, hitTime, missPenalty, averageAccessTime, fills, writeBacks, writeThroughs, trace } =
+    cache;
+  if (accesses === 0) return cacheSummary(cache, level);
+  const time = `${hitTime} + ${grouped(misses)}/${grouped(accesses)} × ${Number(missPenalty.toFixed(2))} = ${averageAccessTime.toFixed(2)} cycles`;
+  const traffic = [
+    `${plural(fills, "block")} fetched`,
+    ...(level !== "icache" && cache.writePolicy === "write-back" ? [`${grouped(writeBacks)} written back`] : []),
+    ...(writeThroughs > 0 ? [`${plural(writeThroughs, "write")} passed on`] : []),
+  ];
+  return [
+    ...cacheSummary(cache, level),
+    {
+      kind: "table",
+      headings: ["Outcome", "Accesses", "Share"],
+      rows: [
+        ["Hits", hits, bar(hits, accesses)],
+        ...MISS_KINDS.map((kind) => [KINDS[kind], cache[kind], bar(cache[kind], accesses)]),
+      ],
+    },
+    { kind: "text", text: `Average access time: ${time}. Traffic: ${traffic.join(", ")}.` },
+    addressBlock(cache, trace[0]!),
+    {
+      kind: "table",
+      title: "Misses, by line",
+      headings: ["Line", "Accesses", "Misses", "Rate", "Source"],
+      rows: ranked(cache.byLine, (line) => line.misses).map((line) => [
+        { place: line },
+        line.accesses,
+        line.misses,
+        { figure: percent(line.missRate) },
+        { code: line.source },
+      ]),
+      isRanked: true,
+    },
+    ...(cache.sets > 1 ? [{ kind: "sets", sets: cache.sets, misses: cache.missesBySet } as const] : []),
+    ...(traced > 0 && level === "cache" ? [traceBlock("The first accesses", trace.slice(0, traced))] : []),
+  ];
+}
+
+/** Every level of the first configuration, and then any others beside it. `traced` accesses are listed one by one. */
+export function cacheBlocks(result: AnalysisResult, traced: number): Block[] {
+  const levels = LEVELS.filter((level) => result[level]);
+  const blocks = levels.flatMap((level) => levelBlocks(result[level]!, level, traced));
+  const { caches } = result;
+  if (!caches) return blocks;
+  const comparisons = levels.map((level): Block => ({
+    kind: "table",
+    headings: [LEVEL_NAMES[level], "Misses", "Compulsory", "Capacity", "Conflict", "Time", "Miss rate"],
+    rows: caches.map((each) => {
+      const { name, misses, compulsory, capacity, conflict, averageAccessTime, missRate } = each[level]!;
+      return [{ code: name }, misses, compulsory, capacity, conflict, figure(averageAccessTime), { bar: missRate }];
+    }),
+  }));
+  return [
+    ...blocks,
+    { kind: "heading", text: "Caches compared", detail: "time is the average access time, in cycles" },
+    ...comparisons,
+  ];
+}

@@ -1,0 +1,39 @@
+import type { PredictorResult, PredictorSettings } from "../../models/predictor.js";
+import { share } from "../../models/settings.js";
+import { grouped, plural } from "../../program/diagnostic.js";
+import { counted, percent, type Block } from "./blocks.js";
+
+function nameOf({ kind, tableSize, historyBits }: PredictorSettings): string {
+  const table = tableSize > 0 ? `, ${counted(tableSize, "entry", "entries")}` : "";
+  return kind + table + (kind === "gshare" ? `, ${plural(historyBits, "bit")} of history` : "");
+}
+
+export function predictorBlocks(predictor: PredictorResult, compared: readonly PredictorResult[] = []): Block[] {
+  const { branches, taken, mispredictions, accuracy, byBranch } = predictor;
+  const score = `${counted(branches, "branch", "branches")}, ${grouped(taken)} taken: ${plural(mispredictions, "misprediction")}, an accuracy of ${percent(accuracy)}.`;
+  return [
+    { kind: "heading", text: "Branch prediction", detail: nameOf(predictor) },
+    { kind: "text", text: branches > 0 ? score : "No conditional branch ran." },
+    {
+      kind: "table",
+      title: "Each branch, the most mispredicted first",
+      headings: ["Line", "Runs", "Taken", "Wrong", "Accuracy", "Source"],
+      rows: byBranch
+        .toSorted((a, b) => b.mispredictions - a.mispredictions)
+        .map((branch) => [
+          { place: branch },
+          branch.executed,
+          { figure: percent(share(branch.taken, branch.executed)) },
+          branch.mispredictions,
+          { figure: percent(branch.accuracy) },
+          { code: branch.source },
+        ]),
+      isRanked: true,
+    },
+    {
+      kind: "table",
+      headings: ["Predictors compared", "Mispredictions", "Accuracy"],
+      rows: compared.map((each) => [nameOf(each), each.mispredictions, { bar: each.accuracy }]),
+    },
+  ];
+}

@@ -1,0 +1,171 @@
+// Draws a report's blocks as text.
+import type { BitField } from "../../models/explain/fields.js";
+import { grouped, plural } from "../../program/diagnostic.js";
+import { inert, NO_COLOUR, widthOf, type Palette } from "../text.js";
+import { counted, percent, type Block, type CallGraph, type Cell, type Place, type Table } from "./blocks.js";
+import { chartLines } from "./text-chart.js";
+import { fitted, wrapped } from "./text-layout.js";
+
+export interface Terminal {
+  readonly palette: Palette;
+  readonly width: number;
+  /** The most rows of a ranked table. */
+  readonly top: number;
+  readonly nameOf: (place: Place) => string;
+}
+
+export const USUAL_TERMINAL: Terminal = {
+  palette: NO_COLOUR,
+  width: 100,
+  top: 10,
+  nameOf: ({ file, line }) => `${file}:${line}`,
+};
+
+const NARROWEST_TERMINAL = 60;
+const INDENT = "  ";
+const GAP = "  ";
+const LONGEST_BAR = 24;
+const NARROWEST = 8;
+const EIGHTHS = " ▏▎▍▌▋▊▉";
+const HEIGHTS = "▁▂▃▄▅▆▇█";
+
+export function formatBlocks(blocks: readonly Block[], terminal: Terminal): string {
+  const inner = { ...terminal, width: Math.max(NARROWEST_TERMINAL, terminal.width) - INDENT.length };
+  const lines: string[] = [];
+  let previous: Block | undefined;
+  for (const block of blocks) {
+    const drawn = linesOf(block, inner);
+    if (drawn.length === 0) continue;
+    const runsOn = block.kind === "text" && (previous?.kind === "heading" || previous?.kind === "text");
+    if (previous && !runsOn) lines.push("");
+    for (const line of drawn) lines.push((block.kind === "heading" ? line : INDENT + line).trimEnd());
+    previous = block;
+  }
+  return `${lines.join("\n")}\n`;
+}
+
+function linesOf(block: Block, terminal: Terminal): string[] {
+  const { palette, width } = terminal;
+  const titled = (title: string | undefined, lines: string[]): string[] =>
+    title && lines.length > 0 ? [palette.strong(inert(title)), ...lines] : lines;
+  switch (block.kind) {
+    case "heading": {
+      const [first = "", ...rest] = wrapped(inert(block.text + (block.detail ? `: ${block.detail}` : "")), width);
+      const { length } = inert(block.text);
+      return [
+        palette.hint(palette.strong(first.slice(0, length))) + first.slice(length),
+        ...rest.map((line) => INDENT + line),
+      ];
+    }
+    case "text":
+      return wrapped(inert(block.text), width);
+    case "note":
+      return wrapped(inert(block.text), width).map((line) => palette.faint(line));
+    case "table":
+      return titled(block.title, tableLines(block, terminal));
+    case "chart":
+      return titled(block.title, chartLines(block, terminal.width, palette));
+    case "bits":
+      return titled(block.title, bitLines(block.fields, palette));
+    case "calls":
+      return titled("Call graph", callLines(block, terminal));
+    case "sets":
+      return titled("Misses, by set", setLines(block.sets, block.misses, terminal));
+  }
+}
+
+function textOf(cell: Cell, { nameOf }: Terminal): string {
+  if (typeof cell === "number") return grouped(cell);
+  if (typeof cell === "string") return inert(cell);
+  if ("bar" in cell) return percent(cell.bar);
+  return "figure" in cell ? cell.figure : inert("code" in cell ? cell.code : nameOf(cell.place));
+}
+
+function tableLines({ headings, rows: all, isRanked }: Table, terminal: Terminal): string[] {
+  const { palette, width, top } = terminal;
+  const rows = isRanked ? all.slice(0, top) : all;
+  const [sample] = rows;
+  if (!sample) return [];
+  const texts = [
+    ...(headings.length > 0 ? [headings] : []),
+    ...rows.map((row) => row.map((cell) => textOf(cell, terminal))),
+  ];
+  const widths = sample.map((_, i) => texts.reduce((widest, row) => Math.max(widest, widthOf(row[i]!)), 0));
+  const isFigure = sample.map(
+    (cell) => typeof cell === "number" || (typeof cell === "object" && ("figure" in cell || "bar" in cell)),
+  );
+  const spare = width - widths.reduce((a, b) => a + b + GAP.length);
+  // Source can be cut short, since its line is named beside it.
+  const last = sample.at(-1)!;
+  if (typeof last === "object" && "code" in last && spare < 0)
+    widths.push(Math.max(3 * NARROWEST, widths.pop()! + spare));
+
+  const lines = texts.map((row) =>
+    row.map((text, i) => (isFigure[i] ? text.padStart(widths[i]!) : fitted(text, widths[i]!))).join(GAP),
+  );
+  const heading = headings.length > 0 ? [palette.faint(lines.shift()!.trimEnd())] : [];
+  const barWidth = Math.max(NARROWEST, Math.min(LONGEST_BAR, spare - 1));
+  const barOf = (cell: Cell): string =>
+    typeof cell === "object" && "bar" in cell ? ` ${palette.hint(barText(cell.bar * barWidth))}` : "";
+  const more = all.length > rows.length ? [palette.faint(`… and ${grouped(all.length - rows.length)} more`)] : [];
+  return [...heading, ...lines.map((line, i) => line + barOf(rows[i]!.at(-1)!)), ...more];
+}
+
+/** Anything above 0 shows. */
+function barText(length: number): string {
+  const eighths = Math.ceil(8 * length);
+  return ("█".repeat(eighths >> 3) + EIGHTHS[eighths & 7]!).trimEnd();
+}
+
+function bitLines(fields: readonly BitField[], palette: Palette): string[] {
+  const columns = [
+    ["bits", "field", "binary", "decimal", "meaning"],
+    ...fields.map(({ high, low, name, bits, value, meaning }) => [
+      high === low ? `${low}` : `${high}-${low}`,
+      name,
+      bits,
+      String(value),
+      meaning,
+    ]),
+  ];
+  const widths = columns.map((column) => Math.max(...column.map(widthOf)));
+  return columns[0]!.map((label, row) => {
+    const [, ...cells] = columns.map((column, i) => fitted(column[row]!, widths[i]!));
+    const text = cells.join(GAP).trimEnd();
+    return palette.faint(label.padEnd(widths[0]!)) + GAP + (label === "binary" ? palette.hint(text) : text);
+  });
+}
+
+/** A tree, in which a routine's own calls are listed only where it first appears. */
+function callLines({ routines, callGraph }: CallGraph, { palette, top }: Terminal): string[] {
+  const { name, address } = routines[0]!;
+  const lines = [inert(name)];
+  const most = 4 * top;
+  const listed = new Set([address]);
+  const visit = (caller: number, indent: string): void => {
+    const edges = callGraph.filter(({ callerAddress }) => callerAddress === caller);
+    edges.forEach(({ callee, calleeAddress, calls }, i) => {
+      if (lines.length > most) return;
+      const isLast = i === edges.length - 1;
+      const note = plural(calls, "call") + (calleeAddress === caller ? ", recursive" : "");
+      lines.push(`${palette.faint(indent + (isLast ? "└─ " : "├─ "))}${inert(callee)}  ${palette.faint(note)}`);
+      if (listed.has(calleeAddress)) return;
+      listed.add(calleeAddress);
+      visit(calleeAddress, indent + (isLast ? "   " : "│  "));
+    });
+  };
+  visit(address, "");
+  const unshown = callGraph.length + 1 - lines.length;
+  return unshown > 0 ? [...lines, palette.faint(`… and ${grouped(unshown)} more`)] : lines;
+}
+
+function setLines(sets: number, misses: readonly number[], { palette }: Terminal): string[] {
+  const group = Math.max(1, misses.length / 64);
+  const sums = Array.from({ length: misses.length / group }, (_, i) =>
+    misses.slice(i * group, (i + 1) * group).reduce((a, b) => a + b),
+  );
+  const most = Math.max(...sums);
+  const bars = sums.map((sum) => (sum === 0 ? "·" : HEIGHTS[Math.ceil((8 * sum) / most) - 1]!));
+  const scale = `the tallest is ${counted(most, "miss", "misses")}${sets > sums.length ? `, in ${sets / sums.length} sets` : ""}`;
+  return [`0 ${palette.hint(bars.join(""))} ${sets - 1}`, palette.faint(scale)];
+}

@@ -1,0 +1,94 @@
+// The pipeline's chart as text. It is cut into pieces that fit the terminal, each with its own cycles.
+import { isHeld, lastCycleOf, piecesOf, type ChartRow } from "../../models/pipeline/chart.js";
+import { grouped } from "../../program/diagnostic.js";
+import { inert, widthOf, type Palette } from "../text.js";
+import type { ChartBlock } from "./blocks.js";
+import { eventsOf } from "./pipeline.js";
+import { fitted, wrapped } from "./text-layout.js";
+
+const CELL = 4;
+const WIDEST_INSTRUCTION = 26;
+const KEY = "Lower case: held in that stage. ×: flushed. ┐ to └: a value is forwarded.";
+
+export function chartLines({ rows, now, mayShrink }: ChartBlock, width: number, palette: Palette): string[] {
+  const numberOf = (row: ChartRow): string =>
+    row.number === undefined ? "" : row.firstCycle === now ? "=>" : grouped(row.number);
+  const widest = (textOf: (row: ChartRow) => string): number => Math.max(...rows.map((row) => widthOf(textOf(row))));
+  const numberWidth = widest(numberOf);
+  const textWidth = Math.min(
+    WIDEST_INSTRUCTION,
+    Math.max(
+      16,
+      widest(({ instruction }) => inert(instruction)),
+    ),
+  );
+  const lineWidth = Math.max(
+    "line".length,
+    widest(({ line }) => String(line)),
+  );
+  const labelWidth = numberWidth + 1 + lineWidth + 2 + textWidth;
+
+  const room = Math.floor((width - labelWidth - 1) / CELL);
+  const end = Math.max(...rows.map(lastCycleOf));
+  const start = mayShrink ? rows.findIndex((row) => !row.flushedBy && end - row.firstCycle < room) : 0;
+
+  const lines: string[] = [];
+  for (const piece of piecesOf(rows.slice(Math.max(0, start)), room)) {
+    const first = piece[0]!.firstCycle;
+    const cycles = Array.from({ length: Math.max(...piece.map(lastCycleOf)) + 1 - first }, (_, i) => first + i);
+    // Only the last digits of a cycle fit over its column.
+    const heading = cycles.map(
+      (cycle) => ` ${(cycle < 1000 ? String(cycle) : `'${String(cycle).slice(-2)}`).padEnd(CELL - 1)}`,
+    );
+    if (lines.length > 0) lines.push("");
+    const corner = `cycle${first >= 1000 ? ` ${grouped(first)}` : ""}`.padStart(textWidth);
+    const left = `${"#".padStart(numberWidth)} ${"line".padStart(lineWidth)}  ${corner}`;
+    lines.push(palette.faint(`${left} ${heading.join("")}`.trimEnd()));
+    const paths = pathsOf(piece);
+    piece.forEach((row, index) => {
+      const line = palette.faint(String(row.line || "").padStart(lineWidth));
+      const label = `${numberOf(row).padStart(numberWidth)} ${line}  ${fitted(inert(row.instruction), textWidth)} `;
+      const cells = cycles.map((cycle) => {
+        const path = paths.get(`${index} ${cycle}`);
+        return (path ? palette.changed(path) : " ") + cellOf(row, cycle, palette);
+      });
+      lines.push((row.flushedBy ? palette.faint(label) : label) + cells.join(""));
+    });
+    for (const row of piece) {
+      const events = row.flushedBy ? [] : eventsOf(row);
+      if (events.length > 0) lines.push(palette.faint(`#${grouped(row.number!)} ${events.join("; ")}`));
+    }
+  }
+  return [...lines, ...wrapped(KEY, width).map((line) => palette.faint(line))];
+}
+
+function cellOf(row: ChartRow, cycle: number, palette: Palette): string {
+  const index = cycle - row.firstCycle;
+  const stage = row.stages[index];
+  if (!stage) return row.flushedBy && index === row.stages.length ? `${palette.error("×")}  ` : "   ";
+  const text = stage.padEnd(CELL - 1);
+  return isHeld(row, index) ? palette.warning(text.toLowerCase()) : row.flushedBy ? palette.faint(text) : text;
+}
+
+/** A forwarded value runs down the gap before the cycle that uses it. The keys are `ROW CYCLE`. */
+function pathsOf(piece: readonly ChartRow[]): Map<string, string> {
+  const ends = new Map<number, Map<number, "gives" | "takes">>();
+  piece.forEach(({ forwards }, index) => {
+    for (const { cycle, producer } of forwards) {
+      const giver = piece.findIndex(({ number }) => number === producer);
+      ends.set(
+        cycle,
+        (ends.get(cycle) ?? new Map<number, "gives" | "takes">()).set(giver, "gives").set(index, "takes"),
+      );
+    }
+  });
+  const paths = new Map<string, string>();
+  for (const [cycle, roles] of ends) {
+    const [top, bottom] = [Math.min(...roles.keys()), Math.max(...roles.keys())];
+    for (let index = top; index <= bottom; index++) {
+      const between = { gives: "┤", takes: "├", passes: "│" }[roles.get(index) ?? "passes"];
+      paths.set(`${index} ${cycle}`, index === top ? "┐" : index === bottom ? "└" : between);
+    }
+  }
+  return paths;
+}
