@@ -5,7 +5,7 @@ import type { InputKind } from "../machine/trap.js";
 import type { Ending, Runner } from "../runner/runner.js";
 import { Interruption, runToEnd, type Wait, type Work } from "../runner/work.js";
 import type { InputListener, InputSource, StandardInput } from "./node/standard-input.js";
-import { write } from "./node/streams.js";
+import { sharesTerminal, write } from "./node/streams.js";
 
 const SLICE_MILLISECONDS = 15;
 /** How long a poll of the keyboard waits for a pipe, so that keys already on their way are not missed. */
@@ -78,7 +78,7 @@ export class Driver implements InputListener {
 
   private async flush(): Promise<void> {
     for (const { stream, bytes } of this.port.takeOutput()) {
-      this.endsMidLine = bytes.at(-1) !== "\n".charCodeAt(0);
+      this.endsMidLine = endsMidLine(bytes);
       const written = write(stream, bytes);
       await this.until((done) => void written.then(done), false);
     }
@@ -104,21 +104,35 @@ export class Driver implements InputListener {
   }
 }
 
+function endsMidLine(bytes: Uint8Array): boolean {
+  return bytes.at(-1) !== "\n".charCodeAt(0);
+}
+
 export type Outcome = Ending | { readonly kind: "interrupted" };
 
-/** Runs a program to its end, or to Ctrl-C. With `outputTo`, all that it prints goes to that stream. */
+/**
+ * Runs a program to its end, or to Ctrl-C. With `outputTo`, all that it prints goes to that stream. What is put in
+ * `messages` meanwhile is shown after the output so far.
+ */
 export async function runProgram(
   runner: Runner,
   input: StandardInput,
   outputTo?: StreamName,
+  messages: string[] = [],
 ): Promise<{ outcome: Outcome; endsMidLine: boolean }> {
   const { machine } = runner;
   const port: Port = {
     feed: (piece) => machine.input.feed(piece),
-    isOutputFull: () => machine.output.isFull,
-    takeOutput: () => machine.output.take().map(({ stream, bytes }) => ({ stream: outputTo ?? stream, bytes })),
+    isOutputFull: () => machine.output.isFull || messages.length > 0,
+    takeOutput: () => {
+      const chunks = machine.output.take().map(({ stream, bytes }) => ({ stream: outputTo ?? stream, bytes }));
+      if (messages.length === 0) return chunks;
+      const isMidLine = chunks.length > 0 ? endsMidLine(chunks.at(-1)!.bytes) : driver.endsMidLine;
+      const text = (isMidLine && sharesTerminal() ? "\n" : "") + messages.splice(0).join("");
+      return [...chunks, { stream: "stderr", bytes: new TextEncoder().encode(text) }];
+    },
   };
-  const driver = new Driver(port, input);
+  const driver: Driver = new Driver(port, input);
   try {
     return { outcome: await driver.drive(runToEnd(runner)), endsMidLine: driver.endsMidLine };
   } catch (thrown) {

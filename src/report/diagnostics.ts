@@ -31,7 +31,8 @@ export function formatDiagnostic(diagnostic: Diagnostic | Fault, palette: Palett
     if (written !== span) lines.push(...notes(macroTrail(span)), ...excerpt(span, palette[severity], palette));
     lines.push(...notes(shortened(trailOf(written).map((step) => `included from ${placeOf(step.span)}`))));
   }
-  if ("calls" in diagnostic) lines.push(...notes(callLines(diagnostic)));
+  if ("calls" in diagnostic)
+    lines.push(...notes(callLines(diagnostic)), ...(diagnostic.origins ?? []).map((origin) => `  ${inert(origin)}`));
   if (hint) lines.push(`  ${palette.hint("hint:")} ${inert(hint)}`);
   return `${lines.join("\n")}\n`;
 }

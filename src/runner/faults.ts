@@ -14,6 +14,8 @@ import { callChain, type CallChain } from "./call-chain.js";
 export interface Fault extends Diagnostic, CallChain {
   /** Of the instruction at fault. */
   readonly address: number;
+  /** Where the values came from, a sentence each. */
+  readonly origins?: readonly string[];
 }
 
 type Wording = Pick<Diagnostic, "code" | "message" | "hint">;

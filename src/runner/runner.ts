@@ -5,7 +5,6 @@ import { Interpreter } from "../machine/interpreter.js";
 import { Machine, type Engine } from "../machine/machine.js";
 import { restoreAll, type Restore } from "../machine/storage.js";
 import { Blocked, Trap, type InputKind } from "../machine/trap.js";
-import { plural } from "../program/diagnostic.js";
 import { contains, endOf } from "../program/layout.js";
 import type { Program } from "../program/program.js";
 import { closeFile } from "../syscalls/files.js";
@@ -13,7 +12,8 @@ import type { Host, System } from "../syscalls/service.js";
 import { createSystem, PRINTING_SERVICES, printLate, saveSystem, syscall } from "../syscalls/table.js";
 import { TieredEngine } from "../translator/translator.js";
 import { passArguments } from "./arguments.js";
-import { explainBadJump, explainProblem, faultAt, type Fault } from "./faults.js";
+import { explainBadJump, explainProblem, type Fault } from "./faults.js";
+import { explainStepLimit } from "./step-limit.js";
 
 // Return addresses at which no layout has code.
 const ENTRY_RETURN = -4;
@@ -158,9 +158,7 @@ export class Runner {
     }
     if (!machine.code.fetch(machine.pc)) return this.leftTheCode();
     if (machine.steps < this.maxSteps) return { kind: "paused" };
-    const message = `stopped here at the step limit, after ${plural(machine.steps, "instruction")}`;
-    const hint = "If the program should have ended by now, look at the condition of the loop around this line.";
-    return { kind: "limit", fault: faultAt(machine, machine.pc, { code: "step-limit", message, hint }) };
+    return { kind: "limit", fault: explainStepLimit(machine) };
   }
 
   private leftTheCode(): Ending {

@@ -6,7 +6,7 @@ import { endOfInput } from "../machine/trap.js";
 import { quote } from "../program/diagnostic.js";
 import { decodeLine, storeLine } from "./buffers.js";
 import { formatReal, parseInteger, parseReal, putReal, realIn } from "./java-numbers.js";
-import { failure, type Service } from "./service.js";
+import { failure, stringIn, stringOut, type Service } from "./service.js";
 
 /** As in MARS, what comes before a bad address is printed. */
 export function printString({ memory, output }: Machine, address: number): void {
@@ -63,17 +63,26 @@ function readCharacter(machine: Machine): number {
 }
 
 function printing(number: number, name: string, does: string, print: NonNullable<Service["print"]>): Service {
-  return { number, name, takes: "$a0", does, print, run: ({ machine }, r) => print(machine.output, r[A0]!) };
+  return {
+    number,
+    name,
+    takes: "$a0",
+    does,
+    uses: [A0],
+    print,
+    run: ({ machine }, r) => print(machine.output, r[A0]!),
+  };
 }
 
 // prettier-ignore
 export const CONSOLE_SERVICES: readonly Service[] = [
   printing(1, "print_int", "Prints an integer", (output, value) => output.printInteger(value)),
   { number: 2, name: "print_float", takes: "$f12", does: "Prints a single",
-    run: ({ machine }, r) => machine.output.printAscii(formatReal(realIn(r, F12, "single"), "single")) },
+    uses: [F12], run: ({ machine }, r) => machine.output.printAscii(formatReal(realIn(r, F12, "single"), "single")) },
   { number: 3, name: "print_double", takes: "$f12", does: "Prints a double",
-    run: ({ machine }, r) => machine.output.printAscii(formatReal(realIn(r, F12, "double"), "double")) },
+    uses: [F12, F12 + 1], run: ({ machine }, r) => machine.output.printAscii(formatReal(realIn(r, F12, "double"), "double")) },
   { number: 4, name: "print_string", takes: "$a0 = address", does: "Prints up to the first zero byte",
+    uses: [A0], buffers: [stringIn(A0)],
     run: ({ machine }, r) => printString(machine, r[A0]!) },
   { number: 5, name: "read_int", takes: "", does: "Reads a line; $v0 = the integer on it",
     gives: [V0], run: ({ machine }, r) => { r[V0] = readInteger(machine); } },
@@ -83,6 +92,7 @@ export const CONSOLE_SERVICES: readonly Service[] = [
     gives: [F0, F0 + 1], run: ({ machine }) => readReal(machine, "double") },
   { number: 8, name: "read_string", takes: "$a0 = buffer, $a1 = its size",
     does: "Reads a line, and stores what fits, a newline if there is room, and a zero",
+    uses: [A0, A1], buffers: [stringOut(A0)],
     run: ({ machine }, r) => storeLine(machine, readLine(machine, "a line of text"), r[A0]!, r[A1]!) },
   printing(11, "print_char", "Prints the character in the low byte", (output, value) => output.printByte(value & 0xff)),
   { number: 12, name: "read_char", takes: "", does: "$v0 = one key (in the `mars` dialect, the first character of a line)",

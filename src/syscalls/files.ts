@@ -1,7 +1,7 @@
 import { A0, A1, A2, V0 } from "../isa/registers.js";
 import { SEGMENT_SIZE } from "../program/layout.js";
 import { readBuffer, readString, writeBuffer } from "./buffers.js";
-import type { OpenMode, Service, System } from "./service.js";
+import { stringIn, type OpenMode, type Service, type System } from "./service.js";
 
 const FAILED = -1;
 const [STDIN, STDOUT, STDERR] = [0, 1, 2];
@@ -56,11 +56,14 @@ function slow(run: Service["run"]): Service["run"] {
 // prettier-ignore
 export const FILE_SERVICES: readonly Service[] = [
   { number: 13, name: "open", takes: "$a0 = path, $a1 = 0 to read, 1 to write, 9 to append", does: "$v0 = a descriptor, or -1",
+    uses: [A0, A1], buffers: [stringIn(A0)],
     gives: [V0], run: slow((system, r) => { r[V0] = open(system, r[A0]!, r[A1]!); }) },
   { number: 14, name: "read", takes: "$a0 = descriptor, $a1 = buffer, $a2 = size", does: "$v0 = the bytes read, 0 at the end, or -1",
+    uses: [A0, A1, A2], buffers: [{ slot: A1, access: "store", extent: "result" }],
     gives: [V0], run: slow((system, r) => { r[V0] = read(system, r[A0]!, r[A1]!, r[A2]!); }) },
   { number: 15, name: "write", takes: "$a0 = descriptor, $a1 = buffer, $a2 = size", does: "$v0 = the bytes written, or -1",
+    uses: [A0, A1, A2], buffers: [{ slot: A1, access: "load", extent: "result" }],
     gives: [V0], run: slow((system, r) => { r[V0] = write(system, r[A0]!, r[A1]!, r[A2]!); }) },
   { number: 16, name: "close", takes: "$a0 = descriptor", does: "Closes a file",
-    run: (system, r) => closeFile(system, r[A0]!) },
+    uses: [A0], run: (system, r) => closeFile(system, r[A0]!) },
 ];

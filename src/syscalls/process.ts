@@ -1,6 +1,6 @@
 // Memory, time and the end of the run.
 import { hex } from "../isa/hex.js";
-import { A0, A1, V0 } from "../isa/registers.js";
+import { A0, A1, A2, A3, V0 } from "../isa/registers.js";
 import type { Machine } from "../machine/machine.js";
 import { grouped, plural } from "../program/diagnostic.js";
 import { endOf } from "../program/layout.js";
@@ -31,17 +31,17 @@ function sleep(machine: Machine, milliseconds: number): void {
 // prettier-ignore
 export const PROCESS_SERVICES: readonly Service[] = [
   { number: 9, name: "sbrk", takes: "$a0 = size", does: "$v0 = the address of that many new bytes on the heap",
-    gives: [V0], run: (system, r) => { r[V0] = allocate(system, r[A0]!); } },
+    uses: [A0], gives: [V0], run: (system, r) => { r[V0] = allocate(system, r[A0]!); } },
   { number: 10, name: "exit", takes: "", does: "Ends the run with status 0",
     run: ({ machine }) => machine.halt({ kind: "exit", status: 0 }) },
   { number: 17, name: "exit2", takes: "$a0", does: "Ends the run with the low byte as its status",
-    run: ({ machine }, r) => machine.halt({ kind: "exit", status: r[A0]! & 0xff }) },
+    uses: [A0], run: ({ machine }, r) => machine.halt({ kind: "exit", status: r[A0]! & 0xff }) },
   { number: 30, name: "time", takes: "", does: "$a0 (low) and $a1 (high) = milliseconds since 1970",
     gives: [A0, A1], run: ({ host }, r) => { const now = host.now(); r[A0] = now; r[A1] = now / 2 ** 32; } },
   { number: 31, name: "midi_out", takes: "$a0 to $a3 = pitch, duration, instrument, volume", does: "Makes no sound, and goes on",
-    run: () => {} },
+    uses: [A0, A1, A2, A3], run: () => {} },
   { number: 32, name: "sleep", takes: "$a0 = milliseconds", does: "Waits",
-    run: ({ machine }, r) => sleep(machine, r[A0]!) },
+    uses: [A0], run: ({ machine }, r) => sleep(machine, r[A0]!) },
   { number: 33, name: "midi_out_sync", takes: "As 31", does: "Makes no sound, and waits for the duration",
-    run: ({ machine }, r) => sleep(machine, r[A1]! < 0 ? USUAL_NOTE_MILLISECONDS : r[A1]!) },
+    uses: [A0, A1, A2, A3], run: ({ machine }, r) => sleep(machine, r[A1]! < 0 ? USUAL_NOTE_MILLISECONDS : r[A1]!) },
 ];

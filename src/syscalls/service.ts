@@ -1,6 +1,6 @@
 import type { Machine } from "../machine/machine.js";
 import type { Output } from "../machine/output.js";
-import { Trap } from "../machine/trap.js";
+import { Trap, type Access } from "../machine/trap.js";
 import type { JavaRandom } from "./java-random.js";
 
 export type OpenMode = "read" | "write" | "append";
@@ -40,11 +40,25 @@ export interface System {
   dialogWasCancelled: boolean;
 }
 
+/** Memory that a service reaches through a register. */
+export interface BufferUse {
+  readonly slot: number;
+  readonly access: Access;
+  /** Afterwards it holds a string with its zero, or as many bytes as `$v0` says. */
+  readonly extent: "string" | "result";
+}
+
+export const stringIn = (slot: number): BufferUse => ({ slot, access: "load", extent: "string" });
+export const stringOut = (slot: number): BufferUse => ({ slot, access: "store", extent: "string" });
+
 export interface Service {
   readonly number: number;
   readonly name: string;
   readonly takes: string;
   readonly does: string;
+  /** The slots of the registers whose values matter to it. A random stream may have any number, so that is left out. */
+  readonly uses?: readonly number[];
+  readonly buffers?: readonly BufferUse[];
   /** The slots of the registers that it always sets. */
   readonly gives?: readonly number[];
   run(system: System, registers: Int32Array): void;

@@ -2,18 +2,19 @@ import type { Command } from "commander";
 import { grouped } from "../../program/diagnostic.js";
 import { Runner } from "../../runner/runner.js";
 import { assembleAndReport, reportJson, withJsonOption } from "../assembly.js";
+import { checkOptionsOf, withCheckOptions, type CheckFlags } from "../checking.js";
 import { StandardInput } from "../node/standard-input.js";
 import { write } from "../node/streams.js";
 import { runAndExplain } from "../outcome.js";
 import { runOptionsOf, withBundled, withRunningOptions, type RunningFlags } from "../running.js";
 import { STATUS } from "../status.js";
 
-interface RunFlags extends RunningFlags {
+interface RunFlags extends RunningFlags, CheckFlags {
   readonly stats?: true;
 }
 
 export function defineRun(command: Command, programArguments: readonly string[]): void {
-  withJsonOption(withRunningOptions(command))
+  withJsonOption(withRunningOptions(withCheckOptions(command)))
     .description("assemble and run (the default command)")
     .option("--stats", "print the number of instructions, the time and the rate")
     .action(async (names: string[], flags: RunFlags) => {
@@ -30,7 +31,9 @@ async function run(names: readonly string[], flags: RunFlags, programArguments: 
   }
 
   const runner = new Runner(assembled.program, runOptionsOf(flags, programArguments));
-  const { report, seconds } = await runAndExplain(runner, input);
+  const check = checkOptionsOf(flags);
+  const checking = check && (await (await import("../checked-run.js")).beginChecking(runner, check));
+  const { report, seconds } = await runAndExplain(runner, input, undefined, checking);
   if (flags.stats) await write("stderr", statistics(report.instructions, seconds));
   await reportJson(flags, assembled, () => report);
   return report.status;

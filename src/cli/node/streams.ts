@@ -11,6 +11,11 @@ export function write(name: StreamName, data: string | Uint8Array): Promise<void
   return new Promise((resolve) => stream.write(data, () => resolve()));
 }
 
+/** Whether a message would land in the middle of a line that the program has begun. */
+export function sharesTerminal(): boolean {
+  return process.stdout.isTTY && process.stderr.isTTY;
+}
+
 /** A reader that has seen enough, such as `head`, is no error. */
 function giveUp(error: NodeJS.ErrnoException): void {
   if (error.code === "EPIPE" || error.code === "ECONNRESET") process.exit(STATUS.success);

@@ -1,0 +1,178 @@
+// Accesses outside the memory that an address was meant for: a label's data, the heap, or the stack above $sp.
+import { effectsOf } from "../isa/effects.js";
+import { hex } from "../isa/hex.js";
+import { SP } from "../isa/registers.js";
+import type { Access } from "../machine/trap.js";
+import { grouped, plural, quote } from "../program/diagnostic.js";
+import { contains, dataRangeAt, endOf } from "../program/layout.js";
+import type { Label, Program } from "../program/program.js";
+import { outsideMacros, placeOf } from "../program/source.js";
+import type { Plan } from "./plan.js";
+import { CODE_ADDRESS, FIRST_LABEL, HEAP_ADDRESS, PLAIN } from "./shadow.js";
+import type { Watch } from "./watch.js";
+
+interface Extent {
+  readonly label: Label;
+  readonly start: number;
+  readonly size: number;
+  /** The label of what follows. */
+  readonly next: Label | undefined;
+}
+
+const VERBS = { load: "reads", store: "writes" };
+/** A push may store first and move $sp within this many instructions. */
+const LONGEST_PUSH = 24;
+const MOST_BLOCKS = 1 << 16;
+
+export class Bounds {
+  private readonly extents: Extent[] = [];
+  private readonly tags = new Map<Label, number>();
+  private readonly sorted: readonly Label[];
+  /** Each piece of the heap, with the syscall that made it. A run of them from one line counts as one. */
+  private readonly blocks: { readonly start: number; readonly site: number }[] = [];
+  private readonly heapBase: number;
+  private readonly stackStart: number;
+  private readonly stackEnd: number;
+
+  constructor(private readonly watch: Watch) {
+    const { labels, layout, dataEnd } = watch.machine.program;
+    this.sorted = labels.toSorted((a, b) => a.address - b.address);
+    this.heapBase = Math.max(layout.heapBase, dataEnd);
+    // In the compact layouts the stack and the heap share one range.
+    this.stackStart = layout.stack.size > 0 ? layout.stack.start : (this.heapBase + layout.stackBase) >> 1;
+    this.stackEnd = layout.stackBase + 3;
+  }
+
+  get stackFloor(): number {
+    return Math.max(this.stackStart, this.watch.system.heapEnd);
+  }
+
+  isStack(address: number): boolean {
+    return address >= this.stackStart && address <= this.stackEnd && address >= this.watch.system.heapEnd;
+  }
+
+  /** The tag of an address made from the label. */
+  tagOf(label: Label): number {
+    if (!this.tags.has(label)) {
+      const { program } = this.watch.machine;
+      const extent = dataRangeAt(program.layout, label.address) && extentOf(label, this.sorted, program);
+      const other = this.watch.machine.code.fetch(label.address | 0) ? CODE_ADDRESS : PLAIN;
+      this.tags.set(label, extent ? FIRST_LABEL + this.extents.push(extent) - 1 : other);
+    }
+    return this.tags.get(label)!;
+  }
+
+  noteBlock(start: number, site: number): void {
+    if (this.blocks.at(-1)?.site !== site && this.blocks.length < MOST_BLOCKS) this.blocks.push({ start, site });
+  }
+
+  describeBlock(address: number): string {
+    const block = this.blocks.findLast(({ start }) => start <= address);
+    return block ? `sbrk gave it, at ${this.watch.findings.place(block.site)}` : "the program started";
+  }
+
+  /** Whether the access is in bounds. `tag` is that of the address that it was reached from. */
+  check(plan: Plan, access: Access, tag: number, address: number, size: number): boolean {
+    const { machine, system } = this.watch;
+    if (tag >= FIRST_LABEL) {
+      const extent = this.extents[tag - FIRST_LABEL]!;
+      const offset = (address - extent.start) | 0;
+      return (offset >= 0 && offset + size <= extent.size) || this.outsideLabel(plan, access, extent, offset, size);
+    }
+    if (this.isStack(address)) return address >= machine.registers[SP]! || this.belowStack(plan, access, address);
+    // A bitmap display is often put at the heap's start, by number and without sbrk.
+    const isHeap = tag === HEAP_ADDRESS && address >= this.heapBase;
+    return !isHeap || address + size <= system.heapEnd || this.pastHeap(plan, access, address, size);
+  }
+
+  /** An access that will fault needs no finding as well. */
+  private isNew(plan: Plan, address: number): boolean {
+    if (plan.strayed || !dataRangeAt(this.watch.machine.program.layout, address)) return false;
+    return (plan.strayed = true);
+  }
+
+  private outsideLabel(
+    plan: Plan,
+    access: Access,
+    { label, start, size, next }: Extent,
+    offset: number,
+    width: number,
+  ): false {
+    // Only the element just before the start is a slip. Further back, the label marks the top of something that grows down.
+    if (!this.isNew(plan, start + offset) || offset < -width) return false;
+    const { findings } = this.watch;
+    findings.add("out-of-bounds", `${findings.place(plan.address)} ${start}`, [plan.address], () => {
+      const name = quote(label.name);
+      const reach = width === 1 ? `byte ${grouped(offset)}` : `bytes ${offset} to ${offset + width - 1}`;
+      const isInNext = next && offset >= 0 && start + offset + width > (next.address | 0);
+      const count = plan.width > 1 && size % plan.width === 0 ? size / plan.width : 0;
+      const elements = count > 1 ? ` Its ${grouped(count)} elements are at offsets 0 to ${size - plan.width}.` : "";
+      return {
+        message: `this ${VERBS[access]} ${offset < 0 ? "before the start" : "past the end"} of ${name}: ${offset < 0 ? `at offset ${offset}` : `${reach}, when it has ${plural(size, "byte")}`}`,
+        origins: [
+          `The address was made from ${name}, which is defined at ${placeOf(outsideMacros(label.span))}.`,
+          isInNext ? `What follows it in memory is ${quote(next.name)}.` : undefined,
+        ],
+        hint:
+          plan.width > 0
+            ? `Check the index, and where the loop stops.${elements} \`.space\` counts bytes, and a word takes 4.`
+            : access === "load"
+              ? "A string ends at a zero byte: use `.asciiz`, or store a zero after the last character."
+              : "Make the buffer as large as the size that the syscall is given.",
+      };
+    });
+    return false;
+  }
+
+  private belowStack(plan: Plan, access: Access, address: number): boolean {
+    const { findings, machine, shadow, frames } = this.watch;
+    if (access === "store" && !plan.strayed && this.isPush(plan)) return true;
+    if (!this.isNew(plan, address)) return false;
+    findings.add("below-sp", frames.current.entry, [plan.address], () => ({
+      message: `this ${VERBS[access]} the stack ${plural(machine.registers[SP]! - address, "byte")} below $sp, where nothing is safe`,
+      origins: [
+        `The address is ${hex(address)}. $sp ${machine.code.fetch(shadow.writers[SP]!) ? `was last moved at ${findings.place(shadow.writers[SP]!)}` : "has not been moved"}.`,
+      ],
+      hint: "The next call would overwrite it. Subtract from $sp first, use offsets of 0 or more, and add it back only when you have finished.",
+    }));
+    return false;
+  }
+
+  /** Whether $sp is moved down before anything else could use the stack. */
+  private isPush({ address }: Plan): boolean {
+    for (let i = 1; i <= LONGEST_PUSH; i++) {
+      const decoded = this.watch.machine.code.fetch(address + 4 * i);
+      const effects = decoded && effectsOf(decoded);
+      if (!effects || effects.transfer || effects.isSyscall) break;
+      if (effects.writes.some(({ slot }) => slot === SP))
+        return !decoded.instruction!.name.startsWith("addi") || decoded.signed < 0;
+    }
+    return false;
+  }
+
+  private pastHeap(plan: Plan, access: Access, address: number, size: number): false {
+    const { findings, system } = this.watch;
+    if (!this.isNew(plan, address)) return false;
+    findings.add("past-heap", findings.place(plan.address), [plan.address], () => ({
+      message: `this ${VERBS[access]} ${plural(address + size - system.heapEnd, "byte")} past the end of the heap`,
+      origins: [
+        `The heap has ended at ${hex(system.heapEnd)} since ${this.describeBlock(address).replace(" it,", " its last piece,")}.`,
+      ],
+      hint: "Ask sbrk for enough: it counts bytes, and a word takes 4. Then check the index, and where the loop stops.",
+    }));
+    return false;
+  }
+}
+
+/** Up to the next label. Undefined for a label that only marks a place, such as the end of an array or the start of its rows. */
+function extentOf(label: Label, sorted: readonly Label[], { dataEnd, layout }: Program): Extent | undefined {
+  const { address } = label;
+  const range = dataRangeAt(layout, address)!;
+  const following = sorted[sorted.indexOf(label) + 1];
+  const next = following && contains(range, following.address) ? following : undefined;
+  const isLast = address <= dataEnd && address >= layout.dataBase && (!next || next.address > dataEnd);
+  const size = (isLast ? dataEnd : (next?.address ?? endOf(range))) - address;
+  // `row0`, `row1` and so on name the parts of one table.
+  const isRow = label.name.endsWith("0") && next?.name === `${label.name.slice(0, -1)}1`;
+  return size > 0 && !isRow ? { label, start: address | 0, size, next } : undefined;
+}

@@ -1,0 +1,207 @@
+// `--check`: watches a run, and hands each instruction, call and return to the checks that it concerns.
+import type { Decoded } from "../isa/decode.js";
+import { RA, SP, V0 } from "../isa/registers.js";
+import type { Machine, Watcher } from "../machine/machine.js";
+import type { Runner } from "../runner/runner.js";
+import type { Service } from "../syscalls/service.js";
+import { serviceNumbered } from "../syscalls/table.js";
+import { Bounds } from "./bounds.js";
+import { ARGUMENTS } from "./convention.js";
+import { Doubts } from "./doubts.js";
+import { reportFallThrough } from "./fall-through.js";
+import { Findings } from "./findings.js";
+import { Frames } from "./frames.js";
+import { Leaks } from "./leaks.js";
+import type { CheckName } from "./names.js";
+import { FLOW, Plan } from "./plan.js";
+import { Returns } from "./returns.js";
+import { Routines } from "./routines.js";
+import { SavedRegisters } from "./saved-registers.js";
+import { Seeds } from "./seeds.js";
+import { NOWHERE, PLAIN, Shadow } from "./shadow.js";
+import { Temporaries } from "./temporaries.js";
+import { Tracker } from "./tracker.js";
+import { doubtRegisters } from "./uninitialized.js";
+import type { Watch } from "./watch.js";
+
+export interface CheckOptions {
+  readonly skipped?: readonly CheckName[] | undefined;
+}
+
+export class Checker implements Watcher {
+  readonly findings: Findings;
+  readonly leaks: Leaks;
+  private readonly machine: Machine;
+  private readonly watch: Watch;
+  private readonly frames: Frames;
+  private readonly routines: Routines;
+  private readonly doubts: Doubts;
+  private readonly bounds: Bounds;
+  private readonly tracker: Tracker;
+  private readonly saved: SavedRegisters;
+  private readonly temporaries: Temporaries;
+  private readonly returns: Returns;
+  private readonly seeds: Seeds;
+  private readonly textStart: number;
+  private readonly plans: (Plan | undefined)[];
+  private readonly farPlans = new Map<number, Plan>();
+
+  /** An instruction that waits or is stopped at comes round again, and is checked only once. */
+  private lastStep = -1;
+  private plan: Plan | undefined = undefined;
+  private service: Service | undefined = undefined;
+  private stackPointer: number;
+  /** A call or a return, which takes effect after any delay slot. */
+  private transfer: Plan | undefined = undefined;
+  /** The address that the run would fall into. */
+  private following = NOWHERE;
+
+  /** Make it before the first step. */
+  constructor({ machine, system }: Runner, { skipped = [] }: CheckOptions = {}) {
+    const { program, registers } = (this.machine = machine);
+    const shadow = new Shadow(program.layout);
+    this.routines = new Routines(machine);
+    this.frames = new Frames(registers, shadow, this.routines.mentioned, program.entry | 0);
+    this.findings = new Findings(machine, skipped);
+    const watch = (this.watch = { machine, system, shadow, frames: this.frames, findings: this.findings });
+    this.doubts = new Doubts(watch);
+    this.bounds = new Bounds(watch);
+    this.tracker = new Tracker(watch, this.doubts, this.bounds);
+    this.saved = new SavedRegisters(watch, this.doubts);
+    this.temporaries = new Temporaries(watch);
+    this.returns = new Returns(watch);
+    this.seeds = new Seeds(watch);
+    this.leaks = new Leaks(watch);
+    this.textStart = program.text.start | 0;
+    this.plans = Array<undefined>(program.text.words.length).fill(undefined);
+    this.frames.current.stackPointer = this.stackPointer = registers[SP]!;
+    doubtRegisters(watch);
+    shadow.forget(this.bounds.stackFloor, this.stackPointer);
+  }
+
+  /** Something outside the program has set these. */
+  giveRegister(slot: number): void {
+    this.watch.shadow.registers[slot] = PLAIN;
+  }
+
+  giveMemory(address: number, size: number): void {
+    this.watch.shadow.give(address, size);
+  }
+
+  /** Something outside the program has called the routine that is about to run. */
+  enter(): void {
+    const { pc, registers } = this.machine;
+    this.stackPointer = registers[SP]!;
+    this.frames.current.own |= ARGUMENTS;
+    this.saved.onCall(this.frames.push(pc, registers[RA]!, undefined));
+  }
+
+  /** The program has ended of its own accord. */
+  finish(): void {
+    this.leaks.onExit();
+  }
+
+  before(decoded: Decoded): void {
+    const { machine } = this;
+    if (machine.steps === this.lastStep) return;
+    this.lastStep = machine.steps;
+    const plan = (this.plan = this.planFor(decoded, machine.pc));
+    if (plan.startsRoutine) this.startRoutine(plan);
+
+    if (plan.flow === FLOW.syscall) this.beforeSyscall(plan);
+    else this.tracker.follow(plan);
+    const frame = this.frames.current;
+    frame.own |= plan.generalMask;
+    frame.ownReal |= plan.realMask;
+    // Without a slot to wait for, a debugger can stop on the return itself.
+    if (plan.jumpsToRegister && !machine.program.delaySlots) this.jump(plan, machine.registers[decoded.rs]!);
+  }
+
+  after(_decoded: Decoded, address: number): void {
+    const { machine, plan } = this;
+    if (plan?.address !== address) return;
+    if (!plan.hasSequel) return void (this.following = address + 4);
+    if (plan.flow === FLOW.syscall) this.tracker.afterSyscall(this.service!, plan);
+    else if (plan.movesStack) this.moveStack();
+
+    if (plan.transfers && this.hasJumped(plan)) this.transfer = plan;
+    if (!this.transfer) this.following = address + 4;
+    else if (machine.delayedTarget === undefined) this.arrive(this.transfer);
+  }
+
+  private planFor(decoded: Decoded, address: number): Plan {
+    const index = (address - this.textStart) >>> 2;
+    const isNear = index < this.plans.length;
+    const known = isNear ? this.plans[index] : this.farPlans.get(address);
+    return known?.decoded === decoded ? known : this.newPlan(decoded, address, isNear ? index : undefined);
+  }
+
+  private newPlan(decoded: Decoded, address: number, index: number | undefined): Plan {
+    const startsRoutine = this.routines.startsAt(address) || this.leaks.entries?.includes(address) === true;
+    const plan = new Plan(decoded, address, this.machine.program, (label) => this.bounds.tagOf(label), startsRoutine);
+    if (index !== undefined) this.plans[index] = plan;
+    else this.farPlans.set(address, plan);
+    return plan;
+  }
+
+  private startRoutine(plan: Plan): void {
+    if (plan.address === this.following) reportFallThrough(this.watch, plan);
+    if (this.leaks.entries?.includes(plan.address)) this.leaks.onEntry(plan.address);
+  }
+
+  private beforeSyscall(plan: Plan): void {
+    this.doubts.read(V0, plan);
+    const service = (this.service = serviceNumbered(this.machine.registers[V0]!));
+    if (!service) return;
+    this.tracker.beforeSyscall(service, plan);
+    this.seeds.beforeSyscall(service, plan);
+  }
+
+  /** What is popped has no value, whoever makes room there next. */
+  private moveStack(): void {
+    const [before, now] = [this.stackPointer, this.machine.registers[SP]!];
+    this.stackPointer = now;
+    if (now > before && this.bounds.isStack(before) && this.bounds.isStack(now)) this.watch.shadow.forget(before, now);
+  }
+
+  private hasJumped({ address, target }: Plan): boolean {
+    const { pc, delayedTarget, program } = this.machine;
+    return program.delaySlots ? delayedTarget !== undefined : pc !== address + 4 || pc === (target ?? pc);
+  }
+
+  private arrive(transfer: Plan): void {
+    const { machine } = this;
+    const { pc, program } = machine;
+    this.transfer = undefined;
+    if (transfer.jumpsToRegister) {
+      if (program.delaySlots) this.jump(transfer, pc);
+      return;
+    }
+    this.following = NOWHERE;
+    if (transfer.calls && this.routines.canReturn(pc))
+      this.saved.onCall(this.frames.push(pc, transfer.address + (program.delaySlots ? 8 : 4), transfer));
+  }
+
+  private jump(plan: Plan, target: number): void {
+    const { frames } = this;
+    const depth = this.returns.frameEnded(plan, target);
+    // Coming back from a call on a routine's last line, the run falls into the next routine.
+    this.following = depth === undefined ? NOWHERE : target;
+    if (depth === undefined) return;
+    while (frames.depth > depth) this.abandon();
+    const frame = frames.current;
+    this.saved.onReturn(frame, plan);
+    this.temporaries.onReturn(frame);
+    this.leaks.onReturn(frame);
+    frames.pop();
+  }
+
+  /** A call that turned out to be a jump: what was done in it was done by its caller. */
+  private abandon(): void {
+    const { frames } = this;
+    const { own, ownReal } = frames.current;
+    frames.pop();
+    frames.current.own |= own;
+    frames.current.ownReal |= ownReal;
+  }
+}

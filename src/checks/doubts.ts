@@ -1,0 +1,48 @@
+// Follows a doubtful value as it is copied, and reports it when it is used: at the line that first took it.
+import { NOWHERE, PLAIN } from "./shadow.js";
+import type { Plan } from "./plan.js";
+import type { Watch } from "./watch.js";
+
+const NO_CALLS = { calls: [], omitted: 0 };
+
+export class Doubts {
+  constructor(private readonly watch: Watch) {}
+
+  /** The tag of a copy, in a register or (with no slot) in memory. Back in its own register, it is as if never taken. */
+  copied(tag: number, plan: Plan, slot?: number): number {
+    const { shadow, frames } = this.watch;
+    const { doubt, original, takenAt } = shadow.suspect(tag);
+    if (slot !== undefined && slot === doubt.slot) return original;
+    if (takenAt !== NOWHERE) return tag;
+    let taken = plan.made.get(tag);
+    if (taken === undefined) plan.made.set(tag, (taken = shadow.tagTaken(tag, plan.address, frames.current.entry)));
+    return taken;
+  }
+
+  used(tag: number, plan: Plan, how = "used"): void {
+    if (plan.lastUsed === tag) return;
+    plan.lastUsed = tag;
+    const { shadow, frames, findings } = this.watch;
+    const { doubt, takenAt, takenIn } = shadow.suspect(tag);
+    if (doubt.mayBeCompared && plan.compares) return;
+    const wasTaken = takenAt !== NOWHERE;
+    const routine = wasTaken ? takenIn : frames.current.entry;
+    findings.add(doubt.check, doubt.subject(routine), wasTaken ? [takenAt, plan.address] : [plan.address], () => {
+      const wording = doubt.word(routine);
+      const isElsewhere = wasTaken && findings.place(takenAt) !== findings.place(plan.address);
+      const sequel = isElsewhere
+        ? `From here the value goes on to be ${how} at ${findings.place(plan.address)}.`
+        : undefined;
+      const chain = routine === frames.current.entry ? undefined : NO_CALLS;
+      return { ...wording, origins: [...wording.origins, sequel], chain };
+    });
+  }
+
+  /** Uses a register, and gives its tag if that is no doubt. */
+  read(slot: number, plan: Plan): number {
+    const tag = this.watch.shadow.registers[slot]!;
+    if (tag >= 0) return tag;
+    this.used(tag, plan);
+    return PLAIN;
+  }
+}

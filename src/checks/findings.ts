@@ -1,0 +1,79 @@
+// Collects what the checks find, each mistake once, and has the words that they all need.
+import { hex } from "../isa/hex.js";
+import type { Machine } from "../machine/machine.js";
+import { quote } from "../program/diagnostic.js";
+import { namesByAddress, statementAt } from "../program/program.js";
+import { locate, outsideMacros, placeOf, trailOf } from "../program/source.js";
+import type { CallChain } from "../runner/call-chain.js";
+import { faultAt, type Fault } from "../runner/faults.js";
+import { isCheckName, type CheckName } from "./names.js";
+
+export interface Finding extends Fault {
+  readonly code: CheckName;
+  readonly origins: readonly string[];
+}
+
+export interface Wording {
+  readonly message: string;
+  readonly origins: readonly (string | undefined)[];
+  readonly hint: string;
+  /** In place of the calls now in progress. */
+  readonly chain?: CallChain | undefined;
+}
+
+const MOST_FINDINGS = 100;
+const SILENCER = /#.*\bnocheck\b(?::([\w\s,-]*))?/;
+
+export class Findings {
+  readonly all: Finding[] = [];
+  onFinding: ((finding: Finding) => void) | undefined;
+  private readonly seen = new Set<string>();
+  private readonly names: Map<number, string>;
+
+  constructor(
+    private readonly machine: Machine,
+    private readonly skipped: readonly CheckName[],
+  ) {
+    this.names = namesByAddress(machine.program);
+  }
+
+  /** `subject` tells one mistake from another. The finding is shown at the first of `addresses`, and any can silence it. */
+  add(code: CheckName, subject: string | number, addresses: readonly number[], word: () => Wording): void {
+    const key = `${code} ${subject}`;
+    if (this.seen.has(key) || this.skipped.includes(code) || this.all.length >= MOST_FINDINGS) return;
+    if (addresses.some((address) => this.isSilenced(code, address))) return;
+    this.seen.add(key);
+    const { message, origins, hint, chain } = word();
+    const finding: Finding = {
+      ...faultAt(this.machine, addresses[0]!, { code, message, hint }),
+      ...chain,
+      code,
+      severity: "warning",
+      origins: origins.filter((origin) => origin !== undefined),
+    };
+    this.all.push(finding);
+    this.onFinding?.(finding);
+  }
+
+  /** `file:line`. */
+  place(address: number): string {
+    const span = statementAt(this.machine.program, address);
+    return span ? placeOf(outsideMacros(span)) : hex(address);
+  }
+
+  routine(entry: number): string {
+    const name = this.names.get(entry >>> 0);
+    return name === undefined ? `the routine at ${this.place(entry)}` : quote(name);
+  }
+
+  private isSilenced(code: CheckName, address: number): boolean {
+    const span = statementAt(this.machine.program, address);
+    if (!span) return false;
+    const macroCalls = trailOf(span).flatMap((step) => (step.kind === "macro" ? step.span : []));
+    return [span, ...macroCalls].some((each) => {
+      const comment = SILENCER.exec(each.origin.file.lineText(locate(each).line));
+      const named: string[] = comment?.[1]?.split(/[\s,]+/).filter(isCheckName) ?? [];
+      return comment !== null && (named.length === 0 || named.includes(code));
+    });
+  }
+}

@@ -1,0 +1,89 @@
+// The calls in progress, with what each caller had in its registers.
+import { FLOAT, SP } from "../isa/registers.js";
+import { ARGUMENTS, KEPT, lowestIn, REAL_TEMPORARIES, TEMPORARIES } from "./convention.js";
+import type { Plan } from "./plan.js";
+import { NOWHERE, type Shadow } from "./shadow.js";
+
+/** Past this depth the older half is forgotten, so that endless recursion takes little memory. */
+const MOST_FRAMES = 1 << 16;
+
+export class Frame {
+  entry = NOWHERE;
+  /** Undefined for the routine that the run began in, and for one that was called from outside the program. */
+  site: Plan | undefined = undefined;
+  returnAddress = NOWHERE;
+  stackPointer = 0;
+  /** How far the routines that it called have left `$sp` out of place. */
+  drift = 0;
+  /** The registers that its own instructions have written, and those that its calls have, as bits. */
+  own = 0;
+  ownReal = 0;
+  nested = 0;
+  nestedReal = 0;
+  /** The caller's registers that are recorded below. */
+  held = 0;
+  heldReal = 0;
+  /** By slot, as they were at the call. */
+  readonly values: number[] = [];
+  readonly tags: number[] = [];
+  readonly writers: number[] = [];
+}
+
+export class Frames {
+  current = new Frame();
+  depth = 0;
+  /** Whether the outermost frame is the one that the run began in. */
+  isComplete = true;
+  private readonly all = [this.current];
+
+  constructor(
+    private readonly registers: Int32Array,
+    private readonly shadow: Shadow,
+    private readonly mentioned: number,
+    entry: number,
+  ) {
+    this.current.entry = entry;
+  }
+
+  at(depth: number): Frame {
+    return this.all[depth]!;
+  }
+
+  push(entry: number, returnAddress: number, site: Plan | undefined): Frame {
+    if (this.depth === MOST_FRAMES) {
+      this.all.splice(0, MOST_FRAMES / 2);
+      [this.depth, this.isComplete] = [MOST_FRAMES / 2, false];
+    }
+    const caller = this.current;
+    const frame = (this.current = this.all[++this.depth] ??= new Frame());
+    frame.entry = entry;
+    frame.site = site;
+    frame.returnAddress = returnAddress;
+    frame.stackPointer = this.registers[SP]!;
+    frame.drift = frame.own = frame.ownReal = frame.nested = frame.nestedReal = 0;
+    // The arguments that a routine was given are as much its own as what it has written.
+    const given = this.depth > 1 ? ARGUMENTS & caller.held : 0;
+    frame.held = ((caller.own | given) & TEMPORARIES) | (KEPT & this.mentioned);
+    frame.heldReal = caller.ownReal & REAL_TEMPORARIES;
+    this.record(frame, frame.held, 0);
+    this.record(frame, frame.heldReal, FLOAT);
+    return frame;
+  }
+
+  pop(): void {
+    const { own, ownReal, nested, nestedReal } = this.current;
+    const caller = (this.current = this.all[--this.depth]!);
+    caller.nested |= own | nested;
+    caller.nestedReal |= ownReal | nestedReal;
+  }
+
+  private record({ values, tags, writers }: Frame, registers: number, first: number): void {
+    const { shadow } = this;
+    for (let rest = registers; rest !== 0; rest &= rest - 1) {
+      const slot = first + lowestIn(rest);
+      values[slot] = this.registers[slot]!;
+      tags[slot] = shadow.registers[slot]!;
+      writers[slot] = shadow.writers[slot]!;
+    }
+  }
+}

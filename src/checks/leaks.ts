@@ -1,0 +1,76 @@
+// In a program with routines named malloc and free: the blocks that the one gave out and the other never got back.
+import { A0, V0 } from "../isa/registers.js";
+import { plural } from "../program/diagnostic.js";
+import { labelNamed } from "../program/program.js";
+import { callChain, type CallChain } from "../runner/call-chain.js";
+import type { Frame } from "./frames.js";
+import type { Watch } from "./watch.js";
+
+interface Site {
+  readonly address: number;
+  readonly chain: CallChain;
+}
+
+export interface Leaked {
+  readonly blocks: number;
+  readonly bytes: number;
+}
+
+export class Leaks {
+  /** Undefined unless the program has both. */
+  readonly entries: readonly [malloc: number, free: number] | undefined;
+  private readonly live = new Map<number, { readonly size: number; readonly site: Site }>();
+  private readonly sites = new Map<number, Site>();
+  private asking: { readonly frame: Frame; readonly size: number; readonly site: Site } | undefined;
+
+  constructor(private readonly watch: Watch) {
+    const [malloc, free] = ["malloc", "free"].map((name) => labelNamed(watch.machine.program.labels, name)?.address);
+    const isCode = (address: number | undefined): address is number =>
+      address !== undefined && watch.machine.code.fetch(address | 0) !== undefined;
+    if (isCode(malloc) && isCode(free)) this.entries = [malloc | 0, free | 0];
+  }
+
+  /** At the first instruction of either, however it was reached. */
+  onEntry(address: number): void {
+    const { machine, frames } = this.watch;
+    const frame = frames.current;
+    // What malloc frees for its own ends is no block of the program's.
+    if (this.asking) return;
+    if (address === this.entries![1]) this.live.delete(machine.registers[A0]!);
+    else if (frame.site) this.asking = { frame, size: machine.registers[A0]!, site: this.siteAt(frame.site.address) };
+  }
+
+  onReturn(frame: Frame): void {
+    if (this.asking?.frame !== frame) return;
+    const block = this.watch.machine.registers[V0]!;
+    if (block > 0) this.live.set(block, this.asking);
+    this.asking = undefined;
+  }
+
+  get total(): Leaked {
+    return { blocks: this.live.size, bytes: [...this.live.values()].reduce((sum, { size }) => sum + size, 0) };
+  }
+
+  onExit(): void {
+    const { findings } = this.watch;
+    for (const site of this.sites.values()) {
+      const sizes = [...this.live.values()].filter((block) => block.site === site).map(({ size }) => size);
+      if (sizes.length === 0) continue;
+      const bytes = sizes.reduce((sum, size) => sum + size);
+      findings.add("leak", site.address, [site.address], () => ({
+        message: `memory leak: ${plural(sizes.length, "block")} from this call of \`malloc\` (${plural(bytes, "byte")}) ${sizes.length === 1 ? "was" : "were"} never freed`,
+        origins: [],
+        hint: "Give each block to `free`, in $a0, when you have finished with it. Do so before its last pointer is overwritten.",
+        chain: site.chain,
+      }));
+    }
+  }
+
+  private siteAt(address: number): Site {
+    if (!this.sites.has(address)) {
+      const { calls, omitted } = callChain(this.watch.machine);
+      this.sites.set(address, { address, chain: { calls: calls.slice(1), omitted } });
+    }
+    return this.sites.get(address)!;
+  }
+}

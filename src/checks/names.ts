@@ -1,0 +1,22 @@
+// The checks, by the names that switch them off.
+
+export const CHECKS = {
+  uninitialized: "A register, stack word or heap word is used before it has a value",
+  "not-restored": "A routine returns with an `$s` register, `$sp` or `$fp` changed",
+  "wrong-return": "`jr $ra` does not go back to the caller",
+  temporary: "A `$t`, `$a` or `$v` register is relied on across a call",
+  "callers-value": "A routine uses or returns the value that its caller has in an `$s` register",
+  "below-sp": "The stack is read or written below `$sp`",
+  "past-heap": "The heap is read or written past what `sbrk` has given",
+  "out-of-bounds": "An address made from a label leads outside that label's data",
+  "fall-through": "The run falls from one routine into the next",
+  unseeded: "A number is drawn from a stream that has no seed, after another was seeded",
+  leak: "A block from `malloc` is never given to `free`",
+  "load-delay": "On the R2000, a register is read in the delay slot of its load",
+} as const;
+
+export type CheckName = keyof typeof CHECKS;
+
+export function isCheckName(name: string): name is CheckName {
+  return Object.hasOwn(CHECKS, name);
+}

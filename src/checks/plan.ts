@@ -1,0 +1,121 @@
+// What the checks need to know of an instruction, worked out when it first runs.
+import type { Decoded } from "../isa/decode.js";
+import { effectsOf, type Use } from "../isa/effects.js";
+import { AT, FLOAT, HI, LO, SP, ZERO } from "../isa/registers.js";
+import { contains } from "../program/layout.js";
+import { statementAt, type Label, type Program } from "../program/program.js";
+import { PLAIN } from "./shadow.js";
+
+/** How tags pass from what it reads to what it writes. */
+export const FLOW = { compute: 0, copy: 1, add: 2, subtract: 3, load: 4, store: 5, syscall: 6 } as const;
+
+const COPIES = /^(?:mov\.|m[tf]c1|m[tf](?:hi|lo))/;
+const ADDS = /^add(?:i?u?)$/;
+const IGNORES_ZERO = /^(?:add|or|xor|sll|srl|sra)i?u?$/;
+
+export class Plan {
+  readonly flow: number;
+  /** The registers whose values matter to it. For a store, those that it stores; a base register is apart. */
+  readonly reads: readonly number[];
+  readonly writes: readonly number[];
+  /** Most instructions read two registers or fewer, and write one or none. These are they, or else $zero. */
+  readonly isSimple: boolean;
+  readonly first: number;
+  readonly second: number;
+  readonly result: number;
+  /** Whether there is anything to do once it has run. */
+  readonly hasSequel: boolean;
+  /** `writes` as bits, for the general registers and for `$f0` to `$f31`. */
+  readonly generalMask: number = 0;
+  readonly realMask: number = 0;
+  readonly width: number;
+  /** It moves part of a word, as `lwl` does. */
+  readonly isPartial: boolean;
+  readonly calls: boolean;
+  readonly jumpsToRegister: boolean;
+  readonly transfers: boolean;
+  /** Undefined for a jump through a register. */
+  readonly target: number | undefined;
+  /** It is a conditional branch, or part of one. */
+  readonly compares: boolean;
+  readonly movesStack: boolean;
+  readonly isInKernel: boolean;
+  /** The tag of the label that its statement names: for the address that it reaches, or else for its result. */
+  readonly labelTag: number;
+  /** The tags that it has made, by the tag that each was made from. */
+  readonly made = new Map<number, number>();
+  /** What it has been reported for, which spares a hot loop the cost of making one finding again. */
+  lastUsed = PLAIN;
+  strayed = false;
+  unrestored = 0;
+
+  constructor(
+    readonly decoded: Decoded,
+    readonly address: number,
+    program: Program,
+    tagOf: (label: Label) => number,
+    readonly startsRoutine: boolean,
+  ) {
+    const { reads, writes, access, transfer, isSyscall, isSpecial } = effectsOf(decoded);
+    const name = decoded.instruction?.name ?? "";
+    this.writes = slotsOf(writes);
+    this.width = access?.width ?? 0;
+    this.isPartial = access !== undefined && isSpecial;
+    this.calls = transfer?.links ?? false;
+    this.jumpsToRegister = name === "jr";
+    this.transfers = transfer !== undefined;
+    this.target = transfer?.target;
+    this.compares = /^(?:b|slt)/.test(name) || (name === "addi" && decoded.rt === AT);
+    this.movesStack = this.writes.includes(SP);
+    this.isInKernel = contains(program.layout.kernelText, address);
+
+    if (access) {
+      this.flow = FLOW[access.kind];
+      this.reads = access.kind === "load" ? [] : name.endsWith("c1") ? slotsOf(reads.slice(0, 1)) : [decoded.rt];
+    } else {
+      this.reads = ignoresOperands(name, decoded) ? [] : operandsOf(name, reads);
+      this.flow = isSyscall ? FLOW.syscall : flowOf(name, decoded, this.reads.length, this.writes.length);
+    }
+    this.isSimple = !access && this.reads.length <= 2 && this.writes.length <= 1;
+    [this.first = ZERO, this.second = ZERO] = this.reads;
+    this.result = this.writes[0] ?? ZERO;
+    this.hasSequel = isSyscall || this.transfers || this.movesStack || program.delaySlots;
+    // A handler's writes are not those of the routine that it interrupted.
+    for (const slot of this.isInKernel ? [] : this.writes) {
+      if (slot < FLOAT) this.generalMask |= 1 << slot;
+      else if (slot < FLOAT + 32) this.realMask |= 1 << (slot - FLOAT);
+    }
+
+    const statement = statementAt(program, address);
+    let first = address;
+    if (statement) while (statementAt(program, first - 4) === statement) first -= 4;
+    const label = program.addressesTaken.get(first >>> 0);
+    this.labelTag = label && (access || statementAt(program, address + 4) !== statement) ? tagOf(label) : PLAIN;
+  }
+}
+
+function slotsOf(uses: readonly Use[]): number[] {
+  const slots = uses.flatMap(({ slot, view }) => (view === "double" ? [slot, slot + 1] : slot));
+  return [...new Set(slots)].filter((slot) => slot !== ZERO);
+}
+
+function operandsOf(name: string, reads: readonly Use[]): number[] {
+  // `mul` reads back its own product, and a sum of products may start from nothing.
+  return slotsOf(reads).filter((slot) => (slot !== HI && slot !== LO) || name.startsWith("mf"));
+}
+
+/** The usual ways to clear a register, and to branch always. */
+function ignoresOperands(name: string, { rs, rt, unsigned }: Decoded): boolean {
+  if (/^(?:xor|subu?|beq)$/.test(name)) return rs === rt;
+  return /^(?:and|mul)$/.test(name) ? rs === ZERO || rt === ZERO : name === "andi" && unsigned === 0;
+}
+
+function flowOf(name: string, decoded: Decoded, reads: number, writes: number): number {
+  if (reads === 0 || writes === 0) return FLOW.compute;
+  if (COPIES.test(name)) return FLOW.copy;
+  const { rs, rt, shamt, unsigned } = decoded;
+  const hasZero = name.includes("i") ? unsigned === 0 : name.startsWith("s") ? shamt === 0 : rs === ZERO || rt === ZERO;
+  if (IGNORES_ZERO.test(name) && hasZero) return FLOW.copy;
+  if (ADDS.test(name)) return FLOW.add;
+  return /^subu?$/.test(name) && rs !== ZERO ? FLOW.subtract : FLOW.compute;
+}

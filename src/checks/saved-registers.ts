@@ -1,0 +1,125 @@
+// The $s registers belong to the caller: a routine must put them back, and has no business with what is in them.
+import { FP, registerName, SP } from "../isa/registers.js";
+import { plural } from "../program/diagnostic.js";
+import { KEPT, lowestIn, membersOf, RESULTS, SAVED } from "./convention.js";
+import type { Doubts } from "./doubts.js";
+import type { Frame } from "./frames.js";
+import type { Plan } from "./plan.js";
+import { NOWHERE, PLAIN, type Doubt } from "./shadow.js";
+import type { Watch } from "./watch.js";
+
+export class SavedRegisters {
+  /** By slot, the tag of the caller's value. */
+  private readonly callers = new Int32Array(32);
+
+  constructor(
+    private readonly watch: Watch,
+    private readonly doubts: Doubts,
+  ) {
+    for (const slot of membersOf(SAVED)) this.callers[slot] = watch.shadow.tagOf(this.callersValue(slot));
+  }
+
+  onCall({ held }: Frame): void {
+    const { registers } = this.watch.shadow;
+    for (let rest = held & SAVED; rest !== 0; rest &= rest - 1)
+      registers[lowestIn(rest)] = this.callers[lowestIn(rest)]!;
+  }
+
+  onReturn(frame: Frame, plan: Plan): void {
+    const { machine, shadow } = this.watch;
+    for (let rest = frame.own & RESULTS; rest !== 0; rest &= rest - 1) this.checkResult(lowestIn(rest), plan);
+    for (let rest = frame.held & KEPT; rest !== 0; rest &= rest - 1) {
+      const slot = lowestIn(rest);
+      const isSame = machine.registers[slot] === frame.values[slot];
+      // By its tag, a value that is the same only by chance is told from one that was put back.
+      const isBack = isSame && (slot === FP || shadow.registers[slot] === this.callers[slot]);
+      if (!isBack && (frame.own & rest & -rest) !== 0) this.reportChanged(frame, slot, plan);
+      if (isBack) shadow.writers[slot] = frame.writers[slot]!;
+      shadow.registers[slot] = isBack ? frame.tags[slot]! : PLAIN;
+    }
+    const drift = (machine.registers[SP]! - frame.stackPointer) | 0;
+    if (drift === 0) return;
+    if (drift !== frame.drift) this.reportStack(frame, drift - frame.drift, plan);
+    this.watch.frames.at(this.watch.frames.depth - 1).drift += drift;
+  }
+
+  private checkResult(slot: number, plan: Plan): void {
+    const { shadow } = this.watch;
+    const tag = shadow.registers[slot]!;
+    if (tag >= 0 || shadow.suspect(tag).doubt.check !== "callers-value") return;
+    this.doubts.used(tag, plan, "returned");
+    shadow.registers[slot] = PLAIN;
+  }
+
+  private reportChanged(frame: Frame, slot: number, plan: Plan): void {
+    const { findings, shadow, machine } = this.watch;
+    const writer = shadow.writers[slot]!;
+    if (plan.unrestored & (1 << slot)) return;
+    plan.unrestored |= 1 << slot;
+    findings.add("not-restored", `${frame.entry} ${slot}`, [plan.address, writer], () => {
+      const name = registerName(slot);
+      const [before, after] = [frame.values[slot], machine.registers[slot]];
+      const values =
+        before === after
+          ? `It is ${after} again only by chance`
+          : `The caller had ${before} in it, and gets back ${after}`;
+      return {
+        message: `${findings.routine(frame.entry)} returns without restoring ${name}`,
+        origins: [`${values}: it was last written at ${findings.place(writer)}.`],
+        hint: `Save ${name} on the stack at the start of the routine, and load it from the same offset before \`jr $ra\`.`,
+      };
+    });
+  }
+
+  private reportStack(frame: Frame, drift: number, plan: Plan): void {
+    const { findings, shadow } = this.watch;
+    findings.add("not-restored", `${frame.entry} ${SP}`, [plan.address], () => ({
+      message: `${findings.routine(frame.entry)} returns with $sp ${plural(Math.abs(drift), "byte")} ${drift < 0 ? "lower" : "higher"} than it was given`,
+      origins: [`$sp was last moved at ${findings.place(shadow.writers[SP]!)}.`],
+      hint: "On every way out of the routine, add to $sp exactly what was taken from it.",
+    }));
+  }
+
+  private callersValue(slot: number): Doubt {
+    const { findings } = this.watch;
+    const name = registerName(slot);
+    return {
+      check: "callers-value",
+      slot,
+      subject: (routine) => `${routine} ${slot}`,
+      word: (routine) => {
+        const setAt = this.whereSet(slot, routine);
+        const wasRestored = this.wasRestored(slot, routine);
+        return {
+          message: `${findings.routine(routine)} uses its caller's value of ${name}`,
+          origins: [
+            wasRestored === undefined
+              ? undefined
+              : `The caller's ${name} was loaded back at ${findings.place(wasRestored)}, over the routine's own.`,
+            setAt === NOWHERE ? `No caller has set ${name}.` : `That value was set at ${findings.place(setAt)}.`,
+          ],
+          hint:
+            wasRestored === undefined
+              ? `Set ${name} in this routine before using it. A value from the caller should come in $a0 to $a3.`
+              : `Move this line above the one that restores ${name}.`,
+        };
+      },
+    };
+  }
+
+  /** By the nearest caller of the routine that did not itself inherit the register. */
+  private whereSet(slot: number, routine: number): number {
+    const { frames } = this.watch;
+    let depth = frames.depth;
+    while (depth > 1 && frames.at(depth).entry !== routine) depth--;
+    while (depth > 1 && frames.at(depth).tags[slot] === this.callers[slot]) depth--;
+    return frames.at(depth).writers[slot] ?? NOWHERE;
+  }
+
+  private wasRestored(slot: number, routine: number): number | undefined {
+    const { frames, shadow } = this.watch;
+    const { entry, own } = frames.current;
+    const isBack = entry === routine && (own & (1 << slot)) !== 0 && shadow.registers[slot] === this.callers[slot];
+    return isBack ? shadow.writers[slot] : undefined;
+  }
+}

@@ -1,0 +1,102 @@
+// What is known of each value beyond its bits: a tag, which follows the value through registers and memory.
+// Most values have none. An address has one that says what it was made from, and a value that should not be used has a
+// doubt. Copying a doubtful value is no mistake, which is why a register can be saved and restored whatever it holds.
+import { SLOT_COUNT } from "../isa/registers.js";
+import type { Layout } from "../program/layout.js";
+import { SEGMENT_SIZE } from "../program/layout.js";
+import type { CheckName } from "./names.js";
+import type { Wording } from "./findings.js";
+
+export const PLAIN = 0;
+export const HEAP_ADDRESS = 1;
+export const CODE_ADDRESS = 2;
+/** An address made from a label of data is this, plus the label's index. Doubts are negative. */
+export const FIRST_LABEL = 3;
+/** In place of an instruction's address. */
+export const NOWHERE = 1;
+
+export interface Doubt {
+  readonly check: CheckName;
+  /** The register that the value belongs in. Undefined when it came from memory. */
+  readonly slot: number | undefined;
+  /** `$a0` starts as the number of the program's arguments, which is rightly 0. */
+  readonly mayBeCompared?: boolean;
+  /** Tells one mistake from another. */
+  subject(routine: number): string;
+  /** For the instruction that first read the value, in that routine. */
+  word(routine: number): Wording;
+}
+
+/** A doubtful value, and the instruction that first took it from where it belongs. */
+export interface Suspect {
+  readonly doubt: Doubt;
+  readonly original: number;
+  readonly takenAt: number;
+  readonly takenIn: number;
+}
+
+const WORDS = SEGMENT_SIZE / 4;
+const ALL_BYTES = 0b1111;
+
+export class Shadow {
+  readonly registers = new Int32Array(SLOT_COUNT);
+  /** The address of the instruction that last wrote each register. */
+  readonly writers = new Int32Array(SLOT_COUNT).fill(NOWHERE);
+  /** For the data segment and then the stack. The last entry stands for all other memory. */
+  readonly words = new Int32Array(2 * WORDS + 1);
+  /** For each word, a bit for each byte that has no value. */
+  readonly missing = new Uint8Array(2 * WORDS + 1);
+  private readonly suspects: Suspect[] = [];
+  private readonly dataStart: number;
+  private readonly stackStart: number;
+
+  constructor({ data, stack }: Layout) {
+    this.dataStart = data.start | 0;
+    this.stackStart = stack.size > 0 ? stack.start | 0 : this.dataStart;
+  }
+
+  indexOf(address: number): number {
+    const inData = (address - this.dataStart) >>> 2;
+    if (inData < WORDS) return inData;
+    const inStack = (address - this.stackStart) >>> 2;
+    return inStack < WORDS ? WORDS + inStack : 2 * WORDS;
+  }
+
+  /** The tag of a value with this doubt. */
+  tagOf(doubt: Doubt): number {
+    const original = ~this.suspects.length;
+    this.suspects.push({ doubt, original, takenAt: NOWHERE, takenIn: NOWHERE });
+    return original;
+  }
+
+  tagTaken(tag: number, takenAt: number, takenIn: number): number {
+    return ~(this.suspects.push({ ...this.suspect(tag), takenAt, takenIn }) - 1);
+  }
+
+  suspect(tag: number): Suspect {
+    return this.suspects[~tag]!;
+  }
+
+  /** The whole words from `start` up to `end`, which are in one segment, have no value. */
+  forget(start: number, end: number): void {
+    const first = this.indexOf(start);
+    const last = Math.min(first + ((end - start) >> 2), 2 * WORDS);
+    if (last - first > 32) this.missing.fill(ALL_BYTES, first, last);
+    else for (let i = first; i < last; i++) this.missing[i] = ALL_BYTES;
+  }
+
+  /** These bytes have been given ordinary values. */
+  give(start: number, size: number): void {
+    for (let address = start; address < start + size; address++) {
+      const index = this.indexOf(address);
+      this.missing[index]! &= ~(1 << (address & 3));
+      this.words[index] = PLAIN;
+    }
+  }
+
+  /** A word counts as having a value when any of it has, since strings and records are copied a word at a time. */
+  lacksValue(address: number, width: number): boolean {
+    const bytes = (ALL_BYTES >> (4 - width)) << (address & 3);
+    return (this.missing[this.indexOf(address)]! & bytes) === bytes;
+  }
+}

@@ -1,0 +1,96 @@
+// A call may change any temporary register, so afterwards what its caller had put in one is in doubt.
+import { FLOAT, FP, registerName, SP } from "../isa/registers.js";
+import { lowestIn, REAL_RESULTS, RESULTS, TEMPORARIES } from "./convention.js";
+import type { Frame } from "./frames.js";
+import type { Plan } from "./plan.js";
+import { NOWHERE, type Doubt } from "./shadow.js";
+import type { Watch } from "./watch.js";
+
+class Outlived implements Doubt {
+  readonly check = "temporary";
+  /** As of the latest return. */
+  callee = NOWHERE;
+  setAt = NOWHERE;
+  overwrittenAt = NOWHERE;
+  readonly tag: number;
+
+  constructor(
+    private readonly watch: Watch,
+    private readonly site: Plan,
+    readonly slot: number,
+  ) {
+    this.tag = watch.shadow.tagOf(this);
+  }
+
+  subject(): string {
+    return `${this.watch.findings.place(this.site.address)} ${this.slot >= FLOAT ? this.slot & ~1 : this.slot}`;
+  }
+
+  word(): ReturnType<Doubt["word"]> {
+    const { findings } = this.watch;
+    const [name, callee] = [registerName(this.slot), findings.routine(this.callee)];
+    const isResult = this.slot < FLOAT && (RESULTS & (1 << this.slot)) !== 0;
+    const call = `The call at ${findings.place(this.site.address)}`;
+    return {
+      message: `${name} is relied on across a call of ${callee}`,
+      origins: [
+        this.setAt === NOWHERE ? undefined : `${name} was set at ${findings.place(this.setAt)}.`,
+        this.overwrittenAt !== NOWHERE
+          ? `${call} overwrote it, at ${findings.place(this.overwrittenAt)}.`
+          : isResult
+            ? `${call} put no result in it.`
+            : `${call} happens to leave it alone, but any routine may change it.`,
+      ],
+      hint: isResult
+        ? `If ${callee} should give a result, set ${name} on every way out of it. If not, keep the value in an $s register.`
+        : this.slot >= FLOAT
+          ? "Keep the value in one of $f20 to $f31, or save it on the stack before the call and load it afterwards."
+          : "Keep the value in an $s register, or save it on the stack before the call and load it afterwards. A result belongs in $v0.",
+    };
+  }
+}
+
+export class Temporaries {
+  private readonly bySite = new Map<Plan, Outlived[]>();
+
+  constructor(private readonly watch: Watch) {}
+
+  onReturn(frame: Frame): void {
+    const { site } = frame;
+    if (!site) return;
+    const [written, writtenReal] = [frame.own | frame.nested, frame.ownReal | frame.nestedReal];
+    this.doubt(frame, site, frame.held & TEMPORARIES & ~(written & RESULTS), written, 0);
+    this.doubt(frame, site, frame.heldReal & ~(writtenReal & REAL_RESULTS), writtenReal, FLOAT);
+  }
+
+  private doubt(frame: Frame, site: Plan, registers: number, written: number, first: number): void {
+    if (registers === 0) return;
+    const { shadow } = this.watch;
+    let doubts = this.bySite.get(site);
+    if (!doubts) this.bySite.set(site, (doubts = []));
+    for (let rest = registers; rest !== 0; rest &= rest - 1) {
+      const slot = first + lowestIn(rest);
+      const wasWritten = (written & rest & -rest) !== 0;
+      // A doubt that it had already is the earlier mistake.
+      if (wasWritten ? this.wasPutBack(frame, slot) : frame.tags[slot]! < 0) {
+        shadow.registers[slot] = frame.tags[slot]!;
+        shadow.writers[slot] = frame.writers[slot]!;
+        continue;
+      }
+      const doubt = (doubts[slot] ??= new Outlived(this.watch, site, slot));
+      doubt.callee = frame.entry;
+      doubt.setAt = frame.writers[slot]!;
+      doubt.overwrittenAt = wasWritten ? shadow.writers[slot]! : NOWHERE;
+      shadow.registers[slot] = doubt.tag;
+    }
+  }
+
+  /** Some people's routines save and restore every register that they use, and their callers may count on it. */
+  private wasPutBack(frame: Frame, slot: number): boolean {
+    const { machine, shadow } = this.watch;
+    if (machine.registers[slot] !== frame.values[slot]) return false;
+    if (shadow.writers[slot] === frame.writers[slot]) return true;
+    const writer = machine.code.fetch(shadow.writers[slot]!);
+    return (writer?.rs === SP || writer?.rs === FP) && /^l[wd]/.test(writer.instruction?.name ?? "");
+  }
+}

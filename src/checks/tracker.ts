@@ -1,0 +1,153 @@
+// Carries tags through one instruction, and has each value that it uses and each address that it reaches checked.
+import { A0, SP, V0, ZERO } from "../isa/registers.js";
+import type { Service } from "../syscalls/service.js";
+import type { Bounds } from "./bounds.js";
+import type { Doubts } from "./doubts.js";
+import { FLOW, type Plan } from "./plan.js";
+import { HEAP_ADDRESS, PLAIN } from "./shadow.js";
+import { doubtMemory } from "./uninitialized.js";
+import type { Watch } from "./watch.js";
+
+export class Tracker {
+  private readonly tags: Int32Array;
+  private readonly writers: Int32Array;
+  private readonly values: Int32Array;
+  /** For the syscall in hand, the address and tag of each buffer: it may overwrite their registers. */
+  private readonly buffers: number[] = [];
+
+  constructor(
+    private readonly watch: Watch,
+    private readonly doubts: Doubts,
+    private readonly bounds: Bounds,
+  ) {
+    this.tags = watch.shadow.registers;
+    this.writers = watch.shadow.writers;
+    this.values = watch.machine.registers;
+  }
+
+  /** Before any instruction but a syscall. */
+  follow(plan: Plan): void {
+    const { tags } = this;
+    const { flow, result } = plan;
+    const first = tags[plan.first]!;
+    const second = tags[plan.second]!;
+    if (!plan.isSimple || (first | second) < 0) return this.followFully(plan);
+    if (result === ZERO) return;
+    tags[result] = plan.labelTag || combined(flow, first, second);
+    this.writers[result] = plan.address;
+  }
+
+  private followFully(plan: Plan): void {
+    const { flow, reads, writes } = plan;
+    if (flow === FLOW.load) this.load(plan);
+    else if (flow === FLOW.store) return this.store(plan);
+    else if (flow === FLOW.copy)
+      for (let i = 0; i < writes.length; i++) this.put(plan, writes[i]!, this.tags[reads[i]!]!);
+    else {
+      const result =
+        plan.labelTag || combined(flow, this.doubts.read(plan.first, plan), this.doubts.read(plan.second, plan));
+      for (let i = 2; i < reads.length; i++) this.doubts.read(reads[i]!, plan);
+      for (let i = 0; i < writes.length; i++) this.tags[writes[i]!] = result;
+    }
+    for (let i = 0; i < writes.length; i++) this.writers[writes[i]!] = plan.address;
+  }
+
+  beforeSyscall({ uses, buffers }: Service, plan: Plan): void {
+    if (uses) for (const slot of uses) this.doubts.read(slot, plan);
+    this.buffers.length = 0;
+    if (buffers)
+      for (const { slot } of buffers) this.buffers.push(this.values[slot]!, Math.max(PLAIN, this.tags[slot]!));
+  }
+
+  afterSyscall({ name, gives, buffers }: Service, plan: Plan): void {
+    const { shadow, frames, system } = this.watch;
+    buffers?.forEach(({ access, extent }, i) => {
+      const [start, tag] = [this.buffers[2 * i]!, this.buffers[2 * i + 1]!];
+      const size = extent === "result" ? this.values[V0]! : this.stringSize(start);
+      const isInside = size > 0 && this.bounds.check(plan, access, tag, start, size);
+      if (access === "store") shadow.give(start, size);
+      else if (isInside) this.readBuffer(plan, start, size);
+    });
+    for (const slot of gives ?? []) {
+      [this.tags[slot], shadow.writers[slot]] = [PLAIN, plan.address];
+      if (slot < 32) frames.current.own |= 1 << slot;
+      else frames.current.ownReal |= 1 << (slot - 32);
+    }
+    if (name !== "sbrk") return;
+    this.tags[V0] = HEAP_ADDRESS;
+    if (this.values[A0]! > 0) this.bounds.noteBlock(this.values[V0]!, plan.address);
+    shadow.forget(this.values[V0]!, system.heapEnd);
+  }
+
+  private put(plan: Plan, slot: number, tag: number): void {
+    this.tags[slot] = tag < 0 ? this.doubts.copied(tag, plan, slot) : tag;
+  }
+
+  private load(plan: Plan): void {
+    const { shadow } = this.watch;
+    const { decoded, width, writes, isPartial } = plan;
+    const address = (this.values[decoded.rs]! + decoded.signed) | 0;
+    const base = this.doubts.read(decoded.rs, plan);
+    // One finding is enough for an access that is out of bounds.
+    const isInside = this.bounds.check(plan, "load", plan.labelTag || base, address, isPartial ? 1 : width);
+    for (let i = 0; i < writes.length; i++) {
+      const at = address + 4 * i;
+      if (!isInside || isPartial) this.tags[writes[i]!] = PLAIN;
+      else if (shadow.lacksValue(at, Math.min(width, 4)))
+        this.tags[writes[i]!] = doubtMemory(this.watch, this.bounds, plan, at);
+      else this.put(plan, writes[i]!, width < 4 ? PLAIN : shadow.words[shadow.indexOf(at)]!);
+    }
+  }
+
+  private store(plan: Plan): void {
+    const { shadow } = this.watch;
+    const { decoded, width, reads, isPartial } = plan;
+    const address = (this.values[decoded.rs]! + decoded.signed) | 0;
+    const base = this.doubts.read(decoded.rs, plan);
+    this.bounds.check(plan, "store", plan.labelTag || base, address, isPartial ? 1 : width);
+    if (width < 4 || isPartial) return this.storePart(plan, isPartial ? address & ~3 : address);
+    for (let i = 0; i < reads.length; i++) {
+      const index = shadow.indexOf(address + 4 * i);
+      const tag = this.tags[reads[i]!]!;
+      shadow.words[index] = index === shadow.words.length - 1 ? PLAIN : tag < 0 ? this.saved(tag, plan, address) : tag;
+      shadow.missing[index] = 0;
+    }
+  }
+
+  /** A temporary is saved on the stack. To store one elsewhere, after a call, is to rely on it. */
+  private saved(tag: number, plan: Plan, address: number): number {
+    const isKept = plan.decoded.rs === SP || plan.isInKernel || this.bounds.isStack(address);
+    if (isKept || this.watch.shadow.suspect(tag).doubt.check !== "temporary") return this.doubts.copied(tag, plan);
+    this.doubts.used(tag, plan, "stored");
+    return PLAIN;
+  }
+
+  /** Nobody saves part of a register, so this is a use, unless it copies bytes that had no value themselves. */
+  private storePart(plan: Plan, address: number): void {
+    const { shadow } = this.watch;
+    const tag = this.tags[plan.reads[0]!]!;
+    const isCopy = tag < 0 && shadow.suspect(tag).doubt.slot === undefined;
+    if (tag < 0 && !isCopy) this.doubts.used(tag, plan, "stored");
+    if (!isCopy) shadow.give(address, plan.width);
+  }
+
+  private readBuffer(plan: Plan, start: number, size: number): void {
+    const { shadow } = this.watch;
+    for (let address = start; address < start + size; address++) {
+      if (shadow.lacksValue(address, 1))
+        return this.doubts.used(doubtMemory(this.watch, this.bounds, plan, address), plan);
+    }
+  }
+
+  private stringSize(start: number): number {
+    const { memory } = this.watch.machine;
+    const offset = memory.offsetOf(start);
+    return offset === undefined ? 0 : memory.bytes.indexOf(0, offset) - offset + 1;
+  }
+}
+
+/** An address plus or minus a number is still that label's. The distance between two addresses is not. */
+function combined(flow: number, first: number, second: number): number {
+  if (flow === FLOW.compute) return PLAIN;
+  return second === PLAIN ? first : flow === FLOW.add && first === PLAIN ? second : PLAIN;
+}

@@ -1,0 +1,68 @@
+// Values that were never set: in a register, on the stack or on the heap. `.data` always has one, if only zeros.
+import { hex } from "../isa/hex.js";
+import { A0, A1, AT, FLAG, FLOAT, GP, HI, LO, RA, registerName, SP, ZERO } from "../isa/registers.js";
+import type { Plan } from "./plan.js";
+import { PLAIN, type Doubt } from "./shadow.js";
+import type { Watch } from "./watch.js";
+import type { Bounds } from "./bounds.js";
+
+const STARTS_SET = [ZERO, AT, GP, SP, RA];
+
+export function doubtRegisters({ shadow, machine }: Watch): void {
+  const slots = [...Array(FLOAT + 32).keys(), HI, LO, ...Array.from({ length: 8 }, (_, flag) => FLAG + flag)];
+  // The program's arguments may be in $a0 and $a1.
+  const given = machine.registers[A1] === 0 ? STARTS_SET : [...STARTS_SET, A0, A1];
+  for (const slot of slots) if (!given.includes(slot)) shadow.registers[slot] = shadow.tagOf(unsetRegister(slot));
+}
+
+function unsetRegister(slot: number): Doubt {
+  const isResult = slot === HI || slot === LO;
+  const name = slot >= FLAG ? `flag ${slot - FLAG}` : isResult ? (slot === HI ? "HI" : "LO") : registerName(slot);
+  const hint =
+    slot === A1
+      ? "Set it first. It starts as the address of the program's arguments only if there are some, after `--`."
+      : slot >= FLAG
+        ? "Compare first, with an instruction such as `c.lt.s`."
+        : isResult
+          ? "`mult` and `div` set HI and LO, so one of them must come first."
+          : slot >= FLOAT
+            ? "Load it first, with `l.s`, `l.d` or `mtc1`. Only in a simulator does it start at 0."
+            : `Set it first, as in \`li ${name}, 0\`, or check that it is the register you meant. Only in a simulator does it start at 0.`;
+  return {
+    check: "uninitialized",
+    slot,
+    mayBeCompared: slot === A0,
+    // The two halves of a double are one mistake.
+    subject: () => String(slot >= FLOAT && slot < HI ? slot & ~1 : slot),
+    word: () => ({
+      message: `${name} is used before it has a value`,
+      origins: [`Nothing has set ${name} since the program started.`],
+      hint,
+    }),
+  };
+}
+
+/** The tag of what an instruction has read from memory that has no value. */
+export function doubtMemory({ shadow, frames, findings }: Watch, bounds: Bounds, plan: Plan, address: number): number {
+  let tag = plan.made.get(PLAIN);
+  if (tag !== undefined) return tag;
+  const isStack = bounds.isStack(address);
+  const doubt: Doubt = {
+    check: "uninitialized",
+    slot: undefined,
+    subject: () => findings.place(plan.address),
+    word: () => ({
+      message: `this reads ${isStack ? "the stack" : "the heap"} at ${hex(address)}, which has no value yet`,
+      origins: [
+        isStack
+          ? "Nothing has been stored there since that part of the stack was last made room for."
+          : `Nothing has been stored there since ${bounds.describeBlock(address)}.`,
+      ],
+      hint: isStack
+        ? "Store before you load, and check that both use the same offset while $sp is in the same place."
+        : "New memory from sbrk or malloc may hold anything. Store every field, and a zero at the end of a string, before reading it.",
+    }),
+  };
+  plan.made.set(PLAIN, (tag = shadow.tagTaken(shadow.tagOf(doubt), plan.address, frames.current.entry)));
+  return tag;
+}

@@ -1,0 +1,14 @@
+import type { Machine } from "../machine/machine.js";
+import type { System } from "../syscalls/service.js";
+import type { Findings } from "./findings.js";
+import type { Frames } from "./frames.js";
+import type { Shadow } from "./shadow.js";
+
+/** What every check works from. */
+export interface Watch {
+  readonly machine: Machine;
+  readonly system: System;
+  readonly shadow: Shadow;
+  readonly frames: Frames;
+  readonly findings: Findings;
+}

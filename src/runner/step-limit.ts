@@ -1,0 +1,150 @@
+// Names the loop that a run was in at its step limit. The instruction in hand may belong to a loop that ends well enough,
+// inside one that does not, so a copy of the machine runs on for a while to see which loop it never leaves.
+import type { Decoded } from "../isa/decode.js";
+import { effectsOf } from "../isa/effects.js";
+import { AT, FLOAT, RA, registerName, ZERO } from "../isa/registers.js";
+import { Interpreter } from "../machine/interpreter.js";
+import { Machine } from "../machine/machine.js";
+import { AREA } from "../machine/storage.js";
+import { Blocked, Trap } from "../machine/trap.js";
+import { listOf, plural, quote } from "../program/diagnostic.js";
+import { namesByAddress, statementAt, type Program } from "../program/program.js";
+import { locate, outsideMacros, placeOf } from "../program/source.js";
+import { createSystem, syscall } from "../syscalls/table.js";
+import { faultAt, type Fault } from "./faults.js";
+
+const STEPS_AHEAD = 100_000;
+const MOST_TESTS = 3;
+
+/** What happened at one branch or jump. */
+interface Turn {
+  readonly address: number;
+  readonly decoded: Decoded;
+  depth: number;
+  /** Where it last led, when it was taken. */
+  target: number | undefined;
+  timesTaken: number;
+  /** The registers when it was first reached, and those that were different later, as bits. */
+  readonly values: Int32Array;
+  changing: number;
+}
+
+export function explainStepLimit(machine: Machine): Fault {
+  const { program } = machine;
+  const stopped = `stopped here at the step limit, after ${plural(machine.steps, "instruction")}`;
+  const { turns, endsAfter } = lookAhead(machine);
+  const ending =
+    endsAfter === undefined ? undefined : `It would have ended after ${plural(endsAfter, "more instruction")}.`;
+
+  const backwards = turns.filter(({ address, target }) => target !== undefined && target <= address);
+  const repeated = backwards.some(({ timesTaken }) => timesTaken > 1)
+    ? backwards.filter(({ timesTaken }) => timesTaken > 1)
+    : backwards;
+  const depth = Math.min(...repeated.map((turn) => turn.depth));
+  const edges = repeated.filter((turn) => turn.depth === depth);
+  if (edges.length === 0) {
+    const hint = ending ?? "No loop was running. If a routine calls itself, does it reach its base case?";
+    return faultAt(machine, machine.pc, { code: "step-limit", message: stopped, hint });
+  }
+
+  const [first, last] = spanOf(edges);
+  const isInside = (address: number): boolean => address >= first && address <= last;
+  const inside = turns.filter((turn) => turn.depth === depth && isInside(turn.address));
+  const leads = ({ address, decoded }: Turn): boolean => !isInside(decoded.target) || address === last;
+  const tests = inside.filter((turn) => isConditional(turn.decoded) && leads(turn)).slice(0, MOST_TESTS);
+  const name = namesByAddress(program).get(first >>> 0);
+  const lastLine = statementAt(program, last);
+  const lines = `${placeAt(program, first)}${lastLine ? ` to line ${locate(outsideMacros(lastLine)).line}` : ""}`;
+  const message = `${stopped}, in the loop ${name ? `${quote(name)} ` : ""}(${lines})`;
+
+  const conditions = tests.map((turn) => describeTest(machine, turn));
+  const byReturn = edges.find(({ decoded }) => decoded.instruction?.name === "jr" && decoded.rs === RA);
+  const advice = byReturn
+    ? `The \`jr $ra\` at ${placeAt(program, byReturn.address)} keeps going back. Did a \`jal\` overwrite $ra?`
+    : tests.length === 0
+      ? "No branch in it leads out of it."
+      : "Does each turn bring the condition nearer to its end?";
+  const hint = [...conditions, ending ?? advice].join(" ");
+  return faultAt(machine, machine.pc, { code: "step-limit", message, hint });
+}
+
+/** From the first line of the loop that is taken most widely, to the last jump back into it. */
+function spanOf(edges: readonly Turn[]): [first: number, last: number] {
+  const widest = edges.reduce((a, b) => (b.address - b.target! > a.address - a.target! ? b : a));
+  const joined = edges.filter(({ target }) => target! >= widest.target! && target! <= widest.address);
+  return [widest.target!, Math.max(...joined.map(({ address }) => address))];
+}
+
+function lookAhead(original: Machine): { turns: Turn[]; endsAfter: number | undefined } {
+  const machine = new Machine(original.program, { selfModifying: false, translatable: false });
+  machine.memory.bytes.set(original.memory.bytes.subarray(AREA.devices, AREA.calls), AREA.devices);
+  machine.registers.set(original.registers);
+  [machine.pc, machine.delayedTarget] = [original.pc, original.delayedTarget];
+  const system = createSystem(machine, { now: () => 0, open: () => undefined }, 0n);
+  const interpreter = new Interpreter(machine, () => syscall(system));
+  const returns = [...original.calls.returnAddresses.subarray(-STEPS_AHEAD)];
+  const turns = new Map<number, Turn>();
+  try {
+    while (machine.steps < STEPS_AHEAD && !machine.output.isFull) {
+      const { pc } = machine;
+      const decoded = machine.code.fetch(pc);
+      if (!decoded || machine.halted?.kind === "exit") return { turns: [...turns.values()], endsAfter: machine.steps };
+      const [calls, registers] = [machine.calls.depth, machine.registers];
+      const turn = turns.get(pc);
+      if (turn)
+        for (let slot = 1; slot < FLOAT; slot++) if (registers[slot] !== turn.values[slot]) turn.changing |= 1 << slot;
+      machine.lastJump = undefined;
+      interpreter.step();
+      const target = machine.lastJump === pc ? (machine.delayedTarget ?? machine.pc) : undefined;
+      if (machine.calls.depth > calls) returns.push(machine.calls.returnAddresses.at(-1)!);
+      else if (target !== undefined && target === returns.at(-1)) returns.pop();
+      else if (target !== undefined || decoded.instruction?.format.at(-1)?.kind === "branch") {
+        const noted = turn ?? {
+          address: pc,
+          decoded,
+          depth: Infinity,
+          target,
+          timesTaken: 0,
+          values: registers.slice(),
+          changing: 0,
+        };
+        turns.set(pc, noted);
+        noted.depth = Math.min(noted.depth, returns.length);
+        if (target !== undefined) [noted.target, noted.timesTaken] = [target, noted.timesTaken + 1];
+      }
+    }
+  } catch (thrown) {
+    // The copy has no input and no files, so it goes only as far as it can without them.
+    if (!(thrown instanceof Trap || thrown instanceof Blocked)) throw thrown;
+  }
+  return { turns: [...turns.values()], endsAfter: undefined };
+}
+
+function isConditional({ instruction, rs, rt }: Decoded): boolean {
+  const name = instruction?.name;
+  return (
+    instruction?.format.at(-1)?.kind === "branch" && !(name === "beq" && rs === rt) && !(name === "bgez" && rs === ZERO)
+  );
+}
+
+function describeTest({ code, program }: Machine, { address, decoded, values, changing }: Turn): string {
+  // `blt` and its kind compare in one instruction and branch in the next, as people also do by hand.
+  let slots = effectsOf(decoded).reads.map(({ slot }) => slot);
+  for (let at = address - 4, earlier; (earlier = code.fetch(at)); at -= 4) {
+    const isPart = statementAt(program, at) === statementAt(program, address);
+    if (!isPart && !earlier.instruction?.name.startsWith("slt")) break;
+    const { reads, writes } = effectsOf(earlier);
+    const written = writes[0]?.slot;
+    if (written !== undefined && slots.includes(written))
+      slots = [...slots.filter((slot) => slot !== AT), ...reads.map(({ slot }) => slot)];
+  }
+  const registers = [...new Set(slots)]
+    .filter((slot) => slot > AT && slot < FLOAT)
+    .map((slot) => `${registerName(slot)} (${changing & (1 << slot) ? "now" : "which stays at"} ${values[slot]})`);
+  return `Its condition, at ${placeAt(program, address)}, tests ${listOf(registers, "and") || "a floating-point flag"}.`;
+}
+
+function placeAt(program: Program, address: number): string {
+  const span = statementAt(program, address);
+  return span ? placeOf(outsideMacros(span)) : "code with no source";
+}
