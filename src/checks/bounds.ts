@@ -1,18 +1,20 @@
 // Accesses outside the memory that an address was meant for: a label's data, the heap, or the stack above $sp.
 import { effectsOf } from "../isa/effects.js";
 import { hex } from "../isa/hex.js";
-import { SP } from "../isa/registers.js";
+import { registerName, SP } from "../isa/registers.js";
 import type { Access } from "../machine/trap.js";
 import { grouped, plural, quote } from "../program/diagnostic.js";
 import { contains, dataRangeAt, endOf } from "../program/layout.js";
 import type { Label, Program } from "../program/program.js";
 import { outsideMacros, placeOf } from "../program/source.js";
+import type { Block } from "../runner/call.js";
 import type { Plan } from "./plan.js";
 import { CODE_ADDRESS, FIRST_LABEL, HEAP_ADDRESS, PLAIN } from "./shadow.js";
 import type { Watch } from "./watch.js";
 
 interface Extent {
-  readonly label: Label;
+  readonly name: string;
+  readonly origin: string;
   readonly start: number;
   readonly size: number;
   /** The label of what follows. */
@@ -62,6 +64,16 @@ export class Bounds {
     return this.tags.get(label)!;
   }
 
+  /** The tag of the address of data that a call from outside was given in that register. */
+  tagOfBlock({ start, size }: Block, slot: number): number {
+    const name = `the data passed in ${registerName(slot)}`;
+    return (
+      FIRST_LABEL +
+      this.extents.push({ name, origin: `The address was made from ${name}.`, start, size, next: undefined }) -
+      1
+    );
+  }
+
   noteBlock(start: number, site: number): void {
     if (this.blocks.at(-1)?.site !== site && this.blocks.length < MOST_BLOCKS) this.blocks.push({ start, site });
   }
@@ -94,7 +106,7 @@ export class Bounds {
   private outsideLabel(
     plan: Plan,
     access: Access,
-    { label, start, size, next }: Extent,
+    { name, origin, start, size, next }: Extent,
     offset: number,
     width: number,
   ): false {
@@ -102,17 +114,13 @@ export class Bounds {
     if (!this.isNew(plan, start + offset) || offset < -width) return false;
     const { findings } = this.watch;
     findings.add("out-of-bounds", `${findings.place(plan.address)} ${start}`, [plan.address], () => {
-      const name = quote(label.name);
       const reach = width === 1 ? `byte ${grouped(offset)}` : `bytes ${offset} to ${offset + width - 1}`;
       const isInNext = next && offset >= 0 && start + offset + width > (next.address | 0);
       const count = plan.width > 1 && size % plan.width === 0 ? size / plan.width : 0;
       const elements = count > 1 ? ` Its ${grouped(count)} elements are at offsets 0 to ${size - plan.width}.` : "";
       return {
         message: `this ${VERBS[access]} ${offset < 0 ? "before the start" : "past the end"} of ${name}: ${offset < 0 ? `at offset ${offset}` : `${reach}, when it has ${plural(size, "byte")}`}`,
-        origins: [
-          `The address was made from ${name}, which is defined at ${placeOf(outsideMacros(label.span))}.`,
-          isInNext ? `What follows it in memory is ${quote(next.name)}.` : undefined,
-        ],
+        origins: [origin, isInNext ? `What follows it in memory is ${quote(next.name)}.` : undefined],
         hint:
           plan.width > 0
             ? `Check the index, and where the loop stops.${elements} \`.space\` counts bytes, and a word takes 4.`
@@ -174,5 +182,7 @@ function extentOf(label: Label, sorted: readonly Label[], { dataEnd, layout }: P
   const size = (isLast ? dataEnd : (next?.address ?? endOf(range))) - address;
   // `row0`, `row1` and so on name the parts of one table.
   const isRow = label.name.endsWith("0") && next?.name === `${label.name.slice(0, -1)}1`;
-  return size > 0 && !isRow ? { label, start: address | 0, size, next } : undefined;
+  const name = quote(label.name);
+  const origin = `The address was made from ${name}, which is defined at ${placeOf(outsideMacros(label.span))}.`;
+  return size > 0 && !isRow ? { name, origin, start: address | 0, size, next } : undefined;
 }

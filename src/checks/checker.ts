@@ -2,11 +2,11 @@
 import type { Decoded } from "../isa/decode.js";
 import { RA, SP, V0 } from "../isa/registers.js";
 import type { Machine, Watcher } from "../machine/machine.js";
+import type { PreparedCall } from "../runner/call.js";
 import type { Runner } from "../runner/runner.js";
 import type { Service } from "../syscalls/service.js";
 import { serviceNumbered } from "../syscalls/table.js";
 import { Bounds } from "./bounds.js";
-import { ARGUMENTS } from "./convention.js";
 import { Doubts } from "./doubts.js";
 import { reportFallThrough } from "./fall-through.js";
 import { Findings } from "./findings.js";
@@ -57,7 +57,7 @@ export class Checker implements Watcher {
   private following = NOWHERE;
 
   /** Make it before the first step. */
-  constructor({ machine, system }: Runner, { skipped = [] }: CheckOptions = {}) {
+  constructor({ machine, system, call }: Runner, { skipped = [] }: CheckOptions = {}) {
     const { program, registers } = (this.machine = machine);
     const shadow = new Shadow(program.layout);
     this.routines = new Routines(machine);
@@ -77,6 +77,7 @@ export class Checker implements Watcher {
     this.frames.current.stackPointer = this.stackPointer = registers[SP]!;
     doubtRegisters(watch);
     shadow.forget(this.bounds.stackFloor, this.stackPointer);
+    if (call) this.enter(call);
   }
 
   /** Something outside the program has set these. */
@@ -86,14 +87,6 @@ export class Checker implements Watcher {
 
   giveMemory(address: number, size: number): void {
     this.watch.shadow.give(address, size);
-  }
-
-  /** Something outside the program has called the routine that is about to run. */
-  enter(): void {
-    const { pc, registers } = this.machine;
-    this.stackPointer = registers[SP]!;
-    this.frames.current.own |= ARGUMENTS;
-    this.saved.onCall(this.frames.push(pc, registers[RA]!, undefined));
   }
 
   /** The program has ended of its own accord. */
@@ -127,6 +120,16 @@ export class Checker implements Watcher {
     if (plan.transfers && this.hasJumped(plan)) this.transfer = plan;
     if (!this.transfer) this.following = address + 4;
     else if (machine.delayedTarget === undefined) this.arrive(this.transfer);
+  }
+
+  private enter({ entry, slots, blocks }: PreparedCall): void {
+    const { registers } = this.machine;
+    for (const slot of slots) {
+      const block = blocks.find((each) => each?.start === registers[slot]);
+      this.watch.shadow.registers[slot] = block ? this.bounds.tagOfBlock(block, slot) : PLAIN;
+      this.frames.current.own |= 1 << slot;
+    }
+    this.saved.onCall(this.frames.push(entry, registers[RA]!, undefined));
   }
 
   private planFor(decoded: Decoded, address: number): Plan {

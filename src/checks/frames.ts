@@ -1,11 +1,14 @@
 // The calls in progress, with what each caller had in its registers.
 import { FLOAT, SP } from "../isa/registers.js";
-import { ARGUMENTS, KEPT, lowestIn, REAL_TEMPORARIES, TEMPORARIES } from "./convention.js";
+import { ARGUMENTS, KEPT, lowestIn, REAL_TEMPORARIES, TEMPORARIES } from "../runner/convention.js";
 import type { Plan } from "./plan.js";
-import { NOWHERE, type Shadow } from "./shadow.js";
+import { NOWHERE, PLAIN, type Shadow } from "./shadow.js";
 
 /** Past this depth the older half is forgotten, so that endless recursion takes little memory. */
-const MOST_FRAMES = 1 << 16;
+const MOST_FRAMES = 1 << 15;
+
+/** The last register that can be held is `$f19`. */
+const bySlot = (first: number): number[] => Array<number>(FLOAT + 20).fill(first);
 
 export class Frame {
   entry = NOWHERE;
@@ -24,9 +27,9 @@ export class Frame {
   held = 0;
   heldReal = 0;
   /** By slot, as they were at the call. */
-  readonly values: number[] = [];
-  readonly tags: number[] = [];
-  readonly writers: number[] = [];
+  readonly values = bySlot(0);
+  readonly tags = bySlot(PLAIN);
+  readonly writers = bySlot(NOWHERE);
 }
 
 export class Frames {
@@ -66,7 +69,7 @@ export class Frames {
     frame.held = ((caller.own | given) & TEMPORARIES) | (KEPT & this.mentioned);
     frame.heldReal = caller.ownReal & REAL_TEMPORARIES;
     this.record(frame, frame.held, 0);
-    this.record(frame, frame.heldReal, FLOAT);
+    if (frame.heldReal !== 0) this.record(frame, frame.heldReal, FLOAT);
     return frame;
   }
 

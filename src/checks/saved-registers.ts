@@ -1,7 +1,7 @@
 // The $s registers belong to the caller: a routine must put them back, and has no business with what is in them.
 import { FP, registerName, SP } from "../isa/registers.js";
 import { plural } from "../program/diagnostic.js";
-import { KEPT, lowestIn, membersOf, RESULTS, SAVED } from "./convention.js";
+import { KEPT, lowestIn, membersOf, RESULTS, SAVED } from "../runner/convention.js";
 import type { Doubts } from "./doubts.js";
 import type { Frame } from "./frames.js";
 import type { Plan } from "./plan.js";
@@ -96,7 +96,9 @@ export class SavedRegisters {
             wasRestored === undefined
               ? undefined
               : `The caller's ${name} was loaded back at ${findings.place(wasRestored)}, over the routine's own.`,
-            setAt === NOWHERE ? `No caller has set ${name}.` : `That value was set at ${findings.place(setAt)}.`,
+            setAt === NOWHERE
+              ? `Nothing in the program has set ${name} for it.`
+              : `That value was set at ${findings.place(setAt)}.`,
           ],
           hint:
             wasRestored === undefined
@@ -113,7 +115,7 @@ export class SavedRegisters {
     let depth = frames.depth;
     while (depth > 1 && frames.at(depth).entry !== routine) depth--;
     while (depth > 1 && frames.at(depth).tags[slot] === this.callers[slot]) depth--;
-    return frames.at(depth).writers[slot] ?? NOWHERE;
+    return frames.at(depth).writers[slot]!;
   }
 
   private wasRestored(slot: number, routine: number): number | undefined {

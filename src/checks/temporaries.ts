@@ -1,6 +1,6 @@
 // A call may change any temporary register, so afterwards what its caller had put in one is in doubt.
 import { FLOAT, FP, registerName, SP } from "../isa/registers.js";
-import { lowestIn, REAL_RESULTS, RESULTS, TEMPORARIES } from "./convention.js";
+import { lowestIn, REAL_RESULTS, RESULTS, TEMPORARIES } from "../runner/convention.js";
 import type { Frame } from "./frames.js";
 import type { Plan } from "./plan.js";
 import { NOWHERE, type Doubt } from "./shadow.js";

@@ -3,6 +3,7 @@ import { Command } from "commander";
 import { formatDiagnostic } from "../report/diagnostics.js";
 import { inert } from "../report/text.js";
 import { ArgumentsTooLong } from "../runner/arguments.js";
+import { BadCall } from "../runner/call.js";
 import { defineAnalyze } from "./commands/analyze.js";
 import { defineAsm } from "./commands/asm.js";
 import { defineDebug } from "./commands/debug.js";
@@ -47,7 +48,7 @@ async function main(words: readonly string[]): Promise<void> {
 }
 
 async function complain(error: unknown): Promise<void> {
-  const isExpected = error instanceof UsageError || error instanceof ArgumentsTooLong;
+  const isExpected = error instanceof UsageError || error instanceof ArgumentsTooLong || error instanceof BadCall;
   const message = isExpected ? error.message : `internal error: ${String(error)}`;
   const ourFault = "This is a bug in mips-run, not in your program. Please report it, with the program.";
   const hint = error instanceof UsageError ? error.hint : isExpected ? undefined : ourFault;

@@ -5,6 +5,7 @@ import { CommandError } from "../debugger/errors.js";
 import { Session } from "../debugger/session.js";
 import { inert } from "../report/text.js";
 import { assembleAndReport, assembleNamed } from "./assembly.js";
+import { checkOptionsOf } from "./checking.js";
 import type { DebugFlags } from "./commands/debug.js";
 import { Driver, type Port } from "./driver.js";
 import { SharedInput } from "./node/shared-input.js";
@@ -29,6 +30,7 @@ export async function debug(
   const session = new Session(program, {
     ...runOptionsOf(flags, programArguments),
     repeatsInput,
+    check: checkOptionsOf(flags),
     reassemble: () => reassemble(names, flags),
   });
   const debugConsole = new DebugConsole(session, await paletteFor("stdout"));

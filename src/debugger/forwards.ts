@@ -1,4 +1,5 @@
-// The ways to run forwards. Each stops early at a breakpoint or at the end of the run.
+// The ways to run forwards. Each stops early at a breakpoint, at a finding, or at the end of the run.
+import type { Finding } from "../checks/findings.js";
 import type { Ending } from "../runner/runner.js";
 import type { Work } from "../runner/work.js";
 import type { Breakpoints, Hit } from "./breakpoints.js";
@@ -11,6 +12,7 @@ export interface Arrival {
   readonly hits: readonly Hit[];
   readonly ending?: Ending | undefined;
   readonly isAtStart?: boolean;
+  readonly findings?: readonly Finding[] | undefined;
 }
 
 const GOAL = "goal";
@@ -41,12 +43,12 @@ export class Forwards {
     } finally {
       this.timeline.machine.observer = undefined;
     }
-    return { hits: this.hits, ending: this.ending };
+    return { hits: this.hits, ending: this.ending, findings: this.timeline.checking?.unseen.splice(0) };
   }
 
   *instructions(count: number): Work<void> {
     const { timeline } = this;
-    this.ending = yield* timeline.runTo(timeline.machine.steps + count, () => this.hits.length > 0 || this.hasGoal);
+    this.ending = yield* timeline.runTo(timeline.machine.steps + count, () => this.isStopped || this.hasGoal);
   }
 
   *instructionOverCalls(): Work<void> {
@@ -82,7 +84,7 @@ export class Forwards {
   }
 
   private get isStopped(): boolean {
-    return this.hits.length > 0 || this.ending !== undefined;
+    return this.hits.length > 0 || this.ending !== undefined || (this.timeline.checking?.unseen.length ?? 0) > 0;
   }
 
   private *toGoal(addresses: readonly number[], frame: number): Work<void> {

@@ -35,7 +35,7 @@ export function frameNumbered(timeline: Timeline, number: number): Frame {
   const bottom = number === 0 ? machine.registers[SP] : machine.calls.recordOf(index + 1)?.stackPointer;
   if (index < 0)
     return {
-      entry: machine.program.entry | 0,
+      entry: history.runner.call?.entry ?? machine.program.entry | 0,
       address,
       values: undefined,
       top: history.runner.entryStackPointer,

@@ -1,11 +1,13 @@
 // One person's debugging of one program: the run, and what outlasts a restart. It has no text and no terminal.
 import type { Assembled } from "../assembler/assemble.js";
+import type { CheckOptions } from "../checks/checker.js";
 import type { Machine } from "../machine/machine.js";
 import type { Program } from "../program/program.js";
 import { History } from "../runner/history/history.js";
 import type { RunOptions } from "../runner/runner.js";
 import { Breakpoints } from "./breakpoints.js";
 import { Changes } from "./changes.js";
+import { Checking } from "./checking.js";
 import { parseExpression, type Expression } from "./expression.js";
 import { SourceMap } from "./source-map.js";
 import { Timeline } from "./timeline.js";
@@ -15,6 +17,8 @@ export interface SessionOptions extends RunOptions {
   reassemble(): Assembled;
   /** Whether a new run gets the last one's input again, as it should from a file and not from a person. */
   readonly repeatsInput: boolean;
+  /** Turns the run-time checks on. Each finding then stops the run. */
+  readonly check?: CheckOptions | undefined;
 }
 
 export class Session {
@@ -61,7 +65,9 @@ export class Session {
   }
 
   private begin(map: SourceMap): void {
-    this.timeline = new Timeline(new History(map.program, this.options), map);
+    const history = new History(map.program, this.options);
+    const { check } = this.options;
+    this.timeline = new Timeline(history, map, check && new Checking(history, check));
     this.changes = new Changes(this.timeline);
     this.frame = 0;
   }

@@ -4,8 +4,9 @@ import { effectsOf, type Effects } from "../isa/effects.js";
 import type { Machine } from "../machine/machine.js";
 import type { Range } from "../program/layout.js";
 import type { History } from "../runner/history/history.js";
-import type { Ending } from "../runner/runner.js";
+import type { Ending, Stop } from "../runner/runner.js";
 import { ENOUGH_STEPS, isEnding, STEPS_AT_A_TIME, type Work } from "../runner/work.js";
+import type { Checking } from "./checking.js";
 import { bitsOf, couldWrite, willWrite, type Place } from "./places.js";
 import type { SourceMap } from "./source-map.js";
 
@@ -44,6 +45,7 @@ export class Timeline {
   constructor(
     readonly history: History,
     readonly map: SourceMap,
+    readonly checking?: Checking,
   ) {
     this.machine = history.machine;
   }
@@ -114,7 +116,8 @@ export class Timeline {
   *runTo(step: number, isDone = (): boolean => false): Work<Ending | undefined> {
     const { machine, history } = this;
     while (machine.steps < step && !isDone()) {
-      const stop = history.run(Math.min(step - machine.steps, STEPS_AT_A_TIME), ENOUGH_STEPS);
+      const turn = (): Stop => history.run(Math.min(step - machine.steps, STEPS_AT_A_TIME), ENOUGH_STEPS);
+      const stop = this.checking ? this.checking.watch(turn) : turn();
       if (isEnding(stop)) return stop;
       if (stop.kind !== "returned") yield stop;
     }
@@ -132,6 +135,16 @@ export class Timeline {
       history.checkpoint();
     }
     yield* this.runTo(step);
+  }
+
+  /** Changes the machine from outside, here and now. `place` is what the change sets, if it is not `pc`. */
+  *edit(change: () => void, place: Place | undefined): Work<void> {
+    const { machine, history, checking } = this;
+    if (checking && machine.steps < history.frontier) yield* checking.dropFuture(this);
+    // A read that was cut short may have taken some input. The edit must come before it, as it will in a replay.
+    yield* this.travelTo(machine.steps);
+    history.edit(change);
+    if (place) checking?.noteEdit(place);
   }
 
   /** The latest find from step `earliest` up to, not including, step `end`. It leaves the run at some other step. */

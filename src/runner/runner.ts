@@ -12,6 +12,7 @@ import type { Host, System } from "../syscalls/service.js";
 import { createSystem, PRINTING_SERVICES, printLate, saveSystem, syscall } from "../syscalls/table.js";
 import { TieredEngine } from "../translator/translator.js";
 import { passArguments } from "./arguments.js";
+import { prepareCall, type Call, type PreparedCall } from "./call.js";
 import { explainBadJump, explainProblem, type Fault } from "./faults.js";
 import { explainStepLimit } from "./step-limit.js";
 
@@ -46,12 +47,18 @@ export interface RunOptions {
   readonly tracksWrites?: boolean | undefined;
   /** Whether `CallStack.recordOf` will be. */
   readonly recordsCalls?: boolean | undefined;
+  /** The run is this call alone. */
+  readonly call?: Call | undefined;
+  /** Whether a dialog that only tells something waits for a line, which stands for its OK button. */
+  readonly dialogWindows?: boolean | undefined;
 }
 
 export class Runner {
   readonly machine: Machine;
   /** Once set, the run is over, and `run` keeps returning it. */
   ending: Ending | undefined;
+  /** Set when the run is one call, and ends with its return. */
+  call: PreparedCall | undefined;
   readonly system: System;
   private readonly devices: Devices | undefined;
   private readonly interpreter: Interpreter;
@@ -83,10 +90,19 @@ export class Runner {
     machine.memory.device = this.devices = options.devices && new Devices(machine, options.devices);
     this.maxSteps = options.maxSteps ?? Infinity;
 
+    system.dialogsWait = options.dialogWindows ?? false;
     passArguments(machine, options.arguments ?? []);
-    this.entryStackPointer = machine.registers[SP]!;
     // $ra starts at 0, as in MARS, unless that is where the code is.
     if (program.dialect.callsMain && contains(program.layout.text, 0)) machine.registers[RA] = ENTRY_RETURN;
+    if (options.call) this.startWith(options.call);
+    this.entryStackPointer = machine.registers[SP]!;
+  }
+
+  /** Before the first step, makes the run this call alone. Throws `BadCall`. */
+  startWith(call: Call): PreparedCall {
+    const prepared = (this.call = prepareCall(this.machine, call));
+    [this.machine.pc, this.machine.registers[RA]] = [prepared.entry, CALL_RETURN];
+    return prepared;
   }
 
   /** Runs at most `budget` instructions. Stopping exactly is slow, so a driver that need not can say what is `enough`. */
@@ -114,9 +130,9 @@ export class Runner {
 
   /** The whole state of the run, except the memory. */
   save(): Restore {
-    const { ending } = this;
+    const { ending, call } = this;
     return restoreAll([
-      () => (this.ending = ending),
+      () => ([this.ending, this.call] = [ending, call]),
       this.machine.save(),
       saveSystem(this.system),
       this.devices?.save(),
@@ -156,9 +172,17 @@ export class Runner {
       this.endCall();
       return { kind: "returned" };
     }
+    if (machine.pc === CALL_RETURN && this.call) return { kind: "exit", status: 0, by: "return" };
     if (!machine.code.fetch(machine.pc)) return this.leftTheCode();
     if (machine.steps < this.maxSteps) return { kind: "paused" };
-    return { kind: "limit", fault: explainStepLimit(machine) };
+    let fault: Fault | undefined;
+    return {
+      kind: "limit",
+      // It takes some milliseconds, and is often not wanted. Ask before the machine is changed.
+      get fault(): Fault {
+        return (fault ??= explainStepLimit(machine));
+      },
+    };
   }
 
   private leftTheCode(): Ending {
@@ -166,7 +190,7 @@ export class Runner {
     const { text, kernelText } = program.layout;
     const isText = (pc & 3) === 0 && (contains(text, pc) || pc === endOf(text) || contains(kernelText, pc));
     if (isText) return { kind: "exit", status: 0, by: "running-off" };
-    if (program.dialect.callsMain && !this.endCall && this.entryReturned())
+    if (program.dialect.callsMain && !this.endCall && !this.call && this.entryReturned())
       return { kind: "exit", status: 0, by: "return" };
     return { kind: "fault", fault: explainBadJump(this.machine) };
   }

@@ -54,7 +54,8 @@ export function explainStepLimit(machine: Machine): Fault {
   const tests = inside.filter((turn) => isConditional(turn.decoded) && leads(turn)).slice(0, MOST_TESTS);
   const name = namesByAddress(program).get(first >>> 0);
   const lastLine = statementAt(program, last);
-  const lines = `${placeAt(program, first)}${lastLine ? ` to line ${locate(outsideMacros(lastLine)).line}` : ""}`;
+  const isLong = lastLine && placeAt(program, last) !== placeAt(program, first);
+  const lines = placeAt(program, first) + (isLong ? ` to line ${locate(outsideMacros(lastLine)).line}` : "");
   const message = `${stopped}, in the loop ${name ? `${quote(name)} ` : ""}(${lines})`;
 
   const conditions = tests.map((turn) => describeTest(machine, turn));

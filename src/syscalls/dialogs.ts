@@ -1,7 +1,6 @@
 // MARS's dialog windows, as prompts: the message is printed, and the answer is a line of input.
 import type { Precision } from "../isa/operations.js";
 import { A0, A1, A2, F0, F12 } from "../isa/registers.js";
-import type { Machine } from "../machine/machine.js";
 import { endOfInput } from "../machine/trap.js";
 import { decodeLine, readString, storeLine } from "./buffers.js";
 import { printString } from "./console.js";
@@ -12,7 +11,9 @@ const STATUS = { ok: 0, unreadable: -1, cancelled: -2, empty: -3, cutShort: -4 }
 const CHOICE = { yes: 0, no: 1, cancel: 2 };
 const MESSAGE_KINDS: Readonly<Record<number, string>> = { 0: "Error: ", 2: "Warning: " };
 
-/** The end of input is the Cancel button, but only once: a program that then asks again would ask for ever. */
+const ESCAPE = 0x1b;
+
+/** Escape alone is the Cancel button. So is the end of input, but only once: a program that asks again would never stop. */
 function ask(system: System, choices = ""): Uint8Array | undefined {
   const { machine } = system;
   if (!system.dialogIsOpen) {
@@ -23,7 +24,7 @@ function ask(system: System, choices = ""): Uint8Array | undefined {
   }
   const line = machine.input.readLine();
   system.dialogIsOpen = false;
-  if (line) return line;
+  if (line) return line.length === 1 && line[0] === ESCAPE ? undefined : line;
   if (system.dialogWasCancelled) throw endOfInput("an answer to a dialog");
   system.dialogWasCancelled = true;
   return undefined;
@@ -70,9 +71,18 @@ function askString(system: System, address: number, size: number): number {
   return system.machine.encodeText(decodeLine(line)).length > size - 1 ? STATUS.cutShort : STATUS.ok;
 }
 
-function tell(machine: Machine, after: string): void {
-  printString(machine, machine.registers[A0]!);
-  machine.output.printAscii(`${after}\n`);
+/** Shows the message in $a0 between the other two, each of them text or a string's address. */
+function tell(system: System, after: string | number, before = ""): void {
+  const { machine } = system;
+  if (!system.dialogIsOpen) {
+    for (const part of [before, machine.registers[A0]!, after, "\n"]) {
+      if (typeof part === "string") machine.output.printAscii(part);
+      else printString(machine, part);
+    }
+  }
+  system.dialogIsOpen = system.dialogsWait;
+  if (system.dialogIsOpen) machine.input.readLine();
+  system.dialogIsOpen = false;
 }
 
 // prettier-ignore
@@ -96,17 +106,17 @@ export const DIALOG_SERVICES: readonly Service[] = [
     gives: [A1], run: (system, r) => { r[A1] = askString(system, r[A1]!, r[A2]!); } },
   { number: 55, name: "message_dialog", takes: "$a0 = message, $a1 = 0 for an error, 2 for a warning", does: "Prints it on a line",
     uses: [A0], buffers: [stringIn(A0)],
-    run: ({ machine }, r) => { machine.output.printAscii(MESSAGE_KINDS[r[A1]!] ?? ""); tell(machine, ""); } },
+    run: (system, r) => tell(system, "", MESSAGE_KINDS[r[A1]!]) },
   { number: 56, name: "message_dialog_int", takes: "$a0 = message, $a1 = integer", does: "Prints both on a line",
     uses: [A0, A1], buffers: [stringIn(A0)],
-    run: ({ machine }, r) => tell(machine, String(r[A1])) },
+    run: (system, r) => tell(system, String(r[A1])) },
   { number: 57, name: "message_dialog_float", takes: "$a0 = message, $f12", does: "Prints both on a line",
     uses: [A0, F12], buffers: [stringIn(A0)],
-    run: ({ machine }, r) => tell(machine, formatReal(realIn(r, F12, "single"), "single")) },
+    run: (system, r) => tell(system, formatReal(realIn(r, F12, "single"), "single")) },
   { number: 58, name: "message_dialog_double", takes: "$a0 = message, $f12", does: "Prints both on a line",
     uses: [A0, F12, F12 + 1], buffers: [stringIn(A0)],
-    run: ({ machine }, r) => tell(machine, formatReal(realIn(r, F12, "double"), "double")) },
+    run: (system, r) => tell(system, formatReal(realIn(r, F12, "double"), "double")) },
   { number: 59, name: "message_dialog_string", takes: "$a0 = message, $a1 = another", does: "Prints both on a line",
     uses: [A0, A1], buffers: [stringIn(A0), stringIn(A1)],
-    run: ({ machine }, r) => { printString(machine, r[A0]!); printString(machine, r[A1]!); machine.output.printAscii("\n"); } },
+    run: (system, r) => tell(system, r[A1]!) },
 ];

@@ -31,13 +31,15 @@ export interface System {
   readonly machine: Machine;
   readonly host: Host;
   /** For the random streams that the program does not seed. */
-  readonly seed: bigint;
+  seed: bigint;
   streams: Map<number, JavaRandom>;
   descriptors: Map<number, Descriptor>;
   heapEnd: number;
   /** A dialog has shown its question and is waiting, so it must not ask again when it is retried. */
   dialogIsOpen: boolean;
   dialogWasCancelled: boolean;
+  /** In a window, a message stays until its OK button is pressed. */
+  dialogsWait: boolean;
 }
 
 /** Memory that a service reaches through a register. */

@@ -36,6 +36,7 @@ export function createSystem(machine: Machine, host: Host, seed: bigint): System
     heapEnd: machine.program.layout.heapBase,
     dialogIsOpen: false,
     dialogWasCancelled: false,
+    dialogsWait: false,
   };
 }
 

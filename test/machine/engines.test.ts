@@ -11,7 +11,10 @@ function wholeState(source: string, options, budget?: () => number) {
   const runner = start(source, { ...options, tracksWrites: options.seed % 2n === 0n });
   runner.machine.input.feed(Buffer.from("keys"));
   runner.machine.input.ended = true;
-  const { stop, output, message, machine } = finish(runner, budget);
+  const result = finish(runner, budget);
+  const { stop, output, machine } = result;
+  // A step limit's message is slow to make, and follows from the state.
+  const message = stop.kind === "limit" ? "" : result.message;
   const { steps, kernelSteps, pc, registers, calls, memory } = machine;
   const written = options.seed % 2n === 0n ? memory.bytes.subarray(AREA.written, AREA.prints).join("") : "";
   return {

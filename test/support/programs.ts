@@ -54,14 +54,18 @@ export function finish(runner: Runner, budget = () => Infinity) {
     if (stop.kind === "sleep") sleeps.push(stop.milliseconds);
     if (stop.kind === "sleep" || stop.kind === "paused" || (stop.kind === "needsInput" && stop.wants === "poll"))
       continue;
-    const fault = "fault" in stop ? stop.fault : undefined;
+    const faultOf = () => ("fault" in stop ? stop.fault : undefined);
     const output = Buffer.concat(chunks).toString();
     return {
       stop,
       output,
       sleeps,
-      fault,
-      message: fault && formatDiagnostic(fault, NO_COLOUR),
+      get fault() {
+        return faultOf();
+      },
+      get message() {
+        return this.fault && formatDiagnostic(this.fault, NO_COLOUR);
+      },
       machine: runner.machine,
     };
   }

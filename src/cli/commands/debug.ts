@@ -1,7 +1,8 @@
 import type { Command } from "commander";
+import { withCheckOptions, type CheckFlags } from "../checking.js";
 import { withRunningOptions, type RunningFlags } from "../running.js";
 
-export interface DebugFlags extends RunningFlags {
+export interface DebugFlags extends RunningFlags, CheckFlags {
   readonly execute?: readonly string[];
 }
 
@@ -10,7 +11,7 @@ export function defineDebug(command: Command, programArguments: readonly string[
   command
     .description("step through a program, forwards and backwards")
     .option("-x, --execute <command>", "run this debugger command, and end after the last; repeatable", another);
-  withRunningOptions(command).action(async (names: string[], flags: DebugFlags) => {
+  withRunningOptions(withCheckOptions(command)).action(async (names: string[], flags: DebugFlags) => {
     // Loaded late, so that the other commands start no slower.
     const { debug } = await import("../repl.js");
     process.exitCode = await debug(names, flags, programArguments);

@@ -72,7 +72,11 @@ function* finish(context: Context, text: string): Work<void> {
 /** `continue 3` stops at the third hit. */
 function* toHit(context: Context, count: number, once: () => Work<Arrival>): Work<Arrival> {
   let arrival = yield* once();
-  for (let i = 1; i < count && arrival.hits.length > 0 && !context.session.history.runner.ending; i++)
+  for (
+    let i = 1;
+    i < count && arrival.hits.length > 0 && !arrival.findings?.length && !context.session.history.runner.ending;
+    i++
+  )
     arrival = yield* once();
   return arrival;
 }

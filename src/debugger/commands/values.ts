@@ -89,9 +89,7 @@ function* set(context: Context, text: string): Work<void> {
     : () => ([machine.pc, machine.delayedTarget] = [value, undefined]);
 
   const hadFuture = history.frontier > machine.steps;
-  // A read that was cut short may have taken some input. The edit must come before it, as it will in a replay.
-  yield* timeline.travelTo(machine.steps);
-  history.edit(change);
+  yield* timeline.edit(change, place);
   if (place)
     screen.say(`${placeText(session, place)} = `, ["changed", heldText(session, place, bitsOf(machine, place))]);
   if (hadFuture) screen.say(["faint", "From here the run takes a new course. It will get the same input again."]);

@@ -4,6 +4,7 @@ import { AT, SP, V0 } from "../../isa/registers.js";
 import { grouped, plural } from "../../program/diagnostic.js";
 import { contains } from "../../program/layout.js";
 import { formatDiagnostic } from "../../report/diagnostics.js";
+import { formatFinding } from "../../report/findings.js";
 import { serviceNumbered } from "../../syscalls/table.js";
 import type { Hit } from "../breakpoints.js";
 import type { Change } from "../changes.js";
@@ -28,21 +29,23 @@ export function routineName({ map }: Session, entry: number | undefined): string
 export function showStop(
   session: Session,
   screen: Screen,
-  { hits, ending, isAtStart }: Arrival,
+  { hits, ending, isAtStart, findings = [] }: Arrival,
   byInstruction: boolean,
 ): void {
   const { machine, history } = session;
   for (const hit of hits) showHit(session, screen, hit);
+  for (const finding of findings) screen.write("stdout", formatFinding(finding, screen.palette));
   if (isAtStart)
     screen.say([
       "warning",
       history.firstStep === 0 ? "This is the start of the run." : "The history goes no further back.",
     ]);
   if (ending?.kind === "exit") {
-    screen.say([
-      "strong",
-      `The program ended with status ${ending.status}, after ${plural(machine.steps, "instruction")}.`,
-    ]);
+    const how =
+      history.runner.call && ending.by === "return"
+        ? `The call returned with $v0 = ${machine.registers[V0]}`
+        : `The program ended with status ${ending.status}`;
+    screen.say(["strong", `${how}, after ${plural(machine.steps, "instruction")}.`]);
     return;
   }
   if (ending) screen.write("stdout", formatDiagnostic(ending.fault, screen.palette));

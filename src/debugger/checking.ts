@@ -1,0 +1,90 @@
+// `--check` in the debugger. The checker sees each step once, when it is new, so going back and replaying stay fast.
+import { Checker, type CheckOptions } from "../checks/checker.js";
+import type { Finding } from "../checks/findings.js";
+import type { History } from "../runner/history/history.js";
+import type { Stop } from "../runner/runner.js";
+import type { Work } from "../runner/work.js";
+import type { Place } from "./places.js";
+
+interface Traveller {
+  travelTo(step: number): Work<void>;
+  runTo(step: number): Work<unknown>;
+}
+
+export class Checking {
+  /** Found, but not yet shown at a stop. */
+  readonly unseen: Finding[] = [];
+  private checker: Checker;
+  private isOn = true;
+  /** What the person has set, which has a value from then on. */
+  private edits: { readonly step: number; readonly place: Place }[] = [];
+
+  constructor(
+    private readonly history: History,
+    private readonly options: CheckOptions,
+  ) {
+    this.checker = this.listenTo(new Checker(history.runner, options));
+  }
+
+  /** All that the run has found, up to the furthest step that it has reached. */
+  get findings(): readonly Finding[] {
+    return this.checker.findings.all;
+  }
+
+  /** Does one turn of the run, watching it unless it is a replay. */
+  watch(turn: () => Stop): Stop {
+    const { machine, frontier } = this.history;
+    if (machine.steps < frontier || !this.isOn) return turn();
+    const { watchers } = machine;
+    machine.watchers = [...watchers, this.checker];
+    try {
+      const stop = turn();
+      if (stop.kind === "exit") this.checker.finish();
+      return stop;
+    } finally {
+      machine.watchers = watchers;
+    }
+  }
+
+  noteEdit(place: Place): void {
+    this.edits.push({ step: this.history.machine.steps, place });
+    give(this.checker, place);
+  }
+
+  /** Forgets what came after the present, by checking the run again from its start. */
+  *dropFuture(timeline: Traveller): Work<void> {
+    const { machine, runner, firstStep } = this.history;
+    const { steps: present, watchers } = machine;
+    this.isOn &&= firstStep === 0;
+    if (!this.isOn) return;
+    const edits = this.edits.filter(({ step }) => step <= present);
+    yield* timeline.travelTo(0);
+    const checker = new Checker(runner, this.options);
+    machine.watchers = [...watchers, checker];
+    try {
+      for (const { step, place } of edits) {
+        yield* timeline.runTo(step);
+        give(checker, place);
+      }
+      yield* timeline.runTo(present);
+    } finally {
+      machine.watchers = watchers;
+    }
+    [this.checker, this.edits] = [this.listenTo(checker), edits];
+  }
+
+  private listenTo(checker: Checker): Checker {
+    const { machine } = this.history;
+    checker.findings.onFinding = (finding) => {
+      this.unseen.push(finding);
+      if (!machine.halted) machine.halt({ kind: "paused" });
+    };
+    return checker;
+  }
+}
+
+function give(checker: Checker, place: Place): void {
+  if (place.kind === "memory") return checker.giveMemory(place.address, place.width);
+  checker.giveRegister(place.slot);
+  if (place.width === 8) checker.giveRegister(place.slot + 1);
+}
