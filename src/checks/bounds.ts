@@ -179,7 +179,7 @@ function extentOf(label: Label, sorted: readonly Label[], { dataEnd, layout }: P
   const following = sorted[sorted.indexOf(label) + 1];
   const next = following && contains(range, following.address) ? following : undefined;
   const isLast = address <= dataEnd && address >= layout.dataBase && (!next || next.address > dataEnd);
-  const size = (isLast ? dataEnd : (next?.address ?? endOf(range))) - address;
+  const size = (isLast ? dataEnd : next ? next.address - next.padding : endOf(range)) - address;
   // `row0`, `row1` and so on name the parts of one table.
   const isRow = label.name.endsWith("0") && next?.name === `${label.name.slice(0, -1)}1`;
   const name = quote(label.name);

@@ -12,6 +12,7 @@ import { reportFallThrough } from "./fall-through.js";
 import { Findings } from "./findings.js";
 import { Frames } from "./frames.js";
 import { Leaks } from "./leaks.js";
+import { reportLoadDelay } from "./load-delay.js";
 import type { CheckName } from "./names.js";
 import { FLOW, Plan } from "./plan.js";
 import { Returns } from "./returns.js";
@@ -100,6 +101,7 @@ export class Checker implements Watcher {
     this.lastStep = machine.steps;
     const plan = (this.plan = this.planFor(decoded, machine.pc));
     if (plan.startsRoutine) this.startRoutine(plan);
+    if (machine.delayedLoad) reportLoadDelay(this.watch, plan, machine.delayedLoad);
 
     if (plan.flow === FLOW.syscall) this.beforeSyscall(plan);
     else this.tracker.follow(plan);
@@ -117,7 +119,7 @@ export class Checker implements Watcher {
     if (plan.flow === FLOW.syscall) this.tracker.afterSyscall(this.service!, plan);
     else if (plan.movesStack) this.moveStack();
 
-    if (plan.transfers && this.hasJumped(plan)) this.transfer = plan;
+    if (machine.jumped) this.transfer = plan;
     if (!this.transfer) this.following = address + 4;
     else if (machine.delayedTarget === undefined) this.arrive(this.transfer);
   }
@@ -165,11 +167,6 @@ export class Checker implements Watcher {
     const [before, now] = [this.stackPointer, this.machine.registers[SP]!];
     this.stackPointer = now;
     if (now > before && this.bounds.isStack(before) && this.bounds.isStack(now)) this.watch.shadow.forget(before, now);
-  }
-
-  private hasJumped({ address, target }: Plan): boolean {
-    const { pc, delayedTarget, program } = this.machine;
-    return program.delaySlots ? delayedTarget !== undefined : pc !== address + 4 || pc === (target ?? pc);
   }
 
   private arrive(transfer: Plan): void {

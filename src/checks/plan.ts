@@ -1,6 +1,6 @@
 // What the checks need to know of an instruction, worked out when it first runs.
 import type { Decoded } from "../isa/decode.js";
-import { effectsOf, type Use } from "../isa/effects.js";
+import { effectsOf, slotsOf, type Use } from "../isa/effects.js";
 import { AT, FLOAT, HI, LO, SP, ZERO } from "../isa/registers.js";
 import { contains } from "../program/layout.js";
 import { statementAt, type Label, type Program } from "../program/program.js";
@@ -33,9 +33,6 @@ export class Plan {
   readonly isPartial: boolean;
   readonly calls: boolean;
   readonly jumpsToRegister: boolean;
-  readonly transfers: boolean;
-  /** Undefined for a jump through a register. */
-  readonly target: number | undefined;
   /** It is a conditional branch, or part of one. */
   readonly compares: boolean;
   readonly movesStack: boolean;
@@ -63,8 +60,6 @@ export class Plan {
     this.isPartial = access !== undefined && isSpecial;
     this.calls = transfer?.links ?? false;
     this.jumpsToRegister = name === "jr";
-    this.transfers = transfer !== undefined;
-    this.target = transfer?.target;
     this.compares = /^(?:b|slt)/.test(name) || (name === "addi" && decoded.rt === AT);
     this.movesStack = this.writes.includes(SP);
     this.isInKernel = contains(program.layout.kernelText, address);
@@ -79,7 +74,7 @@ export class Plan {
     this.isSimple = !access && this.reads.length <= 2 && this.writes.length <= 1;
     [this.first = ZERO, this.second = ZERO] = this.reads;
     this.result = this.writes[0] ?? ZERO;
-    this.hasSequel = isSyscall || this.transfers || this.movesStack || program.delaySlots;
+    this.hasSequel = isSyscall || transfer !== undefined || this.movesStack || program.delaySlots;
     // A handler's writes are not those of the routine that it interrupted.
     for (const slot of this.isInKernel ? [] : this.writes) {
       if (slot < FLOAT) this.generalMask |= 1 << slot;
@@ -92,11 +87,6 @@ export class Plan {
     const label = program.addressesTaken.get(first >>> 0);
     this.labelTag = label && (access || statementAt(program, address + 4) !== statement) ? tagOf(label) : PLAIN;
   }
-}
-
-function slotsOf(uses: readonly Use[]): number[] {
-  const slots = uses.flatMap(({ slot, view }) => (view === "double" ? [slot, slot + 1] : slot));
-  return [...new Set(slots)].filter((slot) => slot !== ZERO);
 }
 
 function operandsOf(name: string, reads: readonly Use[]): number[] {

@@ -51,7 +51,7 @@ export function withJsonOption(command: Command): Command {
   return command.option("--json <file>", "also write the report as JSON (- is standard output)");
 }
 
-function addDefinition(text: string, earlier: Record<string, string> | undefined): Record<string, string> {
+export function addDefinition(text: string, earlier: Record<string, string> | undefined): Record<string, string> {
   const [, name, value] = /^([^\s=\d][^\s=]*)=(.*\S.*)$/.exec(text) ?? [];
   if (name === undefined || value === undefined) throw new InvalidArgumentError("Write it like -D SIZE=10.");
   return { ...earlier, [name]: value };
@@ -62,14 +62,18 @@ function checkEncoding(name: string): string {
   throw new InvalidArgumentError("Encodings have names such as windows-1250, gbk and shift_jis.");
 }
 
-export function assembleNamed(names: readonly string[], flags: AssemblyFlags): Assembled {
+export function assembleNamed(names: readonly string[], flags: AssemblyFlags, assembleItems = assemble): Assembled {
   const { define: defines, dialect, isa, delaySlots, layout, encoding } = flags;
   const options = { defines, dialect, isa, delaySlots, layout, encoding, files: SOURCE_FILES, linkNeighbours: true };
-  return assemble(names.map(openItem), options);
+  return assembleItems(names.map(openItem), options);
 }
 
-export async function assembleAndReport(names: readonly string[], flags: AssemblyFlags): Promise<Assembled> {
-  const assembled = assembleNamed(names, flags);
+export async function assembleAndReport(
+  names: readonly string[],
+  flags: AssemblyFlags,
+  assembleItems = assemble,
+): Promise<Assembled> {
+  const assembled = assembleNamed(names, flags, assembleItems);
   const { diagnostics, program } = assembled;
   if (diagnostics.length > 0) {
     const errors = diagnostics.filter(({ severity }) => severity === "error").length;

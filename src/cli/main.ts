@@ -7,8 +7,11 @@ import { BadCall } from "../runner/call.js";
 import { defineAnalyze } from "./commands/analyze.js";
 import { defineAsm } from "./commands/asm.js";
 import { defineDebug } from "./commands/debug.js";
+import { defineExamples } from "./commands/examples.js";
 import { defineExplain } from "./commands/explain.js";
+import { defineGrade } from "./commands/grade.js";
 import { defineRun } from "./commands/run.js";
+import { defineTest } from "./commands/test.js";
 import { defineWeb } from "./commands/web.js";
 import { paletteFor, write } from "./node/streams.js";
 import { STATUS, UsageError } from "./status.js";
@@ -18,6 +21,7 @@ const EXAMPLES = `
 Examples:
   mips-run minesweeper.asm        play the bundled game
   mips-run lab1.asm < input.txt   run a program of yours
+  mips-run --check lab1.asm       have it checked for mistakes as it runs
   mips-run debug lab1.asm         step through it
   mips-run asm lab1.asm           see its machine code
   mips-run run --help             list the options for running`;
@@ -39,9 +43,12 @@ async function main(words: readonly string[]): Promise<void> {
   defineRun(root.command("run", { isDefault: true }), words.slice(separator + 1));
   defineDebug(root.command("debug"), words.slice(separator + 1));
   defineAsm(root.command("asm"));
+  defineTest(root.command("test"), words.slice(separator + 1));
+  defineGrade(root.command("grade"));
   defineAnalyze(root.command("analyze"), words.slice(separator + 1));
   defineExplain(root.command("explain"));
   defineWeb(root.command("web"));
+  defineExamples(root.command("examples"));
   root.command("mars").description('stand in for "java -jar Mars4_5.jar"; `mips-run mars h` lists its options');
   if (words.length === 0) root.help({ error: true });
   await root.parseAsync(words.slice(0, separator), { from: "user" });
@@ -51,7 +58,7 @@ async function complain(error: unknown): Promise<void> {
   const isExpected = error instanceof UsageError || error instanceof ArgumentsTooLong || error instanceof BadCall;
   const message = isExpected ? error.message : `internal error: ${String(error)}`;
   const ourFault = "This is a bug in mips-run, not in your program. Please report it, with the program.";
-  const hint = error instanceof UsageError ? error.hint : isExpected ? undefined : ourFault;
+  const hint = error instanceof UsageError || error instanceof BadCall ? error.hint : isExpected ? undefined : ourFault;
   await write(
     "stderr",
     formatDiagnostic({ severity: "error", code: "usage", message, hint }, await paletteFor("stderr")),

@@ -3,6 +3,7 @@ import type { Assembled } from "../assembler/assemble.js";
 import { DebugConsole, PROMPT } from "../debugger/console.js";
 import { CommandError } from "../debugger/errors.js";
 import { Session } from "../debugger/session.js";
+import { assembleRoutines } from "../grader/routines.js";
 import { inert } from "../report/text.js";
 import { assembleAndReport, assembleNamed } from "./assembly.js";
 import { checkOptionsOf } from "./checking.js";
@@ -12,6 +13,7 @@ import { SharedInput } from "./node/shared-input.js";
 import { StandardInput } from "./node/standard-input.js";
 import { paletteFor, write } from "./node/streams.js";
 import { runOptionsOf, withBundled } from "./running.js";
+import { bytesTyped, stagedOptions } from "./staged-run.js";
 import { STATUS, UsageError } from "./status.js";
 
 export async function debug(
@@ -23,17 +25,23 @@ export async function debug(
   const shared = new SharedInput();
   const input = script || (flags.input ?? "-") !== "-" ? new StandardInput(flags.input) : shared;
   const names = await withBundled(given);
-  const { program } = await assembleAndReport(names, flags);
+  const staged = stagedOptions(flags);
+  const assembleItems = staged.call && assembleRoutines;
+  const { program } = await assembleAndReport(names, flags, assembleItems);
   if (!program) return STATUS.refused;
 
-  const repeatsInput = input !== shared && !input.isTerminal;
+  const repeatsInput = flags.stdin !== undefined || (input !== shared && !input.isTerminal);
   const session = new Session(program, {
     ...runOptionsOf(flags, programArguments),
+    ...staged,
     repeatsInput,
     check: checkOptionsOf(flags),
-    reassemble: () => reassemble(names, flags),
+    reassemble: () => reassemble(() => assembleNamed(names, flags, assembleItems)),
   });
+  if (flags.stdin !== undefined)
+    for (const piece of [bytesTyped(flags.stdin), "end"] as const) session.history.feed(piece);
   const debugConsole = new DebugConsole(session, await paletteFor("stdout"));
+  debugConsole.screen.width = () => process.stdout.columns || 100;
   const driver = new Driver(portOf(debugConsole, input.isTerminal), input);
   const isTyped = !script && shared.isTerminal;
   if (isTyped) await write("stdout", "Type `start` to begin at the first instruction, `run` to run, or `help`.\n");
@@ -63,9 +71,9 @@ function portOf({ session, screen }: DebugConsole, isTerminal: boolean): Port {
   };
 }
 
-function reassemble(names: readonly string[], flags: DebugFlags): Assembled {
+function reassemble(assemble: () => Assembled): Assembled {
   try {
-    return assembleNamed(names, flags);
+    return assemble();
   } catch (error) {
     throw error instanceof UsageError ? new CommandError(error.message, error.hint) : error;
   }

@@ -17,10 +17,14 @@ export interface RunningFlags extends AssemblyFlags {
 }
 
 export function withRunningOptions(command: Command): Command {
+  return withUnattendedOptions(command.option("--input <file>", "the program's input, in place of standard input"));
+}
+
+/** All but where the input comes from. */
+export function withUnattendedOptions(command: Command): Command {
   command
     .usage("[options] <source...> [-- argument...]")
     .option("--seed <N>", "make the random streams that the program does not seed repeatable", parseSeed)
-    .option("--input <file>", "the program's input, in place of standard input")
     .option("--max-steps <N>", "stop after exactly N machine instructions", parseCount)
     .addOption(
       new Option("--engine <name>", "auto translates hot code").choices(["auto", "interpreter"]).default("auto"),
@@ -29,7 +33,7 @@ export function withRunningOptions(command: Command): Command {
   return withAssemblyOptions(command);
 }
 
-function parseSeed(text: string): bigint {
+export function parseSeed(text: string): bigint {
   if (/^(?:-?\d+|0x[\da-f]+)$/i.test(text)) return BigInt(text);
   throw new InvalidArgumentError("It must be a whole number.");
 }
@@ -38,6 +42,12 @@ export function parseCount(text: string): number {
   const count = countOf(text);
   if (count !== undefined) return count;
   throw new InvalidArgumentError("It must be a whole number, 0 or more.");
+}
+
+export function parsePositive(text: string): number {
+  const count = countOf(text);
+  if (count) return count;
+  throw new InvalidArgumentError("It must be a whole number, 1 or more.");
 }
 
 export function runOptionsOf(flags: RunningFlags, programArguments: readonly string[]): RunOptions {

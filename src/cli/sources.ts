@@ -36,14 +36,14 @@ export function openItem(name: string): SourceItem {
 
 /** The bundled program that a bare name means, when the current folder has nothing by that name. */
 export function bundledProgram(name: string): string | undefined {
-  return !kindOf(name) && bundledNames().includes(name) ? path.join(bundledFolder(), name) : undefined;
+  return !kindOf(name) && bundledNames().includes(name) ? installedPath("asm", name) : undefined;
 }
 
-function bundledNames(): string[] {
-  return listFolder(bundledFolder()).filter(isAssemblyFile);
+export function bundledNames(): string[] {
+  return listFolder(installedPath("asm")).filter(isAssemblyFile);
 }
 
-/** The command is a link to `dist/`, beside which `asm/` is installed. */
-function bundledFolder(): string {
-  return path.join(path.dirname(fs.realpathSync(process.argv[1]!)), "..", "asm");
+/** The command is a link to `dist/`, beside which the rest of the package is installed. */
+export function installedPath(...parts: string[]): string {
+  return path.join(path.dirname(fs.realpathSync(process.argv[1]!)), "..", ...parts);
 }

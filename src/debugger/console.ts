@@ -3,6 +3,7 @@ import { MNEMONICS } from "../assembler/forms/table.js";
 import { REGISTER_NAMES, SPECIAL_REGISTERS } from "../isa/registers.js";
 import { formatDiagnostic } from "../report/diagnostics.js";
 import { inert, type Palette } from "../report/text.js";
+import { BadCall } from "../runner/call.js";
 import { Interruption, type Work } from "../runner/work.js";
 import type { Context } from "./commands/command.js";
 import { showFollowed } from "./commands/models.js";
@@ -62,7 +63,7 @@ export class DebugConsole {
       return true;
     } catch (thrown) {
       if (thrown instanceof Interruption) screen.say(["warning", "Interrupted."]);
-      else if (thrown instanceof CommandError) this.complain(thrown);
+      else if (thrown instanceof CommandError || thrown instanceof BadCall) this.complain(thrown);
       else throw thrown;
       return false;
     } finally {
@@ -88,7 +89,7 @@ export class DebugConsole {
     ];
   }
 
-  private complain({ message, hint }: CommandError): void {
+  private complain({ message, hint }: CommandError | BadCall): void {
     const { palette } = this.screen;
     const heading = (): string => `${palette.error("error:")} ${inert(message)}`;
     this.screen.write(

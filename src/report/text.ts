@@ -26,6 +26,14 @@ export function inert(text: string): string {
     .replaceAll("\t", "    ");
 }
 
+/** Each line made inert. */
+export function indented(text: string, by: number): string {
+  return text
+    .split("\n")
+    .map((line) => line && " ".repeat(by) + inert(line))
+    .join("\n");
+}
+
 /** In terminal columns. */
 export function widthOf(text: string): number {
   return text.replace(WIDE, "  ").replace(COMBINING, "").length;

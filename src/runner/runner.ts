@@ -64,7 +64,7 @@ export class Runner {
   private readonly interpreter: Interpreter;
   private readonly engine: Engine;
   private readonly maxSteps: number;
-  readonly entryStackPointer: number;
+  entryStackPointer: number;
   /** Puts the run back where `beginCall` found it. */
   private endCall: (() => void) | undefined;
 

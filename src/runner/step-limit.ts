@@ -29,9 +29,9 @@ interface Turn {
   changing: number;
 }
 
-export function explainStepLimit(machine: Machine): Fault {
+export function explainStepLimit(machine: Machine, limit = "step"): Fault {
   const { program } = machine;
-  const stopped = `stopped here at the step limit, after ${plural(machine.steps, "instruction")}`;
+  const stopped = `stopped here at the ${limit} limit, after ${plural(machine.steps, "instruction")}`;
   const { turns, endsAfter } = lookAhead(machine);
   const ending =
     endsAfter === undefined ? undefined : `It would have ended after ${plural(endsAfter, "more instruction")}.`;

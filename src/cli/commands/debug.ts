@@ -1,8 +1,9 @@
 import type { Command } from "commander";
 import { withCheckOptions, type CheckFlags } from "../checking.js";
 import { withRunningOptions, type RunningFlags } from "../running.js";
+import { withStagingOptions, type StagingFlags } from "../staging.js";
 
-export interface DebugFlags extends RunningFlags, CheckFlags {
+export interface DebugFlags extends RunningFlags, CheckFlags, StagingFlags {
   readonly execute?: readonly string[];
 }
 
@@ -11,9 +12,11 @@ export function defineDebug(command: Command, programArguments: readonly string[
   command
     .description("step through a program, forwards and backwards")
     .option("-x, --execute <command>", "run this debugger command, and end after the last; repeatable", another);
-  withRunningOptions(withCheckOptions(command)).action(async (names: string[], flags: DebugFlags) => {
-    // Loaded late, so that the other commands start no slower.
-    const { debug } = await import("../repl.js");
-    process.exitCode = await debug(names, flags, programArguments);
-  });
+  withRunningOptions(withStagingOptions(withCheckOptions(command))).action(
+    async (names: string[], flags: DebugFlags) => {
+      // Loaded late, so that the other commands start no slower.
+      const { debug } = await import("../repl.js");
+      process.exitCode = await debug(names, flags, programArguments);
+    },
+  );
 }

@@ -11,6 +11,7 @@ const REASONS: Readonly<Record<string, string>> = {
   EACCES: "permission is denied",
   EPERM: "permission is denied",
   EISDIR: "it is a folder",
+  EEXIST: "there is a file of that name",
   ENOSPC: "the disk is full",
 };
 
@@ -55,6 +56,14 @@ export function writeResult(path: string, content: string | Uint8Array): void {
     fs.writeFileSync(path, content);
   } catch (error) {
     throw new UsageError(`cannot write ${path}: ${reasonOf(error)}`);
+  }
+}
+
+export function makeFolder(path: string): void {
+  try {
+    fs.mkdirSync(path, { recursive: true });
+  } catch (error) {
+    throw new UsageError(`cannot make the folder ${path}: ${reasonOf(error)}`);
   }
 }
 

@@ -1,0 +1,90 @@
+// `mips-run grade`: names the submissions, has them graded, and writes the reports.
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { formatCsv } from "../../grader/reports/csv.js";
+import { formatGradescope } from "../../grader/reports/gradescope.js";
+import { formatJunit } from "../../grader/reports/junit.js";
+import { formatClass, formatSubmission } from "../../grader/reports/table.js";
+import type { ClassResult } from "../../grader/results.js";
+import { checkOptionsOf } from "../checking.js";
+import type { GradeFlags } from "../commands/grade.js";
+import { attempt, kindOf, makeFolder, writeResult } from "../node/disk.js";
+import { paletteFor, write } from "../node/streams.js";
+import { STATUS, UsageError } from "../status.js";
+import type { Job } from "./messages.js";
+import { gradeAll } from "./pool.js";
+
+const REPORT_VERSION = 1;
+/** With more failing submissions than this, their failures are shown only on request. */
+const MOST_EXPLAINED = 5;
+const BAR_WIDTH = 30;
+
+export async function grade(suite: string, paths: readonly string[], flags: GradeFlags): Promise<number> {
+  const jobs = jobsFor(paths);
+  const { json, csv, junit, gradescope, seed, maxSteps, define: defines, timeout: seconds } = flags;
+  const isOneResult = jobs.length === 1 && kindOf(gradescope ?? "") !== "folder";
+  if (gradescope !== undefined && !isOneResult && /^-$|\.json$/.test(gradescope))
+    throw new UsageError("Gradescope's results.json is for one submission", "For several, give --gradescope a folder.");
+  // Before the grading, which a mistyped folder would otherwise waste.
+  for (const file of [json, csv, junit, gradescope])
+    if (file !== undefined && file !== "-") makeFolder(path.dirname(file));
+
+  const options = { seed, maxSteps, defines, seconds, check: checkOptionsOf(flags) };
+  const showsProgress = process.stderr.isTTY && jobs.length > 1;
+  const onProgress = (done: number): void => void (showsProgress && write("stderr", progressBar(done, jobs.length)));
+  const { outline, results } = await gradeAll(
+    { suite, options },
+    jobs,
+    flags.jobs ?? os.availableParallelism(),
+    onProgress,
+  );
+  if (showsProgress) await write("stderr", "\r\x1b[K");
+  const all: ClassResult = { suite: outline.name ?? path.basename(suite), seed: String(seed), submissions: results };
+
+  const failed = results.filter(({ verdict }) => verdict !== "passed");
+  const stream = [json, csv, junit, gradescope].includes("-") ? "stderr" : "stdout";
+  const palette = await paletteFor(stream);
+  const explained = jobs.length === 1 ? results : flags.details || failed.length <= MOST_EXPLAINED ? failed : [];
+  const advice =
+    explained.length < failed.length ? "To see each failure, add --details, or grade one submission alone.\n" : "";
+  const table = jobs.length > 1 ? [formatClass(all, palette) + advice] : [];
+  await write(stream, [...explained.map((result) => formatSubmission(result, palette)), ...table].join("\n"));
+
+  await report(json, () => `${JSON.stringify({ version: REPORT_VERSION, ...all }, undefined, 2)}\n`);
+  await report(csv, () => formatCsv(all));
+  await report(junit, () => formatJunit(all));
+  for (const result of gradescope === undefined ? [] : results) {
+    const file = isOneResult ? gradescope! : path.join(gradescope!, result.name, "results.json");
+    if (!isOneResult) makeFolder(path.dirname(file));
+    await report(file, () => formatGradescope(result));
+  }
+  return failed.length > 0 ? STATUS.failed : STATUS.success;
+}
+
+/** Each has its own name if those differ. If not, `class/ana/src` and `class/bo/src` are `ana` and `bo`. */
+function jobsFor(paths: readonly string[]): Job[] {
+  const missing = paths.find((each) => !attempt(() => fs.lstatSync(each)));
+  if (missing !== undefined) throw new UsageError(`cannot read ${missing}: there is no such file or folder`);
+  const distinct = [...new Map(paths.map((each) => [path.resolve(each), each]))];
+  let parts = distinct.map(([whole]) => whole.split(path.sep));
+  if (new Set(parts.map((each) => each.at(-1))).size === parts.length) parts = parts.map((each) => each.slice(-1));
+  const isShared = (at: number): boolean => parts.every((each) => each.length > 1 && each.at(at) === parts[0]!.at(at));
+  while (isShared(0)) parts = parts.map((each) => each.slice(1));
+  while (isShared(-1)) parts = parts.map((each) => each.slice(0, -1));
+  return distinct.map(([whole, given], i) => {
+    const folder = path.join(path.dirname(whole), path.sep);
+    const isAlone = !distinct.some(([other]) => other !== whole && other.startsWith(folder));
+    return { name: parts[i]!.join("/"), path: given, isAlone };
+  });
+}
+
+function progressBar(done: number, total: number): string {
+  const filled = Math.round((BAR_WIDTH * done) / total);
+  return `\r${"█".repeat(filled)}${"░".repeat(BAR_WIDTH - filled)} ${done} of ${total}`;
+}
+
+async function report(file: string | undefined, text: () => string): Promise<void> {
+  if (file === "-") await write("stdout", text());
+  else if (file !== undefined) writeResult(file, text());
+}

@@ -1,0 +1,26 @@
+// What the grading threads and the command say to each other.
+import type { GradeOptions } from "../../grader/grade.js";
+import type { Heading, SubmissionResult } from "../../grader/results.js";
+
+export interface Assignment {
+  readonly suite: string;
+  readonly options: GradeOptions;
+}
+
+export interface Job {
+  readonly name: string;
+  readonly path: string;
+  /** For a file: whether its folder holds no other submission, and so is its own. */
+  readonly isAlone: boolean;
+}
+
+/** As much of a suite as can cross between threads. */
+export interface Outline {
+  readonly name: string | undefined;
+  readonly cases: readonly Heading[];
+}
+
+export type Reply =
+  | { readonly kind: "ready"; readonly outline: Outline }
+  | { readonly kind: "badSuite"; readonly message: string; readonly hint: string | undefined }
+  | { readonly kind: "graded"; readonly result: SubmissionResult };

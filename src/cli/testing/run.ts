@@ -1,0 +1,174 @@
+// `mips-run test`: runs each case, compares, and tells of it at once.
+import fs from "node:fs";
+import path from "node:path";
+import type { Leaked } from "../../checks/leaks.js";
+import type { Finding } from "../../checks/findings.js";
+import { Failure, type Verdict } from "../../grader/failure.js";
+import { Bench, MAX_STEPS, Trial } from "../../grader/trial.js";
+import { plural } from "../../program/diagnostic.js";
+import { comparable, firstDifference, formatDifference, unifiedDifference } from "../../report/difference.js";
+import { describeFinding, formatFinding } from "../../report/findings.js";
+import { indented, inert, type Palette } from "../../report/text.js";
+import { assembleAndReport, reportJson } from "../assembly.js";
+import { checkOptionsOf } from "../checking.js";
+import type { TestFlags } from "../commands/test.js";
+import { HOST, makeFolder, writeResult } from "../node/disk.js";
+import { paletteFor, write } from "../node/streams.js";
+import { STATUS } from "../status.js";
+import { findCases, readExpected, readInput, textOf, type TestCase } from "./cases.js";
+
+const LEAST_OUTPUT_LIMIT = 16 << 20;
+
+interface Outcome {
+  readonly name: string;
+  readonly verdict: Verdict;
+  readonly summary: string | undefined;
+  readonly details: string;
+  readonly instructions: number;
+  readonly findings: readonly Finding[];
+  /** Known when the run was checked, ended well, and has a malloc and a free. */
+  readonly leaked: Leaked | undefined;
+  readonly updated: boolean;
+}
+
+export async function test(
+  names: readonly string[],
+  flags: TestFlags,
+  programArguments: readonly string[],
+): Promise<number> {
+  const cases = findCases(flags);
+  const assembled = await assembleAndReport(names, flags);
+  if (!assembled.program) {
+    await reportJson(flags, assembled, () => ({ status: STATUS.refused }));
+    return STATUS.refused;
+  }
+  for (const folder of [flags.actual, flags.diffs]) if (folder !== undefined) makeFolder(folder);
+
+  const stream = flags.json === "-" ? "stderr" : "stdout";
+  const palette = await paletteFor(stream);
+  const bench = new Bench(assembled.program, { engine: flags.engine, selfModifying: flags.selfModifying });
+  const outcomes: Outcome[] = [];
+  const told = new Set<string>();
+  for (const each of cases) {
+    outcomes.push(runCase(each, bench, flags, programArguments, palette));
+    await write(stream, formatOutcome(outcomes.at(-1)!, told, palette));
+  }
+  bench.reset();
+
+  const failed = outcomes.filter(({ verdict }) => verdict !== "passed").length;
+  const updated = outcomes.filter((outcome) => outcome.updated).length;
+  const counts = [
+    `${outcomes.length - failed} of ${plural(outcomes.length, "case")} passed`,
+    failed > 0 && `${failed} failed`,
+    flags.update && `${updated} updated`,
+  ];
+  await write(stream, `\n${(failed > 0 ? palette.error : palette.changed)(`${counts.filter(Boolean).join(", ")}.`)}\n`);
+  const status = failed > 0 ? STATUS.failed : STATUS.success;
+  const described = outcomes.map((each) => ({
+    ...each,
+    details: undefined,
+    findings: each.findings.map(describeFinding),
+  }));
+  await reportJson(flags, assembled, () => ({ status, passed: outcomes.length - failed, failed, cases: described }));
+  return status;
+}
+
+function runCase(
+  { name, inputPath, outputName }: TestCase,
+  bench: Bench,
+  flags: TestFlags,
+  programArguments: readonly string[],
+  palette: Palette,
+): Outcome {
+  const expectedPath = path.join(flags.expected, outputName);
+  const expected = readExpected(expectedPath);
+  const trial = new Trial(bench, {
+    seed: flags.seed ?? 1n,
+    open: (file, mode) => HOST.open(file, mode),
+    maxSteps: flags.maxSteps ?? MAX_STEPS.program,
+    maxOutput: LEAST_OUTPUT_LIMIT + 4 * (expected?.length ?? 0),
+    deadline: Infinity,
+    arguments: programArguments,
+    check: checkOptionsOf(flags),
+  });
+  trial.feed(readInput(inputPath));
+  trial.feed("end");
+  const failure = failureOf(trial);
+  const printed = trial.take("stdout");
+  const [wanted, found] = [comparable(expected ?? "", flags.trim), comparable(textOf(printed), flags.trim)];
+  const isSame = expected !== undefined && wanted === found;
+  // What a broken run printed is never made the standard.
+  const updated = flags.update === true && !isSame && !failure;
+  if (updated) writeResult(expectedPath, printed);
+
+  const actualPath = flags.actual === undefined ? `${name} (actual)` : path.join(flags.actual, outputName);
+  if (flags.actual !== undefined) writeResult(actualPath, printed);
+  if (flags.diffs !== undefined) {
+    const file = path.join(flags.diffs, outputName);
+    if (isSame || updated) fs.rmSync(file, { force: true });
+    else writeResult(file, unifiedDifference([expectedPath, actualPath], wanted, found));
+  }
+
+  const findings = trial.checker?.findings.all ?? [];
+  const leaks = trial.checker?.leaks;
+  const common = {
+    name,
+    instructions: trial.machine.steps,
+    findings,
+    updated,
+    leaked: leaks?.entries && !failure ? leaks.total : undefined,
+  };
+  if (failure)
+    return {
+      ...common,
+      verdict: failure.verdict,
+      summary: `the program ${failure.summary}`,
+      details: indented(failure.details(), 0),
+    };
+  if (!isSame && !updated) {
+    const errors = textOf(trial.take("stderr")).slice(0, 1000);
+    const aside = errors && `On standard error it printed:\n${indented(errors.trimEnd(), 2)}\n`;
+    return expected === undefined
+      ? { ...common, verdict: "missing", summary: `there is no ${expectedPath}; --update would write it`, details: "" }
+      : {
+          ...common,
+          verdict: "wrong",
+          summary: `the output differs from line ${firstDifference(wanted, found)}`,
+          details: formatDifference(wanted, found, palette) + aside,
+        };
+  }
+  const summary =
+    findings.length > 0 ? `the output is right, but the checks have ${plural(findings.length, "finding")}` : undefined;
+  return { ...common, verdict: summary ? "check" : "passed", summary, details: "" };
+}
+
+function failureOf(trial: Trial): Failure | undefined {
+  try {
+    trial.run();
+    return undefined;
+  } catch (thrown) {
+    if (thrown instanceof Failure) return thrown;
+    throw thrown;
+  }
+}
+
+/** A finding that an earlier case has `told` of takes one line. */
+function formatOutcome(
+  { name, verdict, summary, details, findings, leaked, updated }: Outcome,
+  told: Set<string>,
+  palette: Palette,
+): string {
+  const mark = verdict === "passed" ? palette.changed("pass") : palette.error("FAIL");
+  const leaks =
+    leaked &&
+    (leaked.blocks === 0 ? "no leaks" : `${plural(leaked.blocks, "block")} leaked, ${plural(leaked.bytes, "byte")}`);
+  const notes = [updated && "updated", leaks].filter(Boolean).join(", ");
+  const found = findings.map((finding) => {
+    const [key, text] = [`${finding.code} ${finding.address}`, formatFinding(finding, palette)];
+    const isNew = !told.has(key);
+    told.add(key);
+    return isNew ? text : `${text.split("\n", 1)[0]}\n`;
+  });
+  const heading = `${mark}  ${inert(name)}${summary ? `: ${inert(summary)}` : ""}${notes && palette.faint(` (${notes})`)}`;
+  return `${heading}\n${(details + found.join("")).replace(/^(?=.)/gm, "      ")}`;
+}

@@ -1,0 +1,57 @@
+// One try of one case: it sets a trial up with what the case gives, and remembers enough to show and to repeat it.
+import type { CheckOptions } from "../checks/checker.js";
+import { MemoryFiles, plainPath } from "../runner/memory-files.js";
+import type { Call } from "../runner/call.js";
+import type { Case, Given } from "./suite.js";
+import { MAX_STEPS, Trial, type Bench } from "./trial.js";
+
+export interface Setting {
+  readonly bench: Bench;
+  /** With the suite's settings filled in. */
+  readonly case: Case;
+  /** The name by which the submission knows the case's routine. */
+  readonly routine: string | undefined;
+  readonly deadline: number;
+  /** A file that the program may read. */
+  readonly find: (path: string) => Uint8Array | undefined;
+}
+
+const LEAST_OUTPUT_LIMIT = 1 << 20;
+
+export const decode = (bytes: Uint8Array): string => new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
+
+export class Attempt {
+  trial: Trial | undefined;
+  files: MemoryFiles | undefined;
+  call: Call | undefined;
+  arguments: readonly string[] = [];
+  input = "";
+
+  constructor(
+    readonly setting: Setting,
+    readonly seed: bigint,
+    private readonly check: CheckOptions | undefined,
+  ) {}
+
+  begin(given: Given, call?: Call, expectedOutput = ""): Trial {
+    const { bench, deadline, find, case: each } = this.setting;
+    const own = new Map(Object.entries(given.files ?? {}).map(([path, text]) => [plainPath(path), text]));
+    const files = new MemoryFiles((path) => (own.has(path) ? new TextEncoder().encode(own.get(path)!) : find(path)));
+    [this.files, this.call, this.arguments] = [files, call, given.arguments ?? []];
+    return (this.trial = new Trial(bench, {
+      seed: this.seed,
+      open: (path, mode) => files.open(path, mode),
+      maxSteps: each.maxSteps ?? MAX_STEPS[call ? "call" : "program"],
+      maxOutput: LEAST_OUTPUT_LIMIT + 4 * expectedOutput.length,
+      deadline,
+      arguments: this.arguments,
+      call,
+      check: this.check,
+    }));
+  }
+
+  type(text: string): void {
+    this.input += text;
+    this.trial!.feed(new TextEncoder().encode(text));
+  }
+}

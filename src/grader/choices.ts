@@ -1,0 +1,111 @@
+// Generated inputs, and how they shrink. An input is the list of choices that were drawn to make it, where 0 is the
+// simplest. So any input can be made smaller by cutting and lowering its choices, and generating it again.
+import { JavaRandom, streamSeed } from "../syscalls/java-random.js";
+import type { Random } from "./suite.js";
+import { SuiteError } from "./validation.js";
+
+/** One draw in this many is at an end of its range, where slips are. */
+const EDGE_ODDS = 8;
+
+/** Where a list's length and items are among the choices. */
+interface ListShape {
+  readonly lengthAt: number;
+  /** The start of each item, and the end of the last. */
+  readonly bounds: number[];
+}
+
+export class Choices implements Random {
+  readonly made: number[] = [];
+  readonly lists: ListShape[] = [];
+
+  /** From a generator, or else from choices made before. Past their end, every choice is 0. */
+  constructor(private readonly source: JavaRandom | readonly number[]) {}
+
+  static seeded(seed: bigint): Choices {
+    return new Choices(new JavaRandom(streamSeed(seed, -1)));
+  }
+
+  int(least: number, most: number): number {
+    if (!Number.isSafeInteger(least) || !Number.isSafeInteger(most) || least > most)
+      throw new SuiteError(`there is no whole number from ${least} to ${most} to draw`);
+    const simplest = Math.max(least, Math.min(most, 0));
+    const above = most - simplest;
+    const choice = this.choose(most - least, (random) => {
+      const edges = [0, above, most - least];
+      const isEdge = most - least > EDGE_ODDS && random.below(EDGE_ODDS) === 0;
+      return isEdge ? edges[random.below(edges.length)]! : Math.floor(random.double() * (most - least + 1));
+    });
+    return choice <= above ? simplest + choice : simplest + above - choice;
+  }
+
+  pick<T>(items: readonly T[]): T {
+    if (items.length === 0) throw new SuiteError("there is nothing to pick from");
+    return items[this.choose(items.length - 1, (random) => random.below(items.length))]!;
+  }
+
+  chance(probability: number): boolean {
+    return this.choose(1, (random) => Number(random.double() < probability)) === 1;
+  }
+
+  list<T>(fewest: number, most: number, item: () => T): T[] {
+    const shape: ListShape = { lengthAt: this.made.length, bounds: [] };
+    this.lists.push(shape);
+    const items = Array.from({ length: this.int(fewest, most) }, () => {
+      shape.bounds.push(this.made.length);
+      return item();
+    });
+    shape.bounds.push(this.made.length);
+    return items;
+  }
+
+  private choose(most: number, draw: (random: JavaRandom) => number): number {
+    const { source, made } = this;
+    made.push(source instanceof JavaRandom ? draw(source) : Math.min(most, source[made.length] ?? 0));
+    return made.at(-1)!;
+  }
+}
+
+/** The simplest choices found that still fail. `mayGoOn` is asked before each attempt. */
+export function shrink(failing: Choices, fails: (choices: Choices) => boolean, mayGoOn: () => boolean): Choices {
+  let best = failing;
+  const tried = new Set<string>();
+  const attempt = (made: readonly number[]): boolean => {
+    if (!mayGoOn() || tried.has(made.join())) return false;
+    tried.add(made.join());
+    const choices = new Choices(made);
+    if (!fails(choices) || !isSimpler(choices.made, best.made)) return false;
+    best = choices;
+    return true;
+  };
+
+  const dropItems = (index: number): void => {
+    for (let count = best.lists[index]!.bounds.length - 1; count > 0; count >>= 1) {
+      for (let first = 0, list; (list = best.lists[index]) && first + count < list.bounds.length;) {
+        const { lengthAt, bounds } = list;
+        const shorter = best.made.toSpliced(bounds[first]!, bounds[first + count]! - bounds[first]!);
+        if (best.made[lengthAt]! < count || !attempt(shorter.with(lengthAt, best.made[lengthAt]! - count)))
+          first += count;
+      }
+    }
+  };
+  const lower = (index: number): void => {
+    if (best.made[index] === 0 || attempt(best.made.with(index, 0))) return;
+    for (let passing = 0; index < best.made.length && best.made[index]! - passing > 1;) {
+      const middle = Math.floor((passing + best.made[index]!) / 2);
+      if (!attempt(best.made.with(index, middle))) passing = middle;
+    }
+  };
+
+  for (let before; before !== best;) {
+    before = best;
+    for (let i = 0; i < best.lists.length; i++) dropItems(i);
+    for (let i = 0; i < best.made.length; i++) lower(i);
+  }
+  return best;
+}
+
+function isSimpler(a: readonly number[], b: readonly number[]): boolean {
+  if (a.length !== b.length) return a.length < b.length;
+  const differing = a.findIndex((choice, i) => choice !== b[i]);
+  return differing >= 0 && a[differing]! < b[differing]!;
+}

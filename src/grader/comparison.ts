@@ -1,0 +1,121 @@
+// Compares what a trial did with what was expected. Each function throws a `Failure` at the first difference.
+import { looseRegisterSlot, registerName, SP, V0 } from "../isa/registers.js";
+import type { Machine } from "../machine/machine.js";
+import { plural, quote } from "../program/diagnostic.js";
+import { valueText } from "../report/call-text.js";
+import { comparable, firstDifference, formatDifference } from "../report/difference.js";
+import { NO_COLOUR } from "../report/text.js";
+import { addressOfData, bytesOf, MARGIN, type Block, type Call, type Data, type Value } from "../runner/call.js";
+import { KEPT, membersOf } from "../runner/convention.js";
+import { Failure } from "./failure.js";
+import type { Case, Expected } from "./suite.js";
+import { indexText, itemsOf, shortened, showData } from "./views.js";
+
+/** Memory outside the data segments reads as empty. */
+function bytesAt({ memory }: Machine, address: number, size: number): Uint8Array {
+  const offset = memory.offsetOf(address);
+  const bytes = new Uint8Array(size);
+  if (offset !== undefined) bytes.set(memory.bytes.subarray(offset, offset + size));
+  return bytes;
+}
+
+export function wordsAt(machine: Machine, label: string, count: number): number[] {
+  return [...new Int32Array(bytesAt(machine, addressOfData(machine.program, label), 4 * count).buffer)];
+}
+
+/** What is at an address, in the form and at the length of `like`. */
+export function dataAt(machine: Machine, address: number, like: Data): Data {
+  const bytes = bytesAt(machine, address, bytesOf(machine, like).length);
+  if (typeof like === "string")
+    return machine.decodeText(bytes.subarray(0, bytes.includes(0) ? bytes.indexOf(0) : undefined));
+  return "bytes" in like ? { bytes: [...bytes] } : [...new Int32Array(bytes.buffer)];
+}
+
+export function argumentName({ names }: Case, index: number): string {
+  return names?.[index] ?? (index < 4 ? `$a${index}` : `argument ${index + 1}`);
+}
+
+export function compareText(what: string, expected: string, actual: string, { trim }: Case): void {
+  const [wanted, found] = [comparable(expected, trim), comparable(actual, trim)];
+  if (wanted === found) return;
+  const summary =
+    found === "" ? `gives no ${what}` : `gives the wrong ${what}, from line ${firstDifference(wanted, found)}`;
+  throw new Failure("wrong", summary, () => formatDifference(wanted, found, NO_COLOUR));
+}
+
+export function compareData(
+  name: string,
+  expected: Data,
+  actual: Data,
+  { grid }: Case,
+  given?: Value,
+  argument?: number,
+): void {
+  let summary: string;
+  if (typeof expected === "string" || typeof actual === "string") {
+    if (expected === actual) return;
+    summary = `leaves ${shortened(valueText(actual))} in ${name}, where ${shortened(valueText(expected))} belongs`;
+  } else {
+    const mask = "bytes" in expected ? 0xff : -1;
+    const index = itemsOf(expected).findIndex((item, i) => (item & mask) !== (itemsOf(actual)[i]! & mask));
+    if (index < 0) return;
+    summary = `leaves ${itemsOf(actual)[index]} in ${name}${indexText(index, expected, grid)}, where ${itemsOf(expected)[index]} belongs`;
+  }
+  const before = given === undefined ? [] : [[`${name} before`, given] as const];
+  throw new Failure(
+    "wrong",
+    summary,
+    () => showData([...before, ["expected", expected], ["found", actual]], grid),
+    argument,
+  );
+}
+
+export function compareState(machine: Machine, { returns, registers = {}, memory = {} }: Expected, each: Case): void {
+  const returned = machine.registers[V0]!;
+  if (returns !== undefined && returned !== (returns | 0))
+    throw new Failure("wrong", `returns ${returned}, and should return ${returns}`);
+  for (const [name, wanted] of Object.entries(registers)) {
+    const found = machine.registers[looseRegisterSlot(name)!];
+    if (found !== (wanted | 0)) throw new Failure("wrong", `leaves ${found} in ${name}, where ${wanted} belongs`);
+  }
+  for (const [label, wanted] of Object.entries(memory))
+    compareData(label, wanted, dataAt(machine, addressOfData(machine.program, label), wanted), each);
+}
+
+/** Notes what a call must leave alone. The function that it returns checks that it has. */
+export function guardCall(
+  machine: Machine,
+  call: Call,
+  blocks: readonly (Block | undefined)[],
+  each: Case,
+): (expected: Expected) => void {
+  const registers = machine.registers.slice();
+  const around = ({ start, size }: Block): Uint8Array => bytesAt(machine, start - MARGIN, size + 2 * MARGIN);
+  const before = blocks.map((block) => block && around(block));
+  return (expected) => {
+    blocks.forEach((block, i) => {
+      const isOutside = (at: number): boolean => at < MARGIN || at >= MARGIN + block!.size;
+      const changed = block ? around(block).findIndex((byte, at) => byte !== before[i]![at] && isOutside(at)) : -1;
+      if (changed < 0) return;
+      const name =
+        i < call.args.length ? argumentName(each, i) : registerName(call.registers[i - call.args.length]![0]);
+      throw new Failure(
+        "wrong",
+        `writes outside ${name}: at offset ${changed - MARGIN}, when it has ${plural(block!.size, "byte")}`,
+      );
+    });
+    const results = Object.keys(expected.registers ?? {}).map(looseRegisterSlot);
+    const lost = [SP, ...membersOf(KEPT)].find(
+      (slot) => machine.registers[slot] !== registers[slot] && !results.includes(slot),
+    );
+    if (lost !== undefined) throw new Failure("wrong", `returns without restoring ${registerName(lost)}`);
+  };
+}
+
+export function compareFiles(expected: Expected, contentOf: (path: string) => string | undefined, each: Case): void {
+  for (const [path, wanted] of Object.entries(expected.files ?? {})) {
+    const found = contentOf(path);
+    if (found === undefined) throw new Failure("wrong", `does not write the file ${quote(path)}`);
+    compareText(`text in ${quote(path)}`, wanted, found, each);
+  }
+}

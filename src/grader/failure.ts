@@ -1,0 +1,34 @@
+// The ways in which a case can fail, the gravest first.
+
+export const VERDICTS = {
+  error: "could not be graded",
+  refused: "does not assemble",
+  missing: "lacks a label",
+  timeout: "takes too long",
+  "endless-output": "prints without end",
+  "endless-recursion": "recurses without end",
+  "endless-loop": "loops without end",
+  fault: "run-time fault",
+  wrong: "wrong result",
+  check: "fails a check",
+  passed: "passed",
+} as const;
+
+export type Verdict = keyof typeof VERDICTS;
+
+export function gravest(verdicts: readonly Verdict[]): Verdict {
+  const order = Object.keys(VERDICTS);
+  return verdicts.reduce((a, b) => (order.indexOf(b) < order.indexOf(a) ? b : a), "passed");
+}
+
+/** Thrown to end a trial. Shrinking makes hundreds, so it is no Error, and its details are worded only on demand. */
+export class Failure {
+  constructor(
+    readonly verdict: Exclude<Verdict, "passed">,
+    /** Follows the routine's call, or "the program". */
+    readonly summary: string,
+    readonly details: () => string = () => "",
+    /** The argument that the details already show. */
+    readonly shows?: number,
+  ) {}
+}

@@ -1,0 +1,76 @@
+// What grading gives: plain data, which crosses between threads and is the JSON report.
+import type { DescribedFinding } from "../report/findings.js";
+import { gravest, type Verdict } from "./failure.js";
+import type { Case } from "./suite.js";
+
+export type Heading = Pick<Case, "name" | "points" | "hidden">;
+
+export interface CaseResult {
+  readonly name: string;
+  readonly verdict: Verdict;
+  readonly score: number;
+  readonly points: number;
+  readonly hidden: boolean;
+  /** How many generated inputs were tried. */
+  readonly runs: number;
+  /** One line on what went wrong, and then as many as it takes. */
+  readonly summary?: string | undefined;
+  readonly details?: string | undefined;
+  readonly reproduce?: string | undefined;
+  readonly findings?: readonly DescribedFinding[] | undefined;
+}
+
+export interface SubmissionResult {
+  readonly name: string;
+  readonly path: string;
+  readonly verdict: Verdict;
+  readonly score: number;
+  readonly points: number;
+  readonly cases: readonly CaseResult[];
+}
+
+export interface ClassResult {
+  readonly suite: string;
+  readonly seed: string;
+  readonly submissions: readonly SubmissionResult[];
+}
+
+export function caseResult(each: Heading, verdict: Verdict, rest: Partial<CaseResult> = {}): CaseResult {
+  const { name, points = 1, hidden = false } = each;
+  return { name, verdict, score: verdict === "passed" ? points : 0, points, hidden, runs: 0, ...rest };
+}
+
+export function submissionResult(name: string, path: string, cases: readonly CaseResult[]): SubmissionResult {
+  // Tenths of a point do not add up exactly.
+  const total = (field: "score" | "points"): number =>
+    Number(cases.reduce((sum, each) => sum + each[field], 0).toFixed(6));
+  return {
+    name,
+    path,
+    verdict: gravest(cases.map(({ verdict }) => verdict)),
+    score: total("score"),
+    points: total("points"),
+    cases,
+  };
+}
+
+/** For a submission of which no case could be tried. */
+export function ungraded(
+  cases: readonly Heading[],
+  name: string,
+  path: string,
+  verdict: Verdict,
+  summary: string,
+): SubmissionResult {
+  return submissionResult(
+    name,
+    path,
+    cases.map((each) => caseResult(each, verdict, { summary })),
+  );
+}
+
+/** All that is known of a failure, for a student to read. */
+export function explanationOf({ summary, details, reproduce }: CaseResult): string {
+  const command = reproduce && `To see it in the debugger:\n  ${reproduce}`;
+  return [summary, details?.trimEnd(), command].filter(Boolean).join("\n");
+}

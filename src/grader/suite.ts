@@ -1,0 +1,114 @@
+// What a teacher writes. docs/grading.md is its manual. Version 1 must open in every later release.
+import type { Data, Value } from "../runner/call.js";
+
+export const SUITE_VERSION = 1;
+
+/** Every draw is recorded, so that a failing input can be shrunk without the teacher's help. */
+export interface Random {
+  /** From `least` to `most`, both included. It shrinks towards 0. */
+  int(least: number, most: number): number;
+  /** It shrinks towards the first. */
+  pick<T>(items: readonly T[]): T;
+  /** It shrinks towards false. */
+  chance(probability: number): boolean;
+  /** It shrinks by losing items, and by shrinking them. */
+  list<T>(fewest: number, most: number, item: () => T): T[];
+}
+
+export interface Given {
+  readonly args?: readonly Value[];
+  readonly registers?: Readonly<Record<string, Value>>;
+  readonly memory?: Readonly<Record<string, Data>>;
+  readonly input?: string;
+  readonly arguments?: readonly string[];
+  readonly files?: Readonly<Record<string, string>>;
+}
+
+export interface Expected {
+  readonly returns?: number;
+  /** What each of `args` that is data holds afterwards. Null is not compared. */
+  readonly args?: readonly (Value | null)[];
+  readonly registers?: Readonly<Record<string, number>>;
+  readonly memory?: Readonly<Record<string, Data>>;
+  readonly output?: string;
+  readonly status?: number;
+  readonly files?: Readonly<Record<string, string>>;
+}
+
+/** What a run did, for judging it by its properties. */
+export interface Actual {
+  readonly returns: number;
+  readonly args: readonly Value[];
+  readonly output: string;
+  readonly errors: string;
+  readonly status: number;
+  words(label: string, count: number): number[];
+}
+
+/** A whole program, played a turn at a time. Each method runs it until it waits for input, or ends. */
+export interface Game {
+  /** Both return what it printed meanwhile. */
+  start(given?: Pick<Given, "arguments" | "files">): string;
+  type(text: string): string;
+  endInput(): string;
+  /** What it printed on standard error in the last turn. */
+  readonly errors: string;
+  readonly hasEnded: boolean;
+  words(label: string, count: number): number[];
+  expectOutput(text: string): void;
+  expectWords(label: string, words: readonly number[]): void;
+  fail(message: string): never;
+}
+
+export interface Grid {
+  readonly columns: number;
+  readonly symbols?: Readonly<Record<number, string>>;
+}
+
+/** A suite's settings hold for each case that does not have its own. */
+export interface Settings {
+  readonly maxSteps?: number;
+  readonly check?: boolean;
+  readonly defines?: Readonly<Record<string, string | number>>;
+  readonly dialect?: "default" | "mars";
+  readonly isa?: "mips32" | "r2000";
+  readonly delaySlots?: boolean;
+  readonly runs?: number;
+  /** Shows arrays of words as a table. */
+  readonly grid?: Grid;
+  /** Whether white space at the ends of lines, and empty lines at the end, are ignored. */
+  readonly trim?: boolean;
+}
+
+export interface Case extends Settings, Given {
+  readonly name: string;
+  readonly points?: number;
+  /** Gradescope shows it only when the grades are published. */
+  readonly hidden?: boolean;
+  /** The routine's name, or several that it may have. Without it, the case runs the whole program. */
+  readonly call?: string | readonly string[];
+  /** What to call the arguments in messages. */
+  readonly names?: readonly string[];
+
+  readonly returns?: number;
+  readonly output?: string;
+  readonly status?: number;
+  readonly after?: Pick<Expected, "args" | "registers" | "memory" | "files">;
+
+  /** Gives the arguments, or all that is given. */
+  generate?(random: Random): readonly Value[] | Given;
+  /** Gets a copy of what was generated, and may change its arrays as the routine should. */
+  reference?(...given: never[]): number | string | Expected | void;
+  /** Each gives what is wrong, if anything is. */
+  verify?(actual: Actual, given: Given): string | void;
+  verifyAll?(actuals: readonly Pick<Actual, "returns" | "args" | "output">[]): string | void;
+  play?(game: Game, random: Random): void;
+}
+
+export interface Suite extends Settings {
+  readonly version: typeof SUITE_VERSION;
+  readonly name?: string;
+  /** A folder, relative to the suite, of files that submissions may include and read. */
+  readonly data?: string;
+  readonly cases: readonly Case[];
+}

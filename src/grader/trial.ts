@@ -1,0 +1,160 @@
+// Runs a program unattended, within limits. `test` and `grade` both do all their running here.
+import { Checker, type CheckOptions } from "../checks/checker.js";
+import { SP } from "../isa/registers.js";
+import type { InputPiece } from "../machine/input.js";
+import type { Machine } from "../machine/machine.js";
+import type { Restore } from "../machine/storage.js";
+import { grouped, plural } from "../program/diagnostic.js";
+import type { Program } from "../program/program.js";
+import { formatDiagnostic } from "../report/diagnostics.js";
+import { NO_COLOUR } from "../report/text.js";
+import { passArguments } from "../runner/arguments.js";
+import type { Call } from "../runner/call.js";
+import { Pages } from "../runner/history/pages.js";
+import { joinBytes } from "../runner/memory-files.js";
+import { Runner, type RunOptions } from "../runner/runner.js";
+import { explainStepLimit } from "../runner/step-limit.js";
+import { ENOUGH_STEPS, STEPS_AT_A_TIME } from "../runner/work.js";
+import { streamSeed } from "../syscalls/java-random.js";
+import type { Host } from "../syscalls/service.js";
+import { Failure } from "./failure.js";
+
+export interface Conditions {
+  readonly seed: bigint;
+  readonly open: Host["open"];
+  readonly maxSteps: number;
+  readonly maxOutput: number;
+  /** When to give up, by the real clock. Only syscalls and exceptions can be slow enough for it. */
+  readonly deadline: number;
+  readonly arguments?: readonly string[] | undefined;
+  readonly call?: Call | undefined;
+  readonly check?: CheckOptions | undefined;
+}
+
+export const MAX_STEPS = { program: 100_000_000, call: 10_000_000 };
+/** At the step limit, so many unfinished calls mean that the recursion is what has no end. */
+const RUNAWAY_DEPTH = 1000;
+/** The program's clock starts in this year, at a time that its seed chooses. */
+const EPOCH = Date.UTC(2020, 0, 1);
+const YEAR = 31_000_000_000n;
+const STEPS_A_MILLISECOND = 10_000;
+
+/** One machine for all of a program's trials, because its translated code outlasts them. */
+export class Bench {
+  readonly runner: Runner;
+  host: Host = { now: () => 0, open: () => undefined };
+  private readonly pages: Pages;
+  private readonly restore: Restore;
+
+  constructor(program: Program, options: Pick<RunOptions, "engine" | "selfModifying"> = {}) {
+    const host: Host = { now: () => this.host.now(), open: (path, mode) => this.host.open(path, mode) };
+    this.runner = new Runner(program, {
+      ...options,
+      host,
+      seed: 0n,
+      tracksWrites: true,
+      devices: { isTerminal: () => false },
+    });
+    this.pages = new Pages(this.runner.machine);
+    this.restore = this.runner.save();
+  }
+
+  reset(): void {
+    this.runner.closeFiles();
+    this.runner.machine.output.take();
+    this.restore();
+    this.pages.restore(new Map());
+  }
+}
+
+export class Trial {
+  readonly runner: Runner;
+  readonly machine: Machine;
+  readonly checker: Checker | undefined;
+  /** Set when the program has ended, or the routine has returned. */
+  status: number | undefined;
+  private readonly printed = { stdout: [] as Uint8Array[], stderr: [] as Uint8Array[] };
+  private printedBytes = 0;
+  private lastPrintedAt = 0;
+  private slept = 0;
+
+  /** Throws `BadCall`. */
+  constructor(
+    bench: Bench,
+    private readonly conditions: Conditions,
+  ) {
+    const { seed, open, call, check } = conditions;
+    bench.reset();
+    const { machine, system } = (this.runner = bench.runner);
+    this.machine = machine;
+    const start = EPOCH + Number(streamSeed(seed, -2) % YEAR);
+    bench.host = { now: () => start + this.slept + Math.floor(machine.steps / STEPS_A_MILLISECOND), open };
+    system.seed = seed;
+    passArguments(machine, conditions.arguments ?? []);
+    this.runner.entryStackPointer = machine.registers[SP]!;
+    if (call) this.runner.startWith(call);
+    this.checker = check && new Checker(this.runner, check);
+    machine.watchers = this.checker ? [this.checker] : [];
+  }
+
+  feed(piece: InputPiece): void {
+    this.machine.input.feed(piece);
+  }
+
+  /** Runs until the program ends or waits for input. Throws `Failure`. A sleep only moves its clock on. */
+  run(): void {
+    const { machine, runner } = this;
+    const { maxSteps, deadline } = this.conditions;
+    while (this.status === undefined) {
+      const stop = runner.run(Math.min(STEPS_AT_A_TIME, maxSteps - machine.steps), ENOUGH_STEPS);
+      this.collectOutput();
+      if (stop.kind === "exit") {
+        this.status = stop.status;
+        if (!runner.call) this.checker?.finish();
+      } else if (stop.kind === "fault") {
+        const { code, message } = stop.fault;
+        const details = (): string => formatDiagnostic(stop.fault, NO_COLOUR);
+        throw code === "stack-overflow" && machine.calls.depth >= RUNAWAY_DEPTH
+          ? new Failure("endless-recursion", "recurses until the stack is full", details)
+          : new Failure("fault", `faults: ${message}`, details);
+      } else if (stop.kind === "needsInput" && stop.wants !== "poll") return;
+      else if (machine.steps >= maxSteps) throw this.atStepLimit();
+      else if (Date.now() > deadline) throw new Failure("timeout", "takes too long, in syscalls or exceptions");
+      else if (stop.kind === "sleep") this.slept += stop.milliseconds;
+    }
+  }
+
+  /** What has been printed there since the last time that it was taken. */
+  take(stream: "stdout" | "stderr"): Uint8Array {
+    return joinBytes(this.printed[stream].splice(0));
+  }
+
+  private collectOutput(): void {
+    for (const { stream, bytes } of this.machine.output.take()) {
+      this.printed[stream].push(bytes);
+      [this.printedBytes, this.lastPrintedAt] = [this.printedBytes + bytes.length, this.machine.steps];
+    }
+    if (this.printedBytes <= this.conditions.maxOutput) return;
+    const summary = `prints without end: it was stopped after ${plural(this.conditions.maxOutput, "byte")}`;
+    throw new Failure("endless-output", summary, () => this.describeLoop("output"));
+  }
+
+  private atStepLimit(): Failure {
+    const { steps, calls } = this.machine;
+    const details = (): string => this.describeLoop("step");
+    const after = `after ${plural(steps, "instruction")}`;
+    if (calls.depth >= RUNAWAY_DEPTH)
+      return new Failure(
+        "endless-recursion",
+        `recurses without end: ${grouped(calls.depth)} calls deep ${after}`,
+        details,
+      );
+    return this.lastPrintedAt === steps && this.printedBytes > steps / 1000
+      ? new Failure("endless-output", `is still printing ${after}`, details)
+      : new Failure("endless-loop", `is still running ${after}`, details);
+  }
+
+  private describeLoop(limit: string): string {
+    return formatDiagnostic(explainStepLimit(this.machine, limit), NO_COLOUR);
+  }
+}
