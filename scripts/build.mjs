@@ -2,6 +2,7 @@
 import { execFileSync, execSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
+import { buildWeb } from "./build-web.mjs";
 
 const root = path.resolve(path.dirname(process.argv[1]), "..");
 process.chdir(root);
@@ -48,7 +49,9 @@ function isStale() {
 const WITHOUT_CHILD_PROCESS = {
   name: "without-child-process",
   setup({ onResolve, onLoad }) {
-    onResolve({ filter: /^node:child_process$/ }, () => ({ path: "child_process", namespace: "empty" }));
+    onResolve({ filter: /^node:child_process$/ }, ({ importer }) =>
+      /node_modules.commander/.test(importer) ? { path: "child_process", namespace: "empty" } : undefined,
+    );
     onLoad({ filter: /./, namespace: "empty" }, () => ({ contents: "" }));
   },
 };
@@ -68,6 +71,7 @@ async function build() {
     format: "esm",
     packages: "external",
   });
+  await buildWeb(esbuild);
   // One CommonJS file loads several times faster than the same modules do separately.
   const command = { ...common, format: "cjs", platform: "node" };
   await esbuild.build({

@@ -47,7 +47,7 @@ async function main(words: readonly string[]): Promise<void> {
   defineGrade(root.command("grade"));
   defineAnalyze(root.command("analyze"), words.slice(separator + 1));
   defineExplain(root.command("explain"));
-  defineWeb(root.command("web"));
+  defineWeb(root.command("web"), words.slice(separator + 1));
   defineExamples(root.command("examples"));
   root.command("mars").description('stand in for "java -jar Mars4_5.jar"; `mips-run mars h` lists its options');
   if (words.length === 0) root.help({ error: true });

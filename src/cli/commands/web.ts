@@ -1,5 +1,33 @@
-import type { Command } from "commander";
+import { InvalidArgumentError, type Command } from "commander";
+import { withCheckOptions, type CheckFlags } from "../checking.js";
+import { withRunningOptions, type RunningFlags } from "../running.js";
 
-export function defineWeb(command: Command): void {
-  command.description("not built yet");
+/** They mean nothing in a page, where Pause ends an endless loop. */
+const UNUSED_OPTIONS = ["--max-steps", "--engine"];
+
+export interface WebFlags extends RunningFlags, CheckFlags {
+  readonly port?: number;
+  readonly open: boolean;
+  readonly export?: string;
+}
+
+export function defineWeb(command: Command, programArguments: readonly string[]): void {
+  command
+    .description("edit, step and play in a browser")
+    .option("--port <N>", "the port to listen on; 0 takes any that is free", parsePort)
+    .option("--no-open", "only print the address")
+    .option("--export <folder>", "write the workbench as a static site, and do not serve it");
+  withRunningOptions(withCheckOptions(command)).usage("[options] [source...] [-- argument...]");
+  for (const source of command.registeredArguments) source.argOptional();
+  for (const option of command.options) if (UNUSED_OPTIONS.includes(option.long ?? "")) option.hideHelp();
+  command.action(async (names: string[], flags: WebFlags) => {
+    // Loaded late, so that the other commands start no slower.
+    const { workbench } = await import("../workbench/command.js");
+    await workbench(names, flags, programArguments);
+  });
+}
+
+function parsePort(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 0xffff) return Number(text);
+  throw new InvalidArgumentError("It must be a whole number from 0 to 65535.");
 }

@@ -1,0 +1,63 @@
+// Builds dist/web/: a static folder that works from any server, and from a disk.
+import fs from "node:fs";
+import path from "node:path";
+
+const OUT = "dist/web";
+
+function examples() {
+  const names = fs
+    .readdirSync("asm", { recursive: true, encoding: "utf8" })
+    .filter((name) => fs.statSync(`asm/${name}`).isFile());
+  return Object.fromEntries(
+    names.toSorted().map((name) => [name.replaceAll("\\", "/"), fs.readFileSync(`asm/${name}`, "utf8")]),
+  );
+}
+
+/** The modules that src/web/built.d.ts declares. */
+const supplying = (values) => ({
+  name: "built",
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^built:/ }, (found) => ({ path: found.path, namespace: "built" }));
+    onLoad({ filter: /./, namespace: "built" }, (found) => ({
+      contents: `export default ${JSON.stringify(values[found.path])}`,
+    }));
+  },
+});
+
+/** The licence of each package of which something was bundled. */
+function licences(...results) {
+  const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+  const folders = new Set(inputs.flatMap((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? []));
+  const texts = [...folders]
+    .toSorted((a, b) => a.localeCompare(b))
+    .map((folder) => {
+      const { name, version, license } = JSON.parse(fs.readFileSync(`${folder}/package.json`, "utf8"));
+      const file = fs.readdirSync(folder).find((each) => /^licen[cs]e/i.test(each));
+      return `${name} ${version}\n\n${file ? fs.readFileSync(path.join(folder, file), "utf8") : license}`;
+    });
+  return [`mips-run\n\n${fs.readFileSync("LICENSE", "utf8")}`, ...texts].join(`\n${"-".repeat(80)}\n\n`);
+}
+
+export async function buildWeb(esbuild) {
+  const common = {
+    bundle: true,
+    format: "iife",
+    target: "es2023",
+    minify: true,
+    legalComments: "none",
+    metafile: true,
+    logLevel: "warning",
+  };
+  // A page that is opened from a disk may not start a worker from a file, so the page carries its text.
+  const worker = await esbuild.build({ ...common, entryPoints: ["src/web/worker/main.ts"], write: false });
+  const page = await esbuild.build({
+    ...common,
+    entryPoints: ["src/web/main.tsx", "src/web/styles/index.css"].map((file) => ({ in: file, out: "workbench" })),
+    outdir: OUT,
+    loader: { ".woff2": "file" },
+    assetNames: "[name]",
+    plugins: [supplying({ "built:worker": worker.outputFiles[0].text, "built:examples": examples() })],
+  });
+  for (const name of ["index.html", "icon.svg"]) fs.copyFileSync(`src/web/${name}`, `${OUT}/${name}`);
+  fs.writeFileSync(`${OUT}/licences.txt`, licences(worker, page));
+}

@@ -1,0 +1,81 @@
+// `mips-run web`: the built workbench, with the named sources written into its page.
+import { spawn } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+import { inert } from "../../report/text.js";
+import type { WebFlags } from "../commands/web.js";
+import { listFolder, reasonOf, writeResult } from "../node/disk.js";
+import { write } from "../node/streams.js";
+import { withBundled } from "../running.js";
+import { UsageError } from "../status.js";
+import { givenBy } from "./given.js";
+import { serve, USUAL_PORT, type Site } from "./server.js";
+
+const PAGE = "index.html";
+const OWN_PAGE = '<div id="workbench">';
+
+export async function workbench(
+  names: readonly string[],
+  flags: WebFlags,
+  programArguments: readonly string[],
+): Promise<void> {
+  await withBundled(names);
+  const site = siteWith(() => (names.length > 0 ? givenBy(names, flags, programArguments) : undefined));
+  // A source that cannot be read is better reported here than in the browser.
+  site.get(PAGE)!();
+  if (flags.export !== undefined) return exportTo(flags.export, site);
+
+  const address = await serve(site, flags.port);
+  await write("stdout", `${address.href}\n`);
+  const isElsewhere = flags.port === undefined && Number(address.port) !== USUAL_PORT;
+  const note = isElsewhere
+    ? `Port ${USUAL_PORT} is in use. Work that was saved there is not seen from this address.\n`
+    : "";
+  await write("stderr", `${note}The workbench is at that address, for this computer only. Ctrl-C stops it.\n`);
+  if (flags.open) openBrowser(address.href);
+  await new Promise((stopped) => process.once("SIGINT", stopped).once("SIGTERM", stopped));
+}
+
+/** The sources are read for each request of the page, so that a reload shows an edit made elsewhere. */
+function siteWith(given: () => object | undefined): Site {
+  const folder = path.join(path.dirname(fs.realpathSync(process.argv[1]!)), "web");
+  const read = (name: string): Buffer => fs.readFileSync(path.join(folder, name));
+  const page = (): string => {
+    // Without a `<`, no text can end the element that holds it.
+    const json = JSON.stringify(given())?.replaceAll("<", "\\u003c");
+    const block = json ? `<script type="application/json" id="given">${json}</script>` : "";
+    return read(PAGE)
+      .toString()
+      .replace("<!-- given -->", () => block);
+  };
+  return new Map<string, () => string | Buffer>([
+    ...listFolder(folder).map((name) => [name, () => read(name)] as const),
+    [PAGE, page],
+  ]);
+}
+
+async function exportTo(folder: string, site: Site): Promise<void> {
+  const page = path.join(folder, PAGE);
+  const isEarlierExport = fs.existsSync(page) && fs.readFileSync(page, "utf8").includes(OWN_PAGE);
+  const taken = [...site.keys()].find((name) => fs.existsSync(path.join(folder, name)));
+  if (taken && !isEarlierExport)
+    throw new UsageError(`${path.join(folder, taken)} is there already`, "Name a new folder, so that nothing is lost.");
+  try {
+    fs.mkdirSync(folder, { recursive: true });
+  } catch (error) {
+    throw new UsageError(`cannot make the folder ${folder}: ${reasonOf(error)}`);
+  }
+  for (const [name, content] of site) writeResult(path.join(folder, name), content());
+  await write(
+    "stderr",
+    `The workbench is in ${inert(folder)}. Put that folder on any web site, or open its ${PAGE}.\n`,
+  );
+}
+
+/** A failure is no matter, since the address has been printed. */
+function openBrowser(address: string): void {
+  const usual = process.platform === "darwin" ? "open" : process.platform === "win32" ? "explorer" : "xdg-open";
+  spawn(process.env.BROWSER || usual, [address], { stdio: "ignore", detached: true })
+    .on("error", () => void write("stderr", "No browser could be started. Open the address in one.\n"))
+    .unref();
+}

@@ -1,0 +1,68 @@
+import type { LucideIcon } from "lucide-preact";
+import type { ComponentChildren, JSX } from "preact";
+import type { Place } from "../formats/project.js";
+import { nameOf } from "../formats/files.js";
+import { keyText, type Action } from "../state/actions.js";
+import { goTo } from "../state/view.js";
+
+interface IconButtonProps {
+  readonly icon: LucideIcon;
+  readonly label: string;
+  readonly keys?: string | undefined;
+  readonly isEnabled?: boolean | undefined;
+  readonly isPressed?: boolean | undefined;
+  readonly onClick: () => unknown;
+  /** Shown beside the icon. */
+  readonly children?: ComponentChildren;
+}
+
+/** It is never truly disabled, which would drop the focus in the middle of a row of steps. */
+export function IconButton({
+  icon: Icon,
+  label,
+  keys,
+  isEnabled = true,
+  isPressed,
+  onClick,
+  children,
+}: IconButtonProps): JSX.Element {
+  return (
+    <button
+      type="button"
+      class="quiet"
+      aria-label={label}
+      title={keys ? `${label} (${keyText(keys)})` : label}
+      aria-keyshortcuts={keys && keyText(keys).replace("Ctrl", "Control")}
+      aria-disabled={!isEnabled}
+      aria-pressed={isPressed}
+      onClick={() => isEnabled && onClick()}
+    >
+      <Icon size={16} />
+      {children && <span class="caption">{children}</span>}
+    </button>
+  );
+}
+
+export function ActionButton({
+  action,
+  ...rest
+}: { action: Action } & Pick<IconButtonProps, "icon" | "children" | "isPressed">): JSX.Element {
+  return (
+    <IconButton
+      {...rest}
+      label={action.label}
+      keys={action.keys[0]}
+      isEnabled={action.isEnabled?.()}
+      onClick={() => action.perform()}
+    />
+  );
+}
+
+export function PlaceLink({ place }: { place: Place | undefined }): JSX.Element {
+  if (!place) return <span class="faint">no source</span>;
+  return (
+    <button type="button" class="link" title={`Go to ${place.path}:${place.line}`} onClick={() => goTo(place)}>
+      {nameOf(place.path)}:{place.line}
+    </button>
+  );
+}

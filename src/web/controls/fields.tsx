@@ -1,0 +1,89 @@
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+
+interface FieldProps<T> {
+  readonly label: string;
+  /** The label is for screen readers only. */
+  readonly isBare?: boolean;
+  readonly value: T;
+  readonly onChange: (value: T) => void;
+}
+
+export type Options<T> = readonly (readonly [value: T, text: string])[];
+
+export function optionsOf<T>(values: readonly T[]): Options<T> {
+  return values.map((value) => [value, String(value)]);
+}
+
+export function Choice<T>({
+  label,
+  isBare,
+  value,
+  options,
+  onChange,
+}: FieldProps<T> & { options: Options<T> }): JSX.Element {
+  return (
+    <label class="field">
+      <span class={isBare ? "unseen" : ""}>{label}</span>
+      <select
+        aria-label={label}
+        value={String(value)}
+        onChange={({ currentTarget }) => onChange(options[currentTarget.selectedIndex]![0])}
+      >
+        {options.map(([each, text]) => (
+          <option value={String(each)}>{text}</option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+interface EntryProps extends FieldProps<string> {
+  readonly placeholder?: string | undefined;
+  readonly size?: number;
+  /** The id of a list of suggestions. */
+  readonly list?: string;
+  /** What is wrong with a value. One that has something wrong is not passed on. */
+  readonly complaint?: (value: string) => string | undefined;
+}
+
+/** A line of text, which counts at Enter or on leaving. */
+export function Entry({ label, isBare, value, onChange, complaint, ...rest }: EntryProps): JSX.Element {
+  const input = useRef<HTMLInputElement>(null);
+  // Set by hand, or each redrawing during a run would undo what is being typed.
+  useLayoutEffect(() => void (input.current!.value = value), [value]);
+  return (
+    <label class="field">
+      <span class={isBare ? "unseen" : ""}>{label}</span>
+      <input
+        type="text"
+        {...rest}
+        ref={input}
+        spellcheck={false}
+        autocomplete="off"
+        onInput={({ currentTarget }) => currentTarget.setCustomValidity("")}
+        onChange={({ currentTarget }) => {
+          currentTarget.setCustomValidity(complaint?.(currentTarget.value.trim()) ?? "");
+          if (currentTarget.reportValidity()) onChange(currentTarget.value.trim());
+        }}
+      />
+    </label>
+  );
+}
+
+export function Count({ value, onChange, most, ...rest }: FieldProps<number> & { most: number }): JSX.Element {
+  const complaint = (text: string): string | undefined =>
+    /^[1-9]\d*$/.test(text) && Number(text) <= most ? undefined : `A whole number from 1 to ${most}`;
+  return (
+    <Entry {...rest} size={2} value={String(value)} complaint={complaint} onChange={(text) => onChange(Number(text))} />
+  );
+}
+
+export function Tick({ label, value, onChange }: FieldProps<boolean>): JSX.Element {
+  return (
+    <label class="tick">
+      <input type="checkbox" checked={value} onChange={({ currentTarget }) => onChange(currentTarget.checked)} />
+      {label}
+    </label>
+  );
+}

@@ -1,0 +1,144 @@
+// One CodeMirror view, which shows each file in turn, and keeps its undo history and its place.
+import { setDiagnostics, type Diagnostic } from "@codemirror/lint";
+import type { EditorState, StateEffect, Text } from "@codemirror/state";
+import { EditorView } from "@codemirror/view";
+import { computed, effect, signal, untracked } from "@preact/signals";
+import { render, type JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { isAssemblyFile } from "../../assembler/files/paths.js";
+import { Prose } from "../controls/prose.js";
+import { nameOf, textOf } from "../formats/files.js";
+import { analysis } from "../state/analysis.js";
+import { preferences } from "../state/preferences.js";
+import { breakpoints, project, record, shownFile } from "../state/project.js";
+import { isStale, runProblems, speed, state } from "../state/run.js";
+import { revealed, showsHeat } from "../state/view.js";
+import type { Problem } from "../worker/sources.js";
+import { setMarks, type Marks } from "./marks.js";
+import { stateFor } from "./setup.js";
+
+interface Buffer {
+  text: string;
+  state: EditorState;
+  scroll?: StateEffect<unknown>;
+}
+
+const projectId = computed(() => record.value.id);
+const path = computed(() => shownFile.value.path);
+const showsMachineCode = computed(() => preferences.value.showsMachineCode);
+
+const currentLine = computed(() => {
+  const { place, activity } = state.value ?? {};
+  const isBlurred = activity === "running" && speed.value === Infinity;
+  return !isStale.value && !isBlurred && place?.path === path.value ? place.line : undefined;
+});
+
+const profile = computed(() => (showsHeat.value && !isStale.value ? state.value?.models?.profile : undefined));
+
+const heat = computed(() => {
+  if (!profile.value) return undefined;
+  const lines = [...profile.value.neverRun.map((line) => ({ ...line, count: 0 })), ...profile.value.byLine];
+  const counts = new Map(lines.filter(({ file }) => file === path.value).map(({ line, count }) => [line, count]));
+  return { counts, most: lines.reduce((most, { count }) => Math.max(most, count), 0) };
+});
+
+const marks = computed<Marks>(() => ({
+  breakpoints: breakpoints.value.flatMap((each) => (each.path === path.value ? each.line : [])),
+  current: currentLine.value,
+  code: showsMachineCode.value ? analysis.value?.code.get(path.value) : undefined,
+  heat: heat.value,
+  notes: runProblems.value.filter(({ place }) => place?.path === path.value),
+}));
+
+function diagnosticOf({ severity, message, hint, place }: Problem, doc: Text): Diagnostic {
+  const line = doc.line(Math.min(place!.line, doc.lines));
+  const from = Math.min(line.to, line.from + place!.column - 1);
+  const renderMessage = (): Node => {
+    const element = document.createElement("div");
+    render(
+      <>
+        <strong>
+          <Prose text={message} />
+        </strong>
+        {hint && (
+          <p>
+            <Prose text={hint} />
+          </p>
+        )}
+      </>,
+      element,
+    );
+    return element;
+  };
+  return { from, to: Math.min(line.to, from + place!.length), severity, message, renderMessage };
+}
+
+function attach(parent: HTMLElement): () => void {
+  const view = new EditorView({ parent });
+  const buffers = new Map<string, Buffer>();
+  const inView = signal<Buffer | undefined>(undefined);
+
+  function bufferFor(key: string, text: string): Buffer {
+    if (buffers.get(key)?.text === text) return buffers.get(key)!;
+    const isSource = isAssemblyFile(nameOf(path.peek())) || project.peek().entries.includes(path.peek());
+    const buffer: Buffer = { text, state: stateFor(path.peek(), text, isSource, (edited) => (buffer.text = edited)) };
+    return buffers.set(key, buffer).get(key)!;
+  }
+
+  const disposers = [
+    effect(() => {
+      const [old, buffer] = [
+        inView.peek(),
+        bufferFor(`${projectId.value}/${path.value}`, textOf(shownFile.value) ?? ""),
+      ];
+      if (buffer === old) return;
+      if (old) [old.state, old.scroll] = [view.state, view.scrollSnapshot()];
+      untracked(() => view.setState(buffer.state));
+      view.dispatch({ effects: buffer.scroll ?? EditorView.scrollIntoView(0) });
+      inView.value = buffer;
+    }),
+    effect(() => {
+      if (inView.value) view.dispatch({ effects: setMarks.of(marks.value) });
+    }),
+    effect(() => {
+      const [buffer, found] = [inView.value, analysis.value];
+      // Until the assembler has caught up, the old underlines move with the text.
+      if (!found || textOf(found.of.files.find((file) => file.path === path.peek())) !== buffer?.text) return;
+      const own = found.problems.filter(({ place }) => place?.path === path.peek());
+      view.dispatch(
+        setDiagnostics(
+          view.state,
+          own.map((problem) => diagnosticOf(problem, view.state.doc)),
+        ),
+      );
+    }),
+    effect(() => {
+      const place = revealed.value;
+      // By then, the file that it names is in view.
+      if (place) queueMicrotask(() => place.path === path.peek() && show(view, place.line, place.column));
+    }),
+  ];
+  return () => {
+    for (const dispose of disposers) dispose();
+    view.destroy();
+  };
+}
+
+function show(view: EditorView, number: number, column: number | undefined): void {
+  const line = view.state.doc.line(Math.min(number, view.state.doc.lines));
+  const { top, bottom } = view.lineBlockAt(line.from);
+  const { scrollTop, clientHeight } = view.scrollDOM;
+  const isNear = bottom > scrollTop - clientHeight / 4 && top < scrollTop + clientHeight * 1.25;
+  const effects = EditorView.scrollIntoView(line.from, { y: isNear ? "nearest" : "center", yMargin: clientHeight / 4 });
+  view.dispatch({
+    effects,
+    selection: column === undefined ? undefined : { anchor: Math.min(line.to, line.from + column - 1) },
+  });
+  if (column !== undefined) view.focus();
+}
+
+export function Editor(): JSX.Element {
+  const host = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => attach(host.current!), []);
+  return <div class="editor" ref={host} hidden={!("text" in shownFile.value)} />;
+}

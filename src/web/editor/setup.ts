@@ -1,0 +1,109 @@
+// The editor for one file.
+import { acceptCompletion, autocompletion, completionKeymap } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap, indentLess, indentMore } from "@codemirror/commands";
+import { indentUnit } from "@codemirror/language";
+import { lintKeymap } from "@codemirror/lint";
+import { highlightSelectionMatches, search, searchKeymap } from "@codemirror/search";
+import { countColumn, EditorState } from "@codemirror/state";
+import {
+  drawSelection,
+  EditorView,
+  highlightActiveLineGutter,
+  keymap,
+  lineNumbers,
+  tooltips,
+  type ViewUpdate,
+} from "@codemirror/view";
+import { breakpoints, editFile, toggleBreakpoint } from "../state/project.js";
+import { complete } from "./completion.js";
+import { goToDefinition, HELP_ON_HOVER, showHelp } from "./help.js";
+import { HIGHLIGHTING, MIPS } from "./language.js";
+import { breakpointColumn, MARKS } from "./marks.js";
+
+const TAB_SIZE = 8;
+
+/** The keys that only the editor has, for the help. */
+export const EDITOR_KEYS = [
+  ["Set or clear a breakpoint", "F9"],
+  ["Go to the label under the cursor", "F2"],
+  ["Explain the word under the cursor", "F4"],
+  ["Complete", "Ctrl+Space"],
+  ["Find and replace", "Ctrl+F"],
+  ["Comment or uncomment", "Ctrl+/"],
+  ["Leave the editor", "Esc, Tab"],
+] as const;
+
+/** To the next stop, as assembly is written in columns. */
+function tab(view: EditorView): boolean {
+  const { state } = view;
+  const { empty, head } = state.selection.main;
+  if (!empty) return indentMore(view);
+  const column = countColumn(state.sliceDoc(state.doc.lineAt(head).from, head), TAB_SIZE);
+  view.dispatch(state.replaceSelection(" ".repeat(TAB_SIZE - (column % TAB_SIZE))), { userEvent: "input" });
+  return true;
+}
+
+function reportEdit(path: string, { state, startState, changes }: ViewUpdate): void {
+  const lines = breakpoints.peek().filter((each) => each.path === path && each.line <= startState.doc.lines);
+  const moved = lines.flatMap(({ line }) => {
+    // A breakpoint stays with the first character of its statement, and goes when the whole line does.
+    const { from, to, text } = startState.doc.line(line);
+    if (changes.touchesRange(from + 1, Math.max(from + 1, to)) === "cover") return [];
+    return state.doc.lineAt(changes.mapPos(from + Math.max(0, text.search(/\S/)), 1)).number;
+  });
+  editFile(path, state.doc.toString(), moved);
+}
+
+/** `onEdit` is told first, so that the editor can tell its own changes from another tab's. */
+export function stateFor(path: string, text: string, isSource: boolean, onEdit: (text: string) => void): EditorState {
+  const toggle = (line: number): true => (toggleBreakpoint({ path, line }), true);
+  const toggleAt = ({ state }: EditorView, position: number): true => toggle(state.doc.lineAt(position).number);
+  const forSource = [
+    MIPS,
+    HIGHLIGHTING,
+    HELP_ON_HOVER,
+    autocompletion({ override: [complete], icons: false, defaultKeymap: false }),
+    keymap.of([
+      // Enter is left to end the line, since most words here are short enough to have been typed whole.
+      ...completionKeymap.filter(({ key }) => key !== "Enter"),
+      { key: "Tab", run: acceptCompletion },
+      { key: "F9", run: (view) => toggleAt(view, view.state.selection.main.head) },
+      { key: "F2", run: (view) => goToDefinition(view, view.state.selection.main.head) },
+      { key: "F4", run: showHelp },
+    ]),
+    EditorView.domEventHandlers({
+      mousedown: (event, view) =>
+        (event.ctrlKey || event.metaKey) && goToDefinition(view, view.posAtCoords(event, false)),
+    }),
+  ];
+  return EditorState.create({
+    doc: text,
+    extensions: [
+      breakpointColumn(toggle),
+      lineNumbers({ domEventHandlers: { mousedown: (view, { from }) => toggleAt(view, from) } }),
+      MARKS,
+      isSource ? forSource : [],
+      history(),
+      drawSelection(),
+      highlightActiveLineGutter(),
+      highlightSelectionMatches({ minSelectionLength: 2 }),
+      search({ top: true }),
+      tooltips({ parent: document.body }),
+      EditorState.tabSize.of(TAB_SIZE),
+      indentUnit.of(" ".repeat(TAB_SIZE)),
+      keymap.of([
+        { key: "Tab", run: tab, shift: indentLess },
+        ...defaultKeymap,
+        ...historyKeymap,
+        ...searchKeymap,
+        ...lintKeymap,
+      ]),
+      EditorView.contentAttributes.of({ "aria-label": `Source of ${path}` }),
+      EditorView.updateListener.of((update) => {
+        if (!update.docChanged) return;
+        onEdit(update.state.doc.toString());
+        reportEdit(path, update);
+      }),
+    ],
+  });
+}

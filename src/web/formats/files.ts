@@ -1,0 +1,43 @@
+// Between a project's files and bytes.
+import { decodeText } from "../../assembler/files/encoding.js";
+import { isAssemblyFile } from "../../assembler/files/paths.js";
+import type { ProjectFile } from "./project.js";
+
+const CHUNK = 0x8000;
+
+export function toBase64(bytes: Uint8Array): string {
+  let binary = "";
+  for (let at = 0; at < bytes.length; at += CHUNK) binary += String.fromCharCode(...bytes.subarray(at, at + CHUNK));
+  return btoa(binary);
+}
+
+/** Takes the alphabet of URLs too. */
+export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
+  return Uint8Array.from(atob(text.replaceAll("-", "+").replaceAll("_", "/")), (each) => each.charCodeAt(0));
+}
+
+export function bytesOf(file: ProjectFile): Uint8Array<ArrayBuffer> {
+  return "text" in file ? new TextEncoder().encode(file.text) : fromBase64(file.base64);
+}
+
+export function textOf(file: ProjectFile | undefined): string | undefined {
+  return file && "text" in file ? file.text : undefined;
+}
+
+/** Source is decoded as the assembler would. Anything else is data, and is text only if that keeps every byte. */
+export function fileFromBytes(path: string, bytes: Uint8Array): ProjectFile {
+  if (isAssemblyFile(nameOf(path))) return { path, text: decodeText(bytes).text.replace(/\r\n?/g, "\n") };
+  const text = new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
+  return /[\0\ufffd]/.test(text) ? { path, base64: toBase64(bytes) } : { path, text };
+}
+
+export function nameOf(path: string): string {
+  return path.replace(/.*\//, "");
+}
+
+/** `wanted`, or else with the first number that makes it new. */
+export function unusedName(wanted: string, taken: readonly string[]): string {
+  let name = wanted;
+  for (let number = 2; taken.includes(name); number++) name = wanted.replace(/(\.\w+)?$/, `-${number}$1`);
+  return name;
+}

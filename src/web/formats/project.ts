@@ -1,0 +1,103 @@
+// A program with all that is needed to run it. Links and saved work both hold one, so this must stay readable for ever:
+// give each new field a default, and raise the versions in link.ts and store.ts, so that older pages leave it alone.
+import * as v from "valibot";
+
+export const UNIT_SIZES = [1, 2, 4, 8, 16, 32] as const;
+export const DISPLAY_SIZES = [64, 128, 256, 512, 1024] as const;
+export const CACHE_SETS = [1, 2, 4, 8, 16, 32, 64, 128] as const;
+export const CACHE_WAYS = [1, 2, 4, 8, 16] as const;
+export const BLOCK_SIZES = [4, 8, 16, 32, 64, 128] as const;
+
+const flag = v.optional(v.boolean(), false);
+const path = v.pipe(v.string(), v.nonEmpty());
+
+const FILE = v.union([
+  v.object({ path, text: v.string() }),
+  v.object({
+    path,
+    base64: v.pipe(
+      v.string(),
+      v.regex(/^[\w+/]*={0,2}$/),
+      v.check((text) => text.length % 4 === 0),
+    ),
+  }),
+]);
+
+const SETTINGS = v.object({
+  dialect: v.optional(v.picklist(["default", "mars"]), "default"),
+  isa: v.optional(v.picklist(["mips32", "r2000"]), "mips32"),
+  layout: v.optional(v.picklist(["Default", "CompactDataAtZero", "CompactTextAtZero"]), "Default"),
+  delaySlots: flag,
+  selfModifying: flag,
+  check: flag,
+  skippedChecks: v.optional(v.array(v.string()), []),
+  /** Empty for a new one at each run. */
+  seed: v.optional(v.pipe(v.string(), v.regex(/^(?:-?\d+)?$/)), ""),
+  arguments: v.optional(v.array(v.string()), []),
+  defines: v.optional(v.record(v.string(), v.string()), {}),
+  /** The file that the program reads in place of the keyboard, or empty. */
+  input: v.optional(v.string(), ""),
+});
+
+const BITMAP = v.object({
+  unitWidth: v.optional(v.picklist(UNIT_SIZES), 1),
+  unitHeight: v.optional(v.picklist(UNIT_SIZES), 1),
+  width: v.optional(v.picklist(DISPLAY_SIZES), 512),
+  height: v.optional(v.picklist(DISPLAY_SIZES), 256),
+  /** One of the debugger's expressions. */
+  base: v.optional(v.string(), "0x10010000"),
+});
+
+const CACHE = v.object({
+  holds: v.optional(v.picklist(["data", "instructions"]), "data"),
+  sets: v.optional(v.picklist(CACHE_SETS), 8),
+  ways: v.optional(v.picklist(CACHE_WAYS), 2),
+  blockSize: v.optional(v.picklist(BLOCK_SIZES), 16),
+  replacement: v.optional(v.picklist(["lru", "fifo", "random"]), "lru"),
+  writes: v.optional(v.picklist(["back", "through"]), "back"),
+});
+
+const MODELS = v.object({
+  forwarding: v.optional(v.boolean(), true),
+  branchStage: v.optional(v.picklist(["ID", "EX", "MEM"]), "ID"),
+  predictor: v.optional(v.picklist(["not-taken", "taken", "1-bit", "2-bit", "gshare"]), "not-taken"),
+  cache: v.optional(CACHE, {}),
+});
+
+export const PROJECT = v.object({
+  name: v.string(),
+  files: v.pipe(
+    v.array(FILE),
+    v.nonEmpty(),
+    v.check((files) => new Set(files.map((file) => file.path)).size === files.length),
+  ),
+  /** What would be named on the command line. A folder ends with a slash. */
+  entries: v.array(v.string()),
+  settings: v.optional(SETTINGS, {}),
+  bitmap: v.optional(BITMAP, {}),
+  models: v.optional(MODELS, {}),
+});
+
+export type Project = v.InferOutput<typeof PROJECT>;
+export type ProjectFile = Project["files"][number];
+export type Settings = Project["settings"];
+export type ModelSettings = Project["models"];
+export type BitmapSettings = Project["bitmap"];
+
+export const PLACE = v.object({ path: v.string(), line: v.pipe(v.number(), v.integer(), v.minValue(1)) });
+
+/** A line of a file, counted from 1. */
+export type Place = v.InferOutput<typeof PLACE>;
+
+export function isSamePlace(a: Place | undefined, b: Place | undefined): boolean {
+  return a?.path === b?.path && a?.line === b?.line;
+}
+
+/** Fills in the defaults. */
+export function projectOf(fields: v.InferInput<typeof PROJECT>): Project {
+  return v.parse(PROJECT, fields);
+}
+
+export function without(places: readonly Place[], others: readonly Place[]): Place[] {
+  return places.filter((place) => !others.some((other) => isSamePlace(place, other)));
+}

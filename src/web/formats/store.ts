@@ -1,0 +1,77 @@
+// Saved work. Each project has a key of its own, so that saving one can harm no other, and a record that cannot be
+// read, because it is damaged or from a later version, is never written over.
+import * as v from "valibot";
+import { PLACE, PROJECT } from "./project.js";
+
+const VERSION = 1;
+const PREFIX = "mips-run:project:";
+
+const RECORD = v.object({
+  version: v.literal(VERSION),
+  /** Milliseconds since 1970. */
+  savedAt: v.number(),
+  /** The example, link or command line that the files came from, for as long as they have not been edited. */
+  origin: v.optional(v.string()),
+  project: PROJECT,
+  breakpoints: v.array(PLACE),
+  /** The files that have a tab, and the one in front. */
+  tabs: v.array(v.string()),
+  shown: v.string(),
+});
+
+export type Saved = Omit<v.InferOutput<typeof RECORD>, "version"> & { readonly id: string };
+
+export type Shelf = Pick<Storage, "length" | "key" | "getItem" | "setItem" | "removeItem">;
+
+export class Store {
+  /** Getting the browser's storage throws where the person has blocked it. */
+  constructor(private readonly shelf: () => Shelf) {}
+
+  /** The latest first. */
+  list(): Saved[] {
+    return this.ids()
+      .flatMap((id) => this.read(id) ?? [])
+      .toSorted((a, b) => b.savedAt - a.savedAt);
+  }
+
+  /** The records that this version cannot read, just as they are stored. */
+  unreadable(): string[] {
+    return this.ids().flatMap((id) => (this.read(id) ? [] : (this.raw(id) ?? [])));
+  }
+
+  read(id: string): Saved | undefined {
+    const json = attempt((): unknown => JSON.parse(this.raw(id) ?? ""));
+    const { success, output } = v.safeParse(RECORD, json);
+    if (!success) return undefined;
+    const { version: _, ...saved } = output;
+    return { ...saved, id };
+  }
+
+  /** False when it was not saved: the storage is full or blocked, or the key holds something unreadable. */
+  write({ id, ...saved }: Saved): boolean {
+    if (this.raw(id) !== undefined && !this.read(id)) return false;
+    const text = JSON.stringify({ version: VERSION, ...saved });
+    return attempt(() => (this.shelf().setItem(PREFIX + id, text), true)) ?? false;
+  }
+
+  remove(id: string): void {
+    if (this.read(id)) this.shelf().removeItem(PREFIX + id);
+  }
+
+  private raw(id: string): string | undefined {
+    return attempt(() => this.shelf().getItem(PREFIX + id)) ?? undefined;
+  }
+
+  private ids(): string[] {
+    const keys = attempt(() => Array.from({ length: this.shelf().length }, (_, i) => this.shelf().key(i) ?? ""));
+    return (keys ?? []).filter((key) => key.startsWith(PREFIX)).map((key) => key.slice(PREFIX.length));
+  }
+}
+
+export function attempt<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}

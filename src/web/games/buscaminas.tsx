@@ -1,0 +1,54 @@
+import { signal } from "@preact/signals";
+import type { JSX } from "preact";
+import { Choice } from "../controls/fields.js";
+import { nameOf } from "../formats/files.js";
+import { files } from "../state/project.js";
+import { type } from "../state/run.js";
+import { Game, newGame, play, remarks, type BoardProps } from "./game.js";
+import { Minefield, type Face } from "./minefield.js";
+
+const [HIDDEN, UNCOVERED_MINE] = [-2, 9];
+
+const preferred = signal("");
+
+export function BuscaMinas({ now, board }: BoardProps): JSX.Element {
+  const paths = files.value.map(({ path }) => path).filter((path) => path.endsWith(".inp"));
+  const chosen = paths.includes(preferred.value) ? preferred.value : paths[0];
+  const faces = board.cells.map(({ value = 0 }): Face =>
+    value === UNCOVERED_MINE ? "mine" : value < 0 ? "hidden" : value,
+  );
+  const choose = async (path: string): Promise<void> => {
+    preferred.value = path;
+    await newGame();
+    type(`m ${path}\n`);
+  };
+  // The program starts with no mines, so the first click names the file too.
+  const laying = chosen !== undefined && board.cells.every(({ value }) => value === HIDDEN) ? `m ${chosen}\n` : "";
+  return (
+    <Game
+      now={now}
+      title="BuscaMinas"
+      message={remarks(now).findLast((line) => !line.startsWith("BUSCAMINAS"))}
+      advice="Click a cell to uncover it, or right-click to flag it."
+      controls={
+        chosen !== undefined && (
+          <Choice
+            label="Mine file"
+            value={chosen}
+            options={paths.map((path) => [path, nameOf(path)] as const)}
+            onChange={(path) => void choose(path)}
+          />
+        )
+      }
+    >
+      <Minefield
+        key={now.run}
+        now={now}
+        board={board}
+        faces={faces}
+        origin={1}
+        onOpen={(row, column) => play(`${laying}d ${row} ${column}\n`)}
+      />
+    </Game>
+  );
+}

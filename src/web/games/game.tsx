@@ -1,0 +1,104 @@
+// What the boards share. They hold no rules: they draw the program's memory, and type for the person.
+import { RotateCcw, SkipBack, SkipForward } from "lucide-preact";
+import type { ComponentChildren, JSX } from "preact";
+import { IconButton } from "../controls/buttons.js";
+import { ACTIONS } from "../state/actions.js";
+import { isInThePast, isStale, restart, run, seek, state, step, type } from "../state/run.js";
+import type { Board } from "../worker/views/board.js";
+import type { State } from "../worker/views/state.js";
+
+export interface BoardProps {
+  readonly now: State;
+  readonly board: Board;
+}
+
+/** The past has had its input already. */
+export function canPlay(): boolean {
+  return !isInThePast.value && !state.value?.ending;
+}
+
+export function play(keys: string): void {
+  if (!canPlay()) return;
+  type(keys);
+  if (state.peek()?.activity === "paused" && !isStale.peek()) void run();
+}
+
+export async function newGame(): Promise<void> {
+  await restart();
+  await run();
+}
+
+/** The whole lines of words that the program has printed since the last move, without its drawing of the board. */
+export function remarks({ said }: State): string[] {
+  return said
+    .split("\n")
+    .slice(0, -1)
+    .filter((line) => /\p{L}{3}/u.test(line) && !/^[.o\d\s]*$/.test(line));
+}
+
+async function catchUp(frontier: number): Promise<void> {
+  await seek(frontier);
+  if (!state.peek()?.ending) await run();
+}
+
+interface GameProps {
+  readonly now: State;
+  readonly title: string;
+  /** What the program has said, or else what to do. */
+  readonly message: string | undefined;
+  readonly advice: string;
+  readonly controls?: ComponentChildren;
+  /** Under the board. */
+  readonly footer?: ComponentChildren;
+  readonly children: ComponentChildren;
+}
+
+export function Game({ now, title, message, advice, controls, footer, children }: GameProps): JSX.Element {
+  return (
+    <div class="game">
+      <div class="bar">
+        <h3>{title}</h3>
+        <span class="group end">
+          {controls}
+          <IconButton icon={RotateCcw} label="New game" onClick={newGame}>
+            New game
+          </IconButton>
+        </span>
+      </div>
+      <div class="table">{children}</div>
+      {footer}
+      <p class="message" role="status">
+        {isInThePast.value ? (
+          <span class="faint">
+            This is the past.{" "}
+            <button type="button" class="link" onClick={() => void catchUp(now.frontier)}>
+              Return to the present
+            </button>
+          </span>
+        ) : message ? (
+          <strong>{message}</strong>
+        ) : (
+          <span class="faint">{advice}</span>
+        )}
+      </p>
+      <div class="replay">
+        <IconButton
+          icon={SkipBack}
+          label="Previous change to the board"
+          isEnabled={ACTIONS.back.isEnabled()}
+          onClick={() => step("previousChange")}
+        >
+          Previous change
+        </IconButton>
+        <IconButton
+          icon={SkipForward}
+          label="Next change to the board"
+          isEnabled={ACTIONS.into.isEnabled()}
+          onClick={() => step("nextChange")}
+        >
+          Next change
+        </IconButton>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,34 @@
+// The page's start.
+import { effect } from "@preact/signals";
+import { render } from "preact";
+import { Workbench } from "./shell/workbench.js";
+import { onShortcut } from "./state/actions.js";
+import { analyseWhileTyping } from "./state/analysis.js";
+import { openFirst, openLink } from "./state/opening.js";
+import { preferences, theme } from "./state/preferences.js";
+import { followOtherTabs, isAtRisk, project, save } from "./state/project.js";
+import { connect } from "./state/run.js";
+
+async function start(): Promise<void> {
+  const root = document.documentElement;
+  effect(() => {
+    const { textSize, editorWidth, editorHeight } = preferences.value;
+    root.dataset.theme = theme.value;
+    root.style.cssText = `--code-size: ${textSize}px; --editor-width: ${editorWidth}%; --editor-height: ${editorHeight}%`;
+  });
+  connect();
+  // The console measures its characters only once.
+  await document.fonts.load('1em "JetBrains Mono"').catch(() => {});
+  await openFirst();
+  render(<Workbench />, document.getElementById("workbench")!);
+  analyseWhileTyping();
+  effect(() => void (document.title = `${project.value.name} · mips-run`));
+
+  addEventListener("keydown", onShortcut, { capture: true });
+  addEventListener("hashchange", () => void openLink());
+  addEventListener("storage", followOtherTabs);
+  addEventListener("beforeunload", (event) => isAtRisk() && event.preventDefault());
+  document.addEventListener("visibilitychange", () => save());
+}
+
+void start();

@@ -1,0 +1,182 @@
+// A cache: what it holds, and how its latest accesses fared.
+import type { JSX } from "preact";
+import type { LiveCache } from "../../debugger/live-models.js";
+import { binaryDigits, hexDigits } from "../../isa/hex.js";
+import type { CacheAccess } from "../../models/cache/trace.js";
+import { grouped } from "../../program/diagnostic.js";
+import { PlaceLink } from "../controls/buttons.js";
+import { Choice, optionsOf } from "../controls/fields.js";
+import { BLOCK_SIZES, CACHE_SETS, CACHE_WAYS, type ModelSettings } from "../formats/project.js";
+import { models } from "../state/project.js";
+import type { State } from "../worker/views/state.js";
+import { Figures, Live, percent, setModels } from "./shared.js";
+
+type Chosen = ModelSettings["cache"];
+
+const kindOf = ({ outcome }: CacheAccess): string => (outcome === "hit" ? "hit" : "miss");
+const outcomeOf = ({ outcome }: CacheAccess): string => (outcome === "hit" ? "Hit" : `Miss (${outcome})`);
+
+function Latest({ cache, access }: { cache: LiveCache; access: CacheAccess }): JSX.Element {
+  const { tagBits, indexBits } = cache;
+  const bits = binaryDigits(access.address);
+  const parts = [
+    [`tag 0x${access.tag.toString(16)}`, bits.slice(0, tagBits)],
+    [`set ${access.index}`, bits.slice(tagBits, tagBits + indexBits)],
+    [`offset ${access.offset}`, bits.slice(tagBits + indexBits)],
+  ];
+  return (
+    <div class="access">
+      <p>
+        <strong class={kindOf(access)}>{outcomeOf(access)}</strong>
+        <span>
+          {access.kind} of <code>{hexDigits(access.address)}</code>
+          {access.evicted !== undefined && (
+            <>
+              , evicting <code>{hexDigits(access.evicted)}</code>
+            </>
+          )}
+        </span>
+        <PlaceLink place={{ path: access.file, line: access.line }} />
+      </p>
+      <div class="bit-fields">
+        {parts.map(
+          ([name, digits]) =>
+            digits && (
+              <span style={{ flexGrow: digits.length }}>
+                <code>{digits}</code>
+                {name}
+              </span>
+            ),
+        )}
+      </div>
+    </div>
+  );
+}
+
+function Contents({ cache: { sets, ways, blocks, blockSize, trace } }: { cache: LiveCache }): JSX.Element {
+  const held = new Map(blocks.map((block) => [block.set * ways + block.way, block]));
+  const latest = trace.at(-1);
+  const count = (length: number): number[] => Array.from({ length }, (_, i) => i);
+  return (
+    <div class="sets">
+      <table aria-label="The cache's contents">
+        <thead>
+          <tr>
+            <th>Set</th>
+            {count(ways).map((way) => (
+              <th scope="col" style={{ width: `${94 / ways}%` }}>
+                Way {way}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {count(sets).map((set) => (
+            <tr>
+              <th scope="row">{set}</th>
+              {count(ways).map((way) => {
+                const block = held.get(set * ways + way);
+                if (!block) return <td class="vacant">empty</td>;
+                const range = `${hexDigits(block.address)}–${hexDigits(block.address + blockSize - 1).slice(-2)}`;
+                return (
+                  <td
+                    class={latest?.index === set && latest.way === way ? kindOf(latest) : ""}
+                    title={`Tag 0x${block.tag.toString(16)}, holding ${range}${block.dirty ? ", dirty" : ""}`}
+                  >
+                    <span>
+                      <code>{block.tag.toString(16)}</code>
+                      {ways <= 2 && <code class="faint">{range}</code>}
+                      <b class={block.dirty ? "" : "clean"} aria-label="dirty">
+                        D
+                      </b>
+                    </span>
+                  </td>
+                );
+              })}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+function Results({ cache }: { cache: LiveCache }): JSX.Element {
+  const { accesses, hits, misses, compulsory, capacity, conflict, trace, size } = cache;
+  const latest = trace.at(-1);
+  return (
+    <>
+      <Figures
+        figures={{
+          "Hit rate": percent(hits, accesses),
+          Hits: hits,
+          Misses: misses,
+          Compulsory: compulsory,
+          Capacity: capacity,
+          Conflict: conflict,
+        }}
+      />
+      <ol class="trace" aria-label="The latest accesses, the oldest first">
+        {trace.map((access) => (
+          <li class={kindOf(access)} title={`${outcomeOf(access)}: ${access.kind} of ${hexDigits(access.address)}`}>
+            {access.outcome === "hit" ? "h" : "M"}
+          </li>
+        ))}
+      </ol>
+      {latest ? <Latest cache={cache} access={latest} /> : <p class="faint">Nothing has been loaded or stored yet.</p>}
+      <Contents cache={cache} />
+      <p class="faint small">{grouped(size)} bytes in all. Each block shows its tag, and D if it is dirty.</p>
+    </>
+  );
+}
+
+export function Cache({ now }: { now: State }): JSX.Element {
+  const chosen = models.value.cache;
+  const set = (change: Partial<Chosen>): void => setModels({ cache: { ...chosen, ...change } });
+  return (
+    <>
+      <div class="bar">
+        <Choice<Chosen["holds"]>
+          label="What it holds"
+          isBare
+          value={chosen.holds}
+          options={[
+            ["data", "Data"],
+            ["instructions", "Instructions"],
+          ]}
+          onChange={(holds) => set({ holds })}
+        />
+        <Choice label="Sets" value={chosen.sets} options={optionsOf(CACHE_SETS)} onChange={(sets) => set({ sets })} />
+        <Choice label="Ways" value={chosen.ways} options={optionsOf(CACHE_WAYS)} onChange={(ways) => set({ ways })} />
+        <Choice
+          label="Block"
+          value={chosen.blockSize}
+          options={BLOCK_SIZES.map((size) => [size, `${size} bytes`] as const)}
+          onChange={(blockSize) => set({ blockSize })}
+        />
+      </div>
+      <div class="bar">
+        <Choice<Chosen["replacement"]>
+          label="Replace"
+          value={chosen.replacement}
+          options={[
+            ["lru", "LRU"],
+            ["fifo", "FIFO"],
+            ["random", "At random"],
+          ]}
+          onChange={(replacement) => set({ replacement })}
+        />
+        <Choice<Chosen["writes"]>
+          label="Write"
+          value={chosen.writes}
+          options={[
+            ["back", "Back, and allocate"],
+            ["through", "Through, and do not allocate"],
+          ]}
+          onChange={(writes) => set({ writes })}
+        />
+      </div>
+      <Live now={now}>{(view) => <Results cache={(view.cache ?? view.icache)!} />}</Live>
+    </>
+  );
+}

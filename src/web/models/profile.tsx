@@ -1,0 +1,99 @@
+// Where the instructions have gone. The editor's gutter shows the same as heat.
+import type { ComponentChildren, JSX } from "preact";
+import { grouped } from "../../program/diagnostic.js";
+import { PlaceLink } from "../controls/buttons.js";
+import type { ModelsView } from "../worker/models.js";
+import type { State } from "../worker/views/state.js";
+import { Figures, Live, percent } from "./shared.js";
+
+const MOST_ROUTINES = 12;
+const MOST_LINES = 5;
+
+interface Row {
+  readonly name: ComponentChildren;
+  readonly detail?: ComponentChildren;
+  readonly count: number;
+}
+
+function Shares({
+  titles,
+  rows,
+  whole,
+  most,
+}: {
+  titles: readonly [string, string];
+  rows: readonly Row[];
+  whole: number;
+  most?: number;
+}): JSX.Element {
+  const largest = rows.toSorted((a, b) => b.count - a.count).slice(0, most);
+  return (
+    <table class="results shares">
+      <thead>
+        <tr>
+          <th>{titles[0]}</th>
+          <th>{titles[1]}</th>
+          <th colSpan={3}>Instructions</th>
+        </tr>
+      </thead>
+      <tbody>
+        {largest.map(({ name, detail, count }) => (
+          <tr>
+            <td>{name}</td>
+            <td>{detail}</td>
+            <td>
+              <span class="share" style={{ width: `${(100 * count) / Math.max(1, largest[0]!.count)}%` }} />
+            </td>
+            <td>{grouped(count)}</td>
+            <td class="faint">{percent(count, whole)}</td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+function Results({ view: { profile, instructions } }: { view: ModelsView }): JSX.Element {
+  const { routines, byLine, neverRun, mix, deepestStack } = profile;
+  const hottest = byLine.toSorted((a, b) => b.instructions - a.instructions).slice(0, MOST_LINES);
+  return (
+    <>
+      <Figures
+        figures={{
+          Instructions: instructions,
+          "Lines run": `${byLine.length} of ${byLine.length + neverRun.length}`,
+          "Deepest call": deepestStack.calls,
+          "Stack bytes": deepestStack.bytes,
+        }}
+      />
+      <Shares
+        titles={["Routine", "Calls"]}
+        whole={instructions}
+        most={MOST_ROUTINES}
+        rows={routines.map(({ name, calls, self }) => ({
+          name: <code title={name}>{name}</code>,
+          detail: grouped(calls),
+          count: self,
+        }))}
+      />
+      <Shares
+        titles={["Hottest line", "Runs"]}
+        whole={instructions}
+        rows={hottest.map(({ file, line, count, instructions: own }) => ({
+          name: <PlaceLink place={{ path: file, line }} />,
+          detail: grouped(count),
+          count: own,
+        }))}
+      />
+      <Shares
+        titles={["Kind", ""]}
+        whole={instructions}
+        rows={Object.entries(mix).map(([name, count]) => ({ name, count }))}
+      />
+    </>
+  );
+}
+
+export function Profile({ now }: { now: State }): JSX.Element {
+  return <Live now={now}>{(view) => <Results view={view} />}</Live>;
+}

@@ -1,0 +1,133 @@
+// MARS's bitmap display, and the memory-mapped keyboard and display.
+import { useComputed, useSignalEffect } from "@preact/signals";
+import type { JSX } from "preact";
+import { useRef } from "preact/hooks";
+import { hex, hexDigits } from "../../isa/hex.js";
+import { Choice, Entry, optionsOf } from "../controls/fields.js";
+import { Prose } from "../controls/prose.js";
+import { DISPLAY_SIZES, UNIT_SIZES, type BitmapSettings } from "../formats/project.js";
+import { bitmap, configure } from "../state/project.js";
+import { type } from "../state/run.js";
+import { frame } from "../state/screens.js";
+import type { State } from "../worker/views/state.js";
+import { Addresses } from "./memory.js";
+
+const NAMED_KEYS: Readonly<Record<string, string>> = { Enter: "\n", Backspace: "\b", Escape: "\x1b", Delete: "\x7f" };
+const DEVICE_REGISTERS = ["Keyboard control", "Keyboard data", "Display control", "Display data"];
+
+function onKey(event: KeyboardEvent): void {
+  const key = event.key.length === 1 ? event.key : NAMED_KEYS[event.key];
+  if (key === undefined || event.metaKey || (event.ctrlKey && !event.altKey)) return;
+  event.preventDefault();
+  type(key);
+}
+
+function Screen(): JSX.Element {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const refusal = useComputed(() => (frame.value && "refusal" in frame.value ? frame.value.refusal : undefined));
+  useSignalEffect(() => {
+    const [shown, element] = [frame.value, canvas.current!];
+    const context = element.getContext("2d", { alpha: false })!;
+    if (!shown || "refusal" in shown) return context.reset();
+    const { columns: width, rows: height, pixels } = shown;
+    if (element.width !== width || element.height !== height) Object.assign(element, { width, height });
+    context.putImageData(new ImageData(new Uint8ClampedArray(pixels), width, height), 0, 0);
+  });
+  const { width, height } = bitmap.value;
+  return (
+    <div class="screen">
+      <canvas
+        ref={canvas}
+        style={{ "--shape": width / height }}
+        tabIndex={0}
+        data-first
+        role="application"
+        aria-label="Bitmap display. Keys typed here go to the program"
+        onKeyDown={onKey}
+      />
+      {refusal.value ? (
+        <p class="refusal" role="alert">
+          <Prose text={refusal.value} />
+        </p>
+      ) : (
+        <p class="faint">
+          <span class="unfocused">Click the display to type on the program’s keyboard.</span>
+          <span class="focused">Your keys now go to the program.</span>
+        </p>
+      )}
+    </div>
+  );
+}
+
+export function Display({ now }: { now: State }): JSX.Element {
+  const chosen = bitmap.value;
+  const set = (change: Partial<BitmapSettings>): void => configure({ bitmap: { ...chosen, ...change } });
+  return (
+    <>
+      <div class="bar">
+        <span class="group">
+          <span aria-hidden>Size</span>
+          <Choice
+            label="Display width"
+            isBare
+            value={chosen.width}
+            options={optionsOf(DISPLAY_SIZES)}
+            onChange={(width) => set({ width })}
+          />
+          <Choice
+            label="Display height"
+            isBare
+            value={chosen.height}
+            options={optionsOf(DISPLAY_SIZES)}
+            onChange={(height) => set({ height })}
+          />
+        </span>
+        <span class="group">
+          <span aria-hidden>Unit</span>
+          <Choice
+            label="Unit width"
+            isBare
+            value={chosen.unitWidth}
+            options={optionsOf(UNIT_SIZES)}
+            onChange={(unitWidth) => set({ unitWidth })}
+          />
+          <Choice
+            label="Unit height"
+            isBare
+            value={chosen.unitHeight}
+            options={optionsOf(UNIT_SIZES)}
+            onChange={(unitHeight) => set({ unitHeight })}
+          />
+        </span>
+        <span class="group">
+          <span aria-hidden>Base</span>
+          <Entry
+            label="Base address"
+            isBare
+            size={10}
+            list="bitmap-addresses"
+            value={chosen.base}
+            onChange={(base) => set({ base })}
+          />
+          <Addresses id="bitmap-addresses" />
+        </span>
+      </div>
+      <Screen />
+      <div class="devices">
+        <h3>
+          Keyboard and display <span class="faint">Characters sent to this display appear in the console.</span>
+        </h3>
+        <dl>
+          {now.devices?.map(({ address, value = 0, isChanged }, i) => (
+            <div>
+              <dt>
+                {DEVICE_REGISTERS[i]} <code>{hex(address)}</code>
+              </dt>
+              <dd class={`value ${isChanged ? "changed" : ""}`}>{hexDigits(value)}</dd>
+            </div>
+          ))}
+        </dl>
+      </div>
+    </>
+  );
+}

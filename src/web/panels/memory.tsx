@@ -1,0 +1,166 @@
+import { ChevronDown, ChevronUp, Grid3x3 } from "lucide-preact";
+import type { JSX } from "preact";
+import { hex, hexDigits } from "../../isa/hex.js";
+import { contains, LAYOUTS } from "../../program/layout.js";
+import { IconButton } from "../controls/buttons.js";
+import { Choice, Count, Entry } from "../controls/fields.js";
+import { Prose } from "../controls/prose.js";
+import { rove } from "../controls/roving.js";
+import { BaseChoice, CellValue, valueText } from "../controls/values.js";
+import { analysis } from "../state/analysis.js";
+import { prefer, preferences } from "../state/preferences.js";
+import { settings } from "../state/project.js";
+import { memory, memoryShape, type MemoryChoice } from "../state/view.js";
+import type { Cell } from "../worker/views/memory.js";
+import type { State } from "../worker/views/state.js";
+
+const LONGEST_SIDE = 64;
+const MOST_SUGGESTIONS = 200;
+
+function choose(change: Partial<MemoryChoice>): void {
+  memory.value = { ...memory.peek(), ...change };
+}
+
+/** Addresses to suggest: the program's data labels, and the usual places. */
+export function Addresses({ id }: { id: string }): JSX.Element {
+  const layout = LAYOUTS[settings.value.layout];
+  const labels =
+    analysis.value?.definitions.filter(({ address }) => address !== undefined && contains(layout.data, address)) ?? [];
+  const places = {
+    "Static data": layout.dataBase,
+    "Global data": layout.externBase,
+    "Where $gp starts": layout.globalPointer,
+    Heap: layout.heapBase,
+    Devices: layout.devices.start,
+  };
+  return (
+    <datalist id={id}>
+      {labels.slice(0, MOST_SUGGESTIONS).map(({ name }) => (
+        <option value={name} />
+      ))}
+      {Object.entries(places).map(([name, address]) => (
+        <option value={hex(address)} label={name} />
+      ))}
+      <option value="$sp" label="Stack" />
+    </datalist>
+  );
+}
+
+function Table({ cells }: { cells: readonly Cell[] }): JSX.Element {
+  const { isGrid, width } = memory.value;
+  const { rows, columns } = memoryShape(memory.value);
+  const base = preferences.value.memoryBase;
+  const lines = Array.from({ length: rows }, (_, row) => cells.slice(row * columns, (row + 1) * columns)).filter(
+    (line) => line.length > 0,
+  );
+  return (
+    <table
+      class={isGrid ? "cells grid" : "cells"}
+      aria-label="Memory"
+      onKeyDown={(event) => rove(event, "button", columns)}
+    >
+      <thead>
+        <tr>
+          <th>{isGrid ? "" : "Address"}</th>
+          {lines[0]?.map((_, column) => (
+            <th scope="col">{isGrid ? column : `+${column * width}`}</th>
+          ))}
+          {!isGrid && <th class="text">Text</th>}
+        </tr>
+      </thead>
+      <tbody>
+        {lines.map((line, row) => (
+          <tr>
+            <th scope="row">{isGrid ? row : hexDigits(line[0]!.address)}</th>
+            {line.map((cell) => (
+              <td>
+                {!isGrid && cell.labels.length > 0 && (
+                  <span class="label" title={cell.labels.join(", ")}>
+                    {cell.labels.join(", ")}
+                  </span>
+                )}
+                <CellValue
+                  cell={cell}
+                  width={width}
+                  isFirst={cell === cells[0]}
+                  text={cell.value === undefined ? "–" : valueText(cell.value, base, width)}
+                />
+              </td>
+            ))}
+            {!isGrid && (
+              <td class="text">{line.map(({ value = 0 }) => valueText(value, "character", width)).join("")}</td>
+            )}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+export function Memory({ now }: { now: State }): JSX.Element {
+  const choice = memory.value;
+  const { rows, columns } = memoryShape(choice);
+  const turn = (pages: number): void => choose({ offset: choice.offset + pages * rows * columns * choice.width });
+  return (
+    <>
+      <div class="bar">
+        <Entry
+          label="From"
+          size={11}
+          list="memory-addresses"
+          placeholder=".data"
+          value={choice.from}
+          onChange={(from) => choose({ from, offset: 0 })}
+        />
+        <Addresses id="memory-addresses" />
+        <Choice<1 | 2 | 4>
+          label="Unit"
+          isBare
+          value={choice.width}
+          options={[
+            [4, "Words"],
+            [2, "Halves"],
+            [1, "Bytes"],
+          ]}
+          onChange={(width) => choose({ width })}
+        />
+        <BaseChoice
+          label="Base of memory"
+          value={preferences.value.memoryBase}
+          onChange={(memoryBase) => prefer({ memoryBase })}
+        />
+        <span class="group end">
+          <IconButton
+            icon={Grid3x3}
+            label="As a grid"
+            isPressed={choice.isGrid}
+            onClick={() => choose({ isGrid: !choice.isGrid })}
+          />
+          <IconButton icon={ChevronUp} label="Lower addresses" onClick={() => turn(-1)} />
+          <IconButton icon={ChevronDown} label="Higher addresses" onClick={() => turn(1)} />
+        </span>
+      </div>
+      {choice.isGrid && (
+        <div class="bar">
+          <Count label="Rows" most={LONGEST_SIDE} value={rows} onChange={(count) => choose({ rows: count })} />
+          <Count label="Columns" most={LONGEST_SIDE} value={columns} onChange={(count) => choose({ columns: count })} />
+          {now.memory && !("refusal" in now.memory) && (
+            <span class="faint end">
+              from <code>{[hex(now.memory[0]!.address), ...now.memory[0]!.labels].join(" ")}</code>
+            </span>
+          )}
+        </div>
+      )}
+      <div class="body">
+        {now.memory &&
+          ("refusal" in now.memory ? (
+            <p class="empty" role="alert">
+              <Prose text={now.memory.refusal} />
+            </p>
+          ) : (
+            <Table cells={now.memory} />
+          ))}
+      </div>
+    </>
+  );
+}

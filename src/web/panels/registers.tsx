@@ -1,0 +1,102 @@
+import { useSignal } from "@preact/signals";
+import type { JSX } from "preact";
+import { CONTROL, FLAG, FLOAT, HI, LO, slotName, SPECIAL_REGISTERS } from "../../isa/registers.js";
+import { formatReal, realIn } from "../../syscalls/java-numbers.js";
+import { Choice } from "../controls/fields.js";
+import { rove } from "../controls/roving.js";
+import { BaseChoice, Value, valueText } from "../controls/values.js";
+import { prefer, preferences } from "../state/preferences.js";
+import { state } from "../state/run.js";
+import type { State } from "../worker/views/state.js";
+
+const range = (start: number, count: number, stride = 1): number[] =>
+  Array.from({ length: count }, (_, i) => start + stride * i);
+
+const BANKS = {
+  main: [...range(0, 32), HI, LO],
+  single: [...range(FLOAT, 32), ...range(FLAG, 8)],
+  double: range(FLOAT, 16, 2),
+  control: [...SPECIAL_REGISTERS.values()].filter((slot) => slot >= CONTROL && slot < HI),
+};
+
+type Bank = keyof typeof BANKS;
+
+const BANK_NAMES = [
+  ["main", "Registers"],
+  ["single", "Singles"],
+  ["double", "Doubles"],
+  ["control", "Exceptions"],
+] as const;
+
+function Row({ now, bank, slot }: { now: State; bank: Bank; slot: number }): JSX.Element {
+  const { registers, changed, pointees } = now;
+  const base = preferences.value.registerBase;
+  const name = slotName(slot);
+  const slots = bank === "double" ? [slot, slot + 1] : [slot];
+  const isReal = (bank === "single" || bank === "double") && slot < CONTROL;
+  const text = isReal
+    ? formatReal(realIn(registers, slot, bank), bank)
+    : slot >= FLAG
+      ? String(registers[slot])
+      : valueText(registers[slot]!, base);
+  return (
+    <tr>
+      <th scope="row" title={slot < FLOAT ? `$${slot}` : undefined}>
+        {name}
+      </th>
+      <td class="pointee" title={pointees[slot]}>
+        {pointees[slot]}
+      </td>
+      <td>
+        <Value
+          expression={bank === "double" ? `${name}.d` : name}
+          name={name}
+          text={text}
+          isChanged={slots.some((each) => changed[each])}
+          isZero={slots.every((each) => registers[each] === 0)}
+          isFirst={slot === BANKS[bank][0]}
+        />
+      </td>
+    </tr>
+  );
+}
+
+export function Registers(): JSX.Element {
+  const bank = useSignal<Bank>("main");
+  const now = state.value;
+  const base = preferences.value.registerBase;
+  return (
+    <section class={`pane registers ${bank.value === "double" ? "double" : base}`} aria-label="Registers" data-pane>
+      <header>
+        <Choice<Bank>
+          label="Register bank"
+          isBare
+          value={bank.value}
+          options={BANK_NAMES}
+          onChange={(chosen) => (bank.value = chosen)}
+        />
+        <BaseChoice label="Base of registers" value={base} onChange={(registerBase) => prefer({ registerBase })} />
+      </header>
+      <div class="body" onKeyDown={(event) => rove(event, "button", 1)}>
+        {now && (
+          <table>
+            <tbody>
+              <tr class="pc">
+                <th scope="row">pc</th>
+                <td class="pointee" title={now.routine}>
+                  {now.routine}
+                </td>
+                <td>
+                  <span class="value">{valueText(now.pc, "hex")}</span>
+                </td>
+              </tr>
+              {BANKS[bank.value].map((slot) => (
+                <Row key={slot} now={now} bank={bank.value} slot={slot} />
+              ))}
+            </tbody>
+          </table>
+        )}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,42 @@
+// The pane under the editor.
+import { computed } from "@preact/signals";
+import type { JSX } from "preact";
+import { Tabs } from "../controls/tabs.js";
+import { Console } from "../panels/console.js";
+import { Problems } from "../panels/problems.js";
+import { Prompt } from "../panels/prompt.js";
+import { Why } from "../panels/why.js";
+import { problems, state } from "../state/run.js";
+import { drawer, type Drawer as Name } from "../state/view.js";
+
+const isWaiting = computed(() => state.value?.activity === "waiting");
+
+export function Drawer(): JSX.Element {
+  const { length } = problems.value;
+  const severity = problems.value.some((each) => each.severity === "error") ? "error" : "warning";
+  const tabs = [
+    ["console", <>Console{isWaiting.value && <span class="dot" title="The program is waiting for input" />}</>],
+    ["debugger", "Debugger"],
+    ["problems", <>Problems{length > 0 && <span class={`badge ${severity}`}>{length}</span>}</>],
+    ["why", "Why"],
+  ] as const;
+  return (
+    <section class="pane drawer" aria-label="Console and messages" data-pane>
+      <header>
+        <Tabs<Name>
+          label="Console and messages"
+          controls="drawer"
+          tabs={tabs}
+          value={drawer.value}
+          onChange={(name) => (drawer.value = name)}
+        />
+      </header>
+      <div class="contents" id="drawer" role="tabpanel" aria-label={drawer.value}>
+        <Console isShown={drawer.value === "console"} />
+        <Prompt isShown={drawer.value === "debugger"} />
+        {drawer.value === "problems" && <Problems />}
+        {drawer.value === "why" && <Why />}
+      </div>
+    </section>
+  );
+}

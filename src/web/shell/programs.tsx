@@ -1,0 +1,98 @@
+// The menu of programs: the bundled ones, and the person's own.
+import { Check, ChevronDown, Download, FilePlus, FolderOpen, Pencil, Trash2, TriangleAlert } from "lucide-preact";
+import type { JSX } from "preact";
+import { Group, Item, Menu } from "../controls/menu.js";
+import { EXAMPLES } from "../state/examples.js";
+import { deleteProject, open, openExample, openFiles, openNew } from "../state/opening.js";
+import { configure, project, record, save, store } from "../state/project.js";
+import { download, downloadProject, pickFiles } from "../state/transfer.js";
+import { question } from "../state/view.js";
+
+const WHEN = new Intl.DateTimeFormat(undefined, { day: "numeric", month: "short", hour: "numeric", minute: "2-digit" });
+
+function askName(): void {
+  const field = { label: "Name", value: project.peek().name, complaint: () => undefined };
+  question.value = { title: "Rename the program", field, button: "Rename", answer: (name) => configure({ name }) };
+}
+
+function askDelete(): void {
+  const text = `“${project.peek().name}” and its files will be gone from this browser for good.`;
+  question.value = { title: "Delete this program?", text, button: "Delete", isDangerous: true, answer: deleteProject };
+}
+
+function items(): JSX.Element {
+  const { id, origin } = record.peek();
+  const own = store.list().filter((each) => !each.origin?.startsWith("example:"));
+  const unreadable = store.unreadable();
+  return (
+    <>
+      <Group>
+        <Item icon={FilePlus} onClick={openNew}>
+          New program
+        </Item>
+        <Item icon={FolderOpen} onClick={() => pickFiles(openFiles)}>
+          Open files…
+        </Item>
+        <Item icon={Download} onClick={() => downloadProject(project.peek())}>
+          Download this program
+        </Item>
+        {!origin?.startsWith("example:") && (
+          <Item icon={Pencil} onClick={askName}>
+            Rename…
+          </Item>
+        )}
+        {!origin?.startsWith("example:") && (
+          <Item icon={Trash2} onClick={askDelete}>
+            Delete…
+          </Item>
+        )}
+      </Group>
+      <Group title="Examples">
+        {EXAMPLES.map((example) => (
+          <Item
+            icon={origin === `example:${example.entry}` ? Check : undefined}
+            detail={example.summary}
+            onClick={() => openExample(example)}
+          >
+            {example.project.name}
+          </Item>
+        ))}
+      </Group>
+      {own.length + unreadable.length > 0 && (
+        <Group title="Saved in this browser">
+          {own.map((saved) => (
+            <Item
+              icon={saved.id === id ? Check : undefined}
+              detail={WHEN.format(saved.savedAt)}
+              onClick={() => saved.id === id || open(store.read(saved.id) ?? saved)}
+            >
+              {saved.project.name}
+            </Item>
+          ))}
+          {unreadable.length > 0 && (
+            <Item icon={TriangleAlert} onClick={() => download("unreadable.txt", unreadable.join("\n"))}>
+              Download what this version cannot read
+            </Item>
+          )}
+        </Group>
+      )}
+    </>
+  );
+}
+
+export function Programs(): JSX.Element {
+  return (
+    <span class="programs" onClickCapture={() => save()}>
+      <Menu
+        label="Programs"
+        face={
+          <>
+            <span class="name">{project.value.name}</span>
+            <ChevronDown size={15} />
+          </>
+        }
+        items={items}
+      />
+    </span>
+  );
+}

@@ -1,0 +1,211 @@
+// The editor's pane, with its files.
+import {
+  Binary,
+  Check,
+  Download,
+  FileOutput,
+  FilePlus,
+  Files,
+  Flame,
+  FolderOpen,
+  Pencil,
+  Play,
+  Search,
+  Trash2,
+  X,
+} from "lucide-preact";
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { isAssemblyFile, normalize } from "../../assembler/files/paths.js";
+import { plural } from "../../program/diagnostic.js";
+import { ActionButton, IconButton } from "../controls/buttons.js";
+import { Group, Item, Menu } from "../controls/menu.js";
+import { Tabs } from "../controls/tabs.js";
+import { Editor } from "../editor/editor.js";
+import { bytesOf, nameOf, unusedName } from "../formats/files.js";
+import { ACTIONS } from "../state/actions.js";
+import { analysis } from "../state/analysis.js";
+import { preferences } from "../state/preferences.js";
+import {
+  addFiles,
+  closeTab,
+  configure,
+  deleteFile,
+  files,
+  project,
+  record,
+  renameFile,
+  showFile,
+  shownFile,
+} from "../state/project.js";
+import { problems, state } from "../state/run.js";
+import { download, pickFiles } from "../state/transfer.js";
+import { goTo, keepsHeat, question } from "../state/view.js";
+import { request } from "../state/workers.js";
+
+function askName(
+  title: string,
+  button: string,
+  value: string,
+  own: string | undefined,
+  use: (path: string) => void,
+): void {
+  const complaint = (typed: string): string | undefined => {
+    const path = normalize(typed);
+    if (path === "" || /^\/|^\.\.(?:\/|$)/.test(path)) return "Give a name such as lab1.asm or lib/print.asm.";
+    return path !== own && files.peek().some((file) => file.path === path)
+      ? "There is a file of that name already."
+      : undefined;
+  };
+  question.value = {
+    title,
+    button,
+    field: { label: "File name", value, complaint },
+    answer: (typed) => use(normalize(typed)),
+  };
+}
+
+function askNew(): void {
+  const name = unusedName(
+    "new.asm",
+    files.peek().map(({ path }) => path),
+  );
+  askName("New file", "Create", name, undefined, (path) => goTo({ path: addFiles([{ path, text: "" }])[0]!, line: 1 }));
+}
+
+function askDelete(path: string): void {
+  question.value = {
+    title: "Delete this file?",
+    text: `${path} will be gone for good.`,
+    button: "Delete",
+    isDangerous: true,
+    answer: () => deleteFile(path),
+  };
+}
+
+async function downloadWritten(path: string): Promise<void> {
+  download(path, (await request("readWritten", path)) ?? "");
+}
+
+function fileItems(): JSX.Element {
+  const shown = shownFile.value;
+  const { path } = shown;
+  const written = state.value?.written ?? [];
+  return (
+    <>
+      <Group>
+        <Item icon={FilePlus} onClick={askNew}>
+          New file…
+        </Item>
+        <Item icon={FolderOpen} onClick={() => pickFiles(addFiles)}>
+          Add files…
+        </Item>
+      </Group>
+      <Group title={nameOf(path)}>
+        <Item icon={Download} onClick={() => download(path, bytesOf(shown))}>
+          Download
+        </Item>
+        <Item
+          icon={Pencil}
+          onClick={() => askName("Rename the file", "Rename", path, path, (to) => renameFile(path, to))}
+        >
+          Rename…
+        </Item>
+        {files.value.length > 1 && (
+          <Item icon={Trash2} onClick={() => askDelete(path)}>
+            Delete…
+          </Item>
+        )}
+      </Group>
+      <Group title="Files">
+        {files.value.map((file) => (
+          <Item
+            icon={file.path === path ? Check : undefined}
+            detail={project.value.entries.includes(file.path) ? "assembled" : undefined}
+            onClick={() => showFile(file.path)}
+          >
+            {file.path}
+          </Item>
+        ))}
+      </Group>
+      {written.length > 0 && (
+        <Group title="Download what the program wrote">
+          {written.map((file) => (
+            <Item icon={FileOutput} detail={plural(file.size, "byte")} onClick={() => void downloadWritten(file.path)}>
+              {file.path}
+            </Item>
+          ))}
+        </Group>
+      )}
+    </>
+  );
+}
+
+function Outsider(): JSX.Element | null {
+  const { path } = shownFile.value;
+  const found = analysis.value;
+  const isKnown = found?.of.files.some((file) => file.path === path);
+  if (!isKnown || !isAssemblyFile(nameOf(path)) || found?.members.includes(path)) return null;
+  return (
+    <div class="strip">
+      This file is not part of the program that runs.
+      <IconButton icon={Play} label="Make it the program" onClick={() => configure({ entries: [path] })}>
+        Make it the program
+      </IconButton>
+    </div>
+  );
+}
+
+export function Source(): JSX.Element {
+  const shown = shownFile.value;
+  const header = useRef<HTMLElement>(null);
+  useLayoutEffect(
+    () =>
+      header.current!.querySelector("[aria-selected=true]")?.scrollIntoView({ block: "nearest", inline: "nearest" }),
+    [shown.path],
+  );
+  const paths = [...new Set([...record.value.tabs, shown.path])].filter((path) =>
+    files.value.some((file) => file.path === path),
+  );
+  const hasError = (path: string): boolean =>
+    problems.value.some(({ place, severity }) => place?.path === path && severity === "error");
+  const tabs = paths.map(
+    (path) =>
+      [
+        path,
+        <span title={path} class={hasError(path) ? "has-error" : ""}>
+          {nameOf(path)}
+        </span>,
+      ] as const,
+  );
+  return (
+    <section class="pane source" aria-label="Source" data-pane>
+      <header ref={header}>
+        <Menu
+          label="Files"
+          face={
+            <>
+              <Files size={16} />
+              <span aria-hidden>Files</span>
+            </>
+          }
+          items={fileItems}
+        />
+        <Tabs label="Open files" controls="source" tabs={tabs} value={shown.path} onChange={showFile} />
+        <span class="group end">
+          {paths.length > 1 && <IconButton icon={X} label="Close this tab" onClick={() => closeTab(shown.path)} />}
+          <ActionButton icon={Search} action={ACTIONS.goTo} />
+          <ActionButton icon={Flame} action={ACTIONS.heat} isPressed={keepsHeat.value} />
+          <ActionButton icon={Binary} action={ACTIONS.machineCode} isPressed={preferences.value.showsMachineCode} />
+        </span>
+      </header>
+      <div class="contents" id="source" role="tabpanel" aria-label={shown.path}>
+        <Outsider />
+        <Editor />
+        {!("text" in shown) && (
+          <p class="empty">This file is {plural(bytesOf(shown).length, "byte")} of data, which the program can open.</p>
+        )}
+      </div>
+    </section>
+  );
+}

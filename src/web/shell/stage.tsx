@@ -1,0 +1,75 @@
+// The large pane: the board, the devices, and the views of the machine.
+import { computed } from "@preact/signals";
+import type { FunctionComponent, JSX } from "preact";
+import { Tabs } from "../controls/tabs.js";
+import { BuscaMinas } from "../games/buscaminas.js";
+import type { BoardProps } from "../games/game.js";
+import { Minesweeper } from "../games/minesweeper.js";
+import { Puzzle15 } from "../games/puzzle15.js";
+import { Cache } from "../models/cache.js";
+import { Pipeline } from "../models/pipeline.js";
+import { Profile } from "../models/profile.js";
+import { Code } from "../panels/code.js";
+import { Display } from "../panels/display.js";
+import { Memory } from "../panels/memory.js";
+import { Stack } from "../panels/stack.js";
+import { analysis } from "../state/analysis.js";
+import { state } from "../state/run.js";
+import { panel } from "../state/view.js";
+import type { Game } from "../worker/views/board.js";
+import type { Panel, State } from "../worker/views/state.js";
+
+const BOARDS: Readonly<Record<Game, FunctionComponent<BoardProps>>> = {
+  minesweeper: Minesweeper,
+  buscaminas: BuscaMinas,
+  puzzle15: Puzzle15,
+};
+
+function Board({ now }: { now: State }): JSX.Element {
+  if (!now.board) return <p class="empty">This program has no board.</p>;
+  const View = BOARDS[now.board.game];
+  return <View now={now} board={now.board} />;
+}
+
+const PANELS: readonly (readonly [Panel, string, FunctionComponent<{ now: State }>])[] = [
+  ["board", "Board", Board],
+  ["display", "Display", Display],
+  ["memory", "Memory", Memory],
+  ["stack", "Stack", Stack],
+  ["code", "Code", Code],
+  ["pipeline", "Pipeline", Pipeline],
+  ["cache", "Cache", Cache],
+  ["profile", "Profile", Profile],
+];
+
+const hasBoard = computed(() => state.value?.board !== undefined || panel.value === "board");
+
+function Contents(): JSX.Element | null {
+  const [, , View] = PANELS.find(([name]) => name === panel.value)!;
+  if (state.value) return <View now={state.value} />;
+  return analysis.value?.assembles === false ? (
+    <p class="empty">The program does not assemble yet. Problems says why.</p>
+  ) : null;
+}
+
+export function Stage(): JSX.Element {
+  const tabs = PANELS.filter(([name]) => name !== "board" || hasBoard.value).map(
+    ([name, text]) => [name, text] as const,
+  );
+  return (
+    <section class="pane stage" aria-label="Machine" data-pane>
+      <header>
+        <Tabs
+          label="Views of the machine"
+          controls="stage"
+          tabs={tabs}
+          value={panel.value}
+          onChange={(name) => (panel.value = name)}
+        />
+      </header>
+      <div class="contents" id="stage" role="tabpanel" aria-label={tabs.find(([name]) => name === panel.value)?.[1]}>
+        <Contents />
+      </div>
+    </section>
+  );
+}

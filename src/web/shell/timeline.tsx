@@ -1,0 +1,59 @@
+// The foot of the page: what the run is doing, and a slider through all of it.
+import { useSignal } from "@preact/signals";
+import type { JSX } from "preact";
+import { grouped } from "../../program/diagnostic.js";
+import { PlaceLink } from "../controls/buttons.js";
+import { isSearching, isStale, seek, state } from "../state/run.js";
+import type { State } from "../worker/views/state.js";
+
+function statusOf(now: State | undefined): [kind: string, text: string] {
+  if (!now) return ["idle", "Not assembled"];
+  if (isStale.value) return ["stale", "Edited: Run starts afresh"];
+  if (isSearching.value) return ["running", "Looking back…"];
+  if (now.activity === "waiting") return ["waiting", "Waiting for input"];
+  if (now.activity === "running") return ["running", "Running"];
+  if (now.ending === "fault") return ["fault", "Stopped by a fault"];
+  if (now.ending) return ["idle", now.note || "Ended"];
+  return now.frontier === 0 && !now.note ? ["idle", "Ready"] : ["paused", now.note || "Paused"];
+}
+
+export function Timeline(): JSX.Element {
+  const now = state.value;
+  const { step = 0, firstStep = 0, frontier = 0 } = now ?? {};
+  // The handle stays under the hand while the machine catches up.
+  const dragged = useSignal<number | undefined>(undefined);
+  const shown = dragged.value ?? step;
+  const [kind, text] = statusOf(now);
+  const drag = async (to: number): Promise<void> => {
+    dragged.value = to;
+    await seek(to);
+    if (dragged.peek() === to) dragged.value = undefined;
+  };
+  return (
+    <footer class="timeline" data-pane>
+      <span class={`status ${kind}`}>
+        <span role="status" aria-label="Status" title={text}>
+          {text}
+        </span>
+        {now?.place && (kind === "paused" || kind === "fault") && <PlaceLink place={now.place} />}
+      </span>
+      <input
+        id="timeline"
+        type="range"
+        data-first
+        aria-label="Timeline"
+        aria-valuetext={`Step ${grouped(shown)} of ${grouped(frontier)}`}
+        title="Drag through the run (Alt+T)"
+        min={firstStep}
+        max={frontier}
+        value={shown}
+        disabled={frontier === 0 || isStale.value}
+        style={{ "--filled": (shown - firstStep) / Math.max(1, frontier - firstStep) }}
+        onInput={({ currentTarget }) => void drag(currentTarget.valueAsNumber)}
+      />
+      <span class="steps">
+        Step <strong>{grouped(shown)}</strong> of {grouped(frontier)}
+      </span>
+    </footer>
+  );
+}

@@ -1,0 +1,110 @@
+import { computed } from "@preact/signals";
+import {
+  ArrowDownToDot,
+  ArrowUpFromDot,
+  CircleHelp,
+  Link,
+  Moon,
+  Pause,
+  Play,
+  RedoDot,
+  Rewind,
+  RotateCcw,
+  Settings2,
+  Sun,
+  UndoDot,
+} from "lucide-preact";
+import type { JSX } from "preact";
+import { grouped } from "../../program/diagnostic.js";
+import { ActionButton, IconButton } from "../controls/buttons.js";
+import { Choice } from "../controls/fields.js";
+import { ACTIONS } from "../state/actions.js";
+import { prefer, theme } from "../state/preferences.js";
+import { grain, isGoing, isStale, speed, SPEEDS } from "../state/run.js";
+import { sheet } from "../state/view.js";
+import type { Grain } from "../worker/motions.js";
+import { Programs } from "./programs.js";
+
+const pauses = computed(() => isGoing.value && !isStale.value);
+
+function Speed(): JSX.Element {
+  const text = speed.value === Infinity ? "Full speed" : `${grouped(speed.value)} a second`;
+  return (
+    <label class="speed" title="Speed (Alt+, and Alt+.)">
+      <input
+        type="range"
+        aria-label="Speed"
+        aria-valuetext={text}
+        min={0}
+        max={SPEEDS.length - 1}
+        value={SPEEDS.indexOf(speed.value)}
+        style={{ "--filled": SPEEDS.indexOf(speed.value) / (SPEEDS.length - 1) }}
+        onInput={({ currentTarget }) => (speed.value = SPEEDS[currentTarget.valueAsNumber]!)}
+      />
+      <span aria-hidden>{text}</span>
+    </label>
+  );
+}
+
+export function Toolbar(): JSX.Element {
+  const isDark = theme.value === "dark";
+  return (
+    <header class="toolbar" data-pane>
+      <h1>
+        <img src="icon.svg" alt="" width={22} height={22} />
+        <span>mips-run</span>
+      </h1>
+      <Programs />
+      <div class="transport" role="group" aria-label="Run and step">
+        <button
+          type="button"
+          class="primary run"
+          data-first
+          title={`${ACTIONS.run.label} (F5)`}
+          aria-keyshortcuts="F5"
+          onClick={() => void ACTIONS.run.perform()}
+        >
+          {pauses.value ? <Pause size={15} /> : <Play size={15} />}
+          {pauses.value ? "Pause" : "Run"}
+        </button>
+        <ActionButton icon={RotateCcw} action={ACTIONS.restart} />
+        <span class="rule" />
+        <ActionButton icon={Rewind} action={ACTIONS.rewind} />
+        <ActionButton icon={UndoDot} action={ACTIONS.back}>
+          Back
+        </ActionButton>
+        <ActionButton icon={ArrowDownToDot} action={ACTIONS.into}>
+          Into
+        </ActionButton>
+        <ActionButton icon={RedoDot} action={ACTIONS.over}>
+          Over
+        </ActionButton>
+        <ActionButton icon={ArrowUpFromDot} action={ACTIONS.out}>
+          Out
+        </ActionButton>
+        <span class="rule" />
+        <Choice<Grain>
+          label="Step by"
+          isBare
+          value={grain.value}
+          options={[
+            ["line", "By line"],
+            ["instruction", "By instruction"],
+          ]}
+          onChange={(chosen) => (grain.value = chosen)}
+        />
+        <Speed />
+      </div>
+      <div class="group end">
+        <IconButton icon={Link} label="Share a link" onClick={() => (sheet.value = "share")} />
+        <IconButton icon={Settings2} label="Settings" onClick={() => (sheet.value = "settings")} />
+        <IconButton
+          icon={isDark ? Sun : Moon}
+          label={isDark ? "Light theme" : "Dark theme"}
+          onClick={() => prefer({ theme: isDark ? "light" : "dark" })}
+        />
+        <ActionButton icon={CircleHelp} action={ACTIONS.help} />
+      </div>
+    </header>
+  );
+}

@@ -1,0 +1,85 @@
+// Everything that has a key. The toolbar, the shortcuts and the help are all made from this table.
+import { prefer, preferences } from "./preferences.js";
+import { grain, isGoing, isStale, pause, restart, run, speed, SPEEDS, state, step } from "./run.js";
+import { inform } from "./notices.js";
+import { save } from "./project.js";
+import { drawer, keepsHeat, sheet } from "./view.js";
+
+export interface Action {
+  readonly label: string;
+  /** Modifiers, and then a letter or a key's name. Ctrl is also Command. */
+  readonly keys: readonly string[];
+  isEnabled?(): boolean;
+  perform(): void | Promise<void>;
+}
+
+const canGoOn = (): boolean => isStale.value || !state.value?.ending;
+const canGoBack = (): boolean =>
+  !isStale.value && state.value !== undefined && state.value.step > state.value.firstStep;
+
+function changeSpeed(by: number): void {
+  speed.value = SPEEDS[SPEEDS.indexOf(speed.peek()) + by] ?? speed.peek();
+}
+
+/** After the page has drawn what holds it. */
+function focus(id: string): void {
+  requestAnimationFrame(() => document.getElementById(id)?.focus());
+}
+
+function focusPane(by: number): void {
+  const panes = [...document.querySelectorAll<HTMLElement>("[data-pane]")];
+  const next = panes.at((panes.findIndex((pane) => pane.contains(document.activeElement)) + by) % panes.length)!;
+  const wanted = [
+    ".cm-content",
+    "[data-first]",
+    "textarea",
+    '[role="tab"][aria-selected="true"]',
+    "button:enabled, input, select",
+  ];
+  const candidates = wanted.flatMap((selector) => [...next.querySelectorAll<HTMLElement>(selector)]);
+  candidates.find((each) => each.offsetParent)?.focus();
+}
+
+// prettier-ignore
+export const ACTIONS = {
+  run: { label: "Run or pause", keys: ["F5", "Ctrl+Enter"], perform: () => (isGoing.peek() && !isStale.peek() ? pause() : run()) },
+  restart: { label: "Restart", keys: ["Shift+F5", "Ctrl+Shift+Enter"], perform: restart },
+  into: { label: "Step into", keys: ["F7"], isEnabled: canGoOn, perform: () => step("into") },
+  over: { label: "Step over", keys: ["F10"], isEnabled: canGoOn, perform: () => step("over") },
+  out: { label: "Step out", keys: ["Shift+F7"], isEnabled: () => canGoOn() && !isStale.value && (state.value?.depth ?? 0) > 0, perform: () => step("out") },
+  back: { label: "Step back", keys: ["F8"], isEnabled: canGoBack, perform: () => step("back") },
+  backOver: { label: "Step back over calls", keys: ["Shift+F8"], isEnabled: canGoBack, perform: () => step("backOver") },
+  rewind: { label: "Run back to a breakpoint", keys: ["Ctrl+F8"], isEnabled: canGoBack, perform: () => step("rewind") },
+  grain: { label: "Step by lines or by instructions", keys: ["Alt+I"], perform: () => void (grain.value = grain.peek() === "line" ? "instruction" : "line") },
+  slower: { label: "Slower", keys: ["Alt+Comma"], perform: () => changeSpeed(-1) },
+  faster: { label: "Faster", keys: ["Alt+Period"], perform: () => changeSpeed(1) },
+  timeline: { label: "Go to the timeline", keys: ["Alt+T"], perform: () => focus("timeline") },
+  prompt: { label: "Go to the debugger's prompt", keys: ["Alt+P"], perform: () => { drawer.value = "debugger"; focus("prompt"); } },
+  nextPane: { label: "Go to the next pane", keys: ["F6"], perform: () => focusPane(1) },
+  previousPane: { label: "Go to the previous pane", keys: ["Shift+F6"], perform: () => focusPane(-1) },
+  goTo: { label: "Go to a label or file", keys: ["Ctrl+P"], perform: () => void (sheet.value = "goTo") },
+  machineCode: { label: "Machine code beside the source", keys: ["Alt+M"], perform: () => prefer({ showsMachineCode: !preferences.peek().showsMachineCode }) },
+  heat: { label: "Heat: how often each line has run", keys: ["Alt+H"], perform: () => void (keepsHeat.value = !keepsHeat.peek()) },
+  save: { label: "Save now", keys: ["Ctrl+S"], perform: () => { if (save()) inform("Saved in this browser, as it is after every change."); } },
+  help: { label: "Help", keys: ["F1"], perform: () => void (sheet.value = "help") },
+} satisfies Record<string, Action>;
+
+/** As people write it. */
+export function keyText(keys: string): string {
+  return keys.replace("Comma", ",").replace("Period", ".");
+}
+
+/** It runs before the editor and the console see the key. */
+export function onShortcut(event: KeyboardEvent): void {
+  // With Alt, a Mac types another character, so there the key's place counts.
+  const key = event.altKey
+    ? event.code.replace(/^Key/, "")
+    : (event.key ?? "").replace(/^[a-z]$/, (letter) => letter.toUpperCase());
+  const held = [(event.ctrlKey || event.metaKey) && "Ctrl", event.altKey && "Alt", event.shiftKey && "Shift"];
+  const pressed = [...held.filter(Boolean), key].join("+");
+  const action = Object.values<Action>(ACTIONS).find(({ keys }) => keys.includes(pressed));
+  if (!action) return;
+  event.preventDefault();
+  event.stopPropagation();
+  if (!document.querySelector("dialog:modal") && (action.isEnabled?.() ?? true)) void action.perform();
+}

@@ -1,0 +1,37 @@
+// The assembler's view of the text, kept up to date as it is typed.
+import { computed, effect, signal } from "@preact/signals";
+import type { Analysis } from "../worker/analysis.js";
+import type { Build } from "../worker/sources.js";
+import { files, project, settings } from "./project.js";
+import { assistant } from "./workers.js";
+
+const TYPING_MILLISECONDS = 250;
+
+const entries = computed(() => project.value.entries);
+
+/** It is a new object only when one of its parts is. */
+export const build = computed<Build>(() => ({ files: files.value, entries: entries.value, settings: settings.value }));
+
+export const analysis = signal<(Analysis & { readonly of: Build }) | undefined>(undefined);
+
+let latest = Promise.resolve();
+
+/** One at a time, so that a slow one does not leave a queue of old ones. */
+export function analyseNow(): Promise<void> {
+  return (latest = latest
+    .then(async () => {
+      const of = build.peek();
+      if (analysis.peek()?.of === of) return;
+      const result = await assistant.analyse(of);
+      if (of === build.peek()) analysis.value = { ...result, of };
+    })
+    .catch(reportError));
+}
+
+export function analyseWhileTyping(): void {
+  effect(() => {
+    const timer =
+      build.value === analysis.peek()?.of ? undefined : setTimeout(() => void analyseNow(), TYPING_MILLISECONDS);
+    return () => clearTimeout(timer);
+  });
+}

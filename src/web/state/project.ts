@@ -1,0 +1,157 @@
+// The project that is open, the changes that can be made to it, and its saving.
+import { computed, signal } from "@preact/signals";
+import { isAssemblyFile } from "../../assembler/files/paths.js";
+import { nameOf, unusedName } from "../formats/files.js";
+import { isSamePlace, without, type Place, type Project, type ProjectFile } from "../formats/project.js";
+import { Store, type Saved } from "../formats/store.js";
+import { EXAMPLES } from "./examples.js";
+import { dismiss, warn } from "./notices.js";
+
+const SAVE_MILLISECONDS = 300;
+const MOST_TABS = 8;
+const NOT_SAVED =
+  "Your work is not being saved: the browser's storage is full or switched off. Download it to keep it.";
+
+export const store = new Store(() => localStorage);
+
+export function recordOf(project: Project, origin?: string): Saved {
+  const id = crypto.getRandomValues(new BigUint64Array(1))[0]!.toString(36);
+  const shown = (project.files.find(({ path }) => project.entries.includes(path)) ?? project.files[0]!).path;
+  return { id, savedAt: 0, origin, project, breakpoints: [], tabs: [shown], shown };
+}
+
+export const record = signal<Saved>(recordOf(EXAMPLES[0]!.project));
+export const project = computed(() => record.value.project);
+export const files = computed(() => project.value.files);
+export const settings = computed(() => project.value.settings);
+export const bitmap = computed(() => project.value.bitmap);
+export const models = computed(() => project.value.models);
+export const breakpoints = computed(() => record.value.breakpoints);
+export const shownFile = computed(() => files.value.find(({ path }) => path === record.value.shown) ?? files.value[0]!);
+
+let timer: ReturnType<typeof setTimeout> | undefined;
+let isUnsaved = false;
+
+/** Returns whether all is saved. */
+export function save(): boolean {
+  clearTimeout(timer);
+  if (!isUnsaved) return true;
+  isUnsaved = !store.write({ ...record.peek(), savedAt: Date.now() });
+  if (isUnsaved) warn(NOT_SAVED);
+  else dismiss(NOT_SAVED);
+  return !isUnsaved;
+}
+
+/** Whether leaving now would lose edits. */
+export function isAtRisk(): boolean {
+  return !save() && record.peek().origin === undefined;
+}
+
+export function update(change: Partial<Saved>): void {
+  record.value = { ...record.peek(), ...change };
+  isUnsaved = true;
+  clearTimeout(timer);
+  timer = setTimeout(save, SAVE_MILLISECONDS);
+}
+
+/** Takes in what another tab has saved of this project, so that neither undoes the other's work. */
+export function followOtherTabs(): void {
+  const { id, tabs, shown, savedAt } = record.peek();
+  const theirs = store.read(id);
+  if (!theirs || theirs.savedAt === savedAt || isUnsaved) return;
+  const isSame = JSON.stringify(theirs.project) === JSON.stringify(project.peek());
+  record.value = { ...theirs, tabs, shown, project: isSame ? project.peek() : theirs.project };
+}
+
+export function configure(change: Partial<Project>): void {
+  update({ project: { ...project.peek(), ...change } });
+}
+
+export function unusedProjectName(wanted: string): string {
+  return unusedName(
+    wanted,
+    store.list().map((each) => each.project.name),
+  );
+}
+
+/** Once its files differ from those that it came with, a project is the person's own. */
+function changeFiles(change: Partial<Project>, rest: Partial<Saved> = {}): void {
+  const { origin, project: old } = record.peek();
+  const name = origin === undefined ? old.name : unusedProjectName(`${old.name} (edited)`);
+  update({ origin: undefined, project: { ...old, name, ...change }, ...rest });
+}
+
+/** `moved` are the file's breakpoints, where the edit has left them. */
+export function editFile(path: string, text: string, moved: readonly number[]): void {
+  const others = breakpoints.peek().filter((each) => each.path !== path);
+  changeFiles(
+    { files: files.peek().map((file) => (file.path === path ? { path, text } : file)) },
+    { breakpoints: [...others, ...[...new Set(moved)].map((line) => ({ path, line }))] },
+  );
+}
+
+/** None replaces a file that is there. Returns their paths. */
+export function addFiles(added: readonly ProjectFile[]): string[] {
+  const all = [...files.peek()];
+  for (const file of added) {
+    const path = unusedName(
+      file.path,
+      all.map((each) => each.path),
+    );
+    all.push({ ...file, path });
+  }
+  changeFiles({ files: all });
+  const paths = all.slice(-added.length).map(({ path }) => path);
+  showFile(paths[0]!);
+  return paths;
+}
+
+export function renameFile(from: string, to: string): void {
+  const { project: old, tabs, shown } = record.peek();
+  const renamed = (path: string): string => (path === from ? to : path);
+  const moved = <T extends { path: string }>(each: T): T => ({ ...each, path: renamed(each.path) });
+  changeFiles(
+    {
+      files: old.files.map(moved),
+      entries: old.entries.map(renamed),
+      settings: { ...old.settings, input: renamed(old.settings.input) },
+    },
+    { breakpoints: breakpoints.peek().map(moved), tabs: tabs.map(renamed), shown: renamed(shown) },
+  );
+}
+
+export function deleteFile(path: string): void {
+  const left = files.peek().filter((file) => file.path !== path);
+  const named = project.peek().entries.filter((entry) => entry !== path);
+  const entries =
+    named.length > 0
+      ? named
+      : left
+          .filter((file) => isAssemblyFile(nameOf(file.path)))
+          .slice(0, 1)
+          .map((file) => file.path);
+  changeFiles({ files: left, entries }, { breakpoints: breakpoints.peek().filter((each) => each.path !== path) });
+  closeTab(path);
+}
+
+export function showFile(path: string): void {
+  const { tabs, shown } = record.peek();
+  if (path === shown || !files.peek().some((file) => file.path === path)) return;
+  update({ shown: path, tabs: tabs.includes(path) ? tabs : [...tabs, path].slice(-MOST_TABS) });
+}
+
+export function closeTab(path: string): void {
+  const { tabs, shown } = record.peek();
+  const left = tabs.length > 1 ? tabs.filter((each) => each !== path) : [files.peek()[0]!.path];
+  update({ tabs: left, shown: shown === path ? left[Math.max(0, tabs.indexOf(path) - 1)]! : shown });
+}
+
+export function changeBreakpoints(added: readonly Place[], removed: readonly Place[]): void {
+  if (added.length + removed.length === 0) return;
+  update({ breakpoints: [...without(breakpoints.peek(), [...removed, ...added]), ...added] });
+}
+
+export function toggleBreakpoint(place: Place): void {
+  if (breakpoints.peek().some((each) => isSamePlace(each, place))) changeBreakpoints([], [place]);
+  else changeBreakpoints([place], []);
+}

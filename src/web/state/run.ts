@@ -1,0 +1,165 @@
+// The run, as the page knows it. The worker has the machine; this has its latest state, and asks for the next.
+import { batch, computed, effect, signal } from "@preact/signals";
+import { proxy } from "comlink";
+import type { Styled } from "../worker/marks.js";
+import type { Grain, Step } from "../worker/motions.js";
+import type { Page } from "../worker/reporter.js";
+import type { Build, Problem } from "../worker/sources.js";
+import type { Refused } from "../worker/views/memory.js";
+import type { State } from "../worker/views/state.js";
+import type { Why } from "../worker/views/why.js";
+import { analyseNow, analysis, build } from "./analysis.js";
+import { bitmap, breakpoints, changeBreakpoints, models } from "./project.js";
+import { draw, frame, terminal } from "./screens.js";
+import { drawer, memory, memoryShape, panel, reveal, wantsModels } from "./view.js";
+import { machine, request } from "./workers.js";
+
+/** Lines or instructions a second. */
+export const SPEEDS = [1, 2, 5, 10, 30, 100, 300, 1000, 10_000, 100_000, Infinity];
+const FASTEST_FOLLOWED = 100;
+const SEARCH_MILLISECONDS = 400;
+const MOST_LOGGED = 200;
+
+export const state = signal<State | undefined>(undefined);
+/** The machine has been going through the past for long enough to say so. */
+export const isSearching = signal(false);
+export const speed = signal(Infinity);
+export const grain = signal<Grain>("line");
+export const answer = signal<{ readonly expression: string; readonly why?: Why | Refused } | undefined>(undefined);
+export const log = signal<readonly Styled[]>([]);
+const loaded = signal<Build | undefined>(undefined);
+
+/** The text or the settings have changed since the program was loaded. */
+export const isStale = computed(() => loaded.value !== build.value && !isSameBuild(loaded.value, build.value));
+export const isGoing = computed(() => isSearching.value || (state.value?.activity ?? "paused") !== "paused");
+export const isInThePast = computed(() => state.value !== undefined && state.value.step < state.value.frontier);
+
+const runProblemsText = computed(() => JSON.stringify(isStale.value ? [] : (state.value?.problems ?? [])));
+/** Faults and findings. It is a new array only when they differ. */
+export const runProblems = computed<readonly Problem[]>(() => JSON.parse(runProblemsText.value));
+export const problems = computed(() => [...runProblems.value, ...(analysis.value?.problems ?? [])]);
+
+function isSameBuild(a: Build | undefined, b: Build): boolean {
+  return JSON.stringify(a) === JSON.stringify(b);
+}
+
+/** A game waits for input after every move, and must not then take the editor away from what is being read. */
+let followsWaiting = false;
+let searchTimer: ReturnType<typeof setTimeout> | undefined;
+
+function show(next: State | undefined): void {
+  const before = state.peek();
+  clearTimeout(searchTimer);
+  searchTimer = undefined;
+  batch(() => {
+    [state.value, isSearching.value] = [next, false];
+    if (!next) frame.value = undefined;
+    if (next && next.problems.length > (before?.problems.length ?? 0) && drawer.peek() !== "debugger")
+      drawer.value = "problems";
+    if (next?.activity === "waiting" && before?.activity !== "waiting" && !next.board) drawer.value = "console";
+  });
+  if (!next?.place || isStale.peek()) return;
+  const hasMoved = before && (next.step !== before.step || next.activity !== before.activity) && next.frontier > 0;
+  const follows = { paused: true, running: speed.peek() <= FASTEST_FOLLOWED, waiting: followsWaiting }[next.activity];
+  if (hasMoved && follows) reveal(next.place);
+  if (next.activity === "waiting") followsWaiting = false;
+}
+
+export function connect(): void {
+  const page: Page = {
+    clearConsole: () => terminal.clear(),
+    print: (text) => terminal.print(text),
+    show,
+    showSearching: () => void (searchTimer ??= setTimeout(() => (isSearching.value = true), SEARCH_MILLISECONDS)),
+    draw,
+    changeBreakpoints,
+  };
+  void machine.connect(proxy(page));
+  effect(() => void machine.setPace({ speed: speed.value, grain: grain.value }));
+  effect(() => void (isStale.value || request("setBreakpoints", breakpoints.value)));
+  effect(() => {
+    const { rows, columns } = memoryShape(memory.value);
+    void machine.want({
+      panel: panel.value,
+      memory: { ...memory.value, count: rows * columns },
+      bitmap: bitmap.value,
+      models: wantsModels.value ? models.value : undefined,
+    });
+  });
+  // Until a run has begun there is nothing to lose, so the machine keeps up with the text.
+  effect(() => {
+    const isUntouched = !isGoing.peek() && (state.peek()?.frontier ?? 0) === 0;
+    if (analysis.value?.assembles && isStale.peek() && isUntouched) void load();
+  });
+}
+
+export function load(): Promise<boolean> {
+  [loaded.value, answer.value, followsWaiting] = [build.peek(), undefined, true];
+  return machine.load(build.peek(), breakpoints.peek());
+}
+
+/** Loads the text as it now stands, if that is needed. False when it does not assemble. */
+async function ready(): Promise<boolean> {
+  if ((state.peek() && !isStale.peek()) || (await load())) {
+    if (drawer.peek() === "problems" && runProblems.peek().length === 0) drawer.value = "console";
+    return true;
+  }
+  await analyseNow();
+  drawer.value = "problems";
+  const first = analysis.peek()?.problems.find(({ severity }) => severity === "error");
+  if (first?.place) reveal(first.place);
+  return false;
+}
+
+export async function run(): Promise<void> {
+  if (state.peek()?.ending && !isStale.peek()) void request("restart");
+  if (await ready()) await request("run");
+}
+
+export function pause(): void {
+  void request("pause");
+}
+
+export async function restart(): Promise<void> {
+  const isLoaded = state.peek() && !isStale.peek();
+  answer.value = undefined;
+  await (isLoaded ? request("restart") : ready());
+}
+
+export async function step(kind: Step): Promise<void> {
+  if (await ready()) await request("step", kind);
+}
+
+let target: number | undefined;
+let seeking = Promise.resolve();
+
+/** While the timeline is dragged, only the latest place matters. */
+export function seek(to: number): Promise<void> {
+  target = to;
+  return (seeking = seeking.then(() => (target === to ? request("seek", to) : undefined)));
+}
+
+export function type(keys: string): void {
+  void request("type", keys);
+}
+
+export async function askWhy(expression: string): Promise<void> {
+  const asked = { expression };
+  [answer.value, drawer.value] = [asked, "why"];
+  const why = await request("why", expression);
+  if (answer.peek() === asked) answer.value = { expression, why };
+}
+
+export function writeLog(text: Styled): void {
+  log.value = [...log.peek(), text].slice(-MOST_LOGGED);
+}
+
+export async function command(line: string): Promise<Styled> {
+  writeLog([["prompt", `(mips) ${line}\n`]]);
+  // The worker knows only the text that it was last given.
+  const startsAfresh = /^\s*(?:r|run?|start?|rel\w*)\s*$/.test(line);
+  if (startsAfresh && isStale.peek()) await ready();
+  const reply = (await request("command", line)) ?? [["error", "There is no program to debug: see Problems.\n"]];
+  writeLog(reply);
+  return reply;
+}

@@ -1,0 +1,31 @@
+// The console and the bitmap display, as the worker reaches them. The panels that own them fill these in.
+import { signal } from "@preact/signals";
+import type { Frame } from "../worker/views/bitmap.js";
+import type { Refused } from "../worker/views/memory.js";
+
+/** Frames come unevenly. Keeping this many in hand leaves one for every refresh of the screen. */
+const MOST_QUEUED = 2;
+
+export const terminal = {
+  print: (_text: string): Promise<void> => Promise.resolve(),
+  clear: (): void => {},
+  focus: (): void => {},
+};
+
+export const frame = signal<Frame | Refused | undefined>(undefined);
+
+const queue: { frame: Frame | Refused; shown: () => void }[] = [];
+
+export function draw(next: Frame | Refused): Promise<void> {
+  return new Promise((shown) => {
+    if (queue.length === 0) requestAnimationFrame(present);
+    if (queue.push({ frame: next, shown }) > MOST_QUEUED) queue.shift()!.shown();
+  });
+}
+
+function present(): void {
+  const first = queue.shift()!;
+  if (queue.length > 0) requestAnimationFrame(present);
+  frame.value = first.frame;
+  first.shown();
+}

@@ -1,0 +1,77 @@
+// Files into and out of the browser.
+import { zipSync } from "fflate";
+import { normalize } from "../../assembler/files/paths.js";
+import { LIMITS } from "../../assembler/limits.js";
+import { bytesOf, fileFromBytes, nameOf } from "../formats/files.js";
+import type { Project, ProjectFile } from "../formats/project.js";
+import { warn } from "./notices.js";
+
+const MOST_FILES = 500;
+
+type Picked = readonly [path: string, file: File];
+
+export function download(name: string, content: Uint8Array<ArrayBuffer> | string): void {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
+  link.download = nameOf(name);
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+export function downloadProject({ name, files }: Project): void {
+  if (files.length === 1) return download(files[0]!.path, bytesOf(files[0]!));
+  // A name from a link must not lead out of the folder that the archive is unpacked in.
+  const inside = (path: string): string => normalize(path).replace(/^(?:\.\.\/|\/|\w:)+/, "");
+  download(`${name}.zip`, zipSync(Object.fromEntries(files.map((file) => [inside(file.path), bytesOf(file)]))).slice());
+}
+
+export function pickFiles(use: (files: ProjectFile[]) => void): void {
+  const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
+  input.addEventListener(
+    "change",
+    () =>
+      void read(
+        Array.from(input.files ?? [], (file) => [file.name, file]),
+        use,
+      ),
+  );
+  input.click();
+}
+
+/** Folders are read whole. */
+export async function takeDropped({ items }: DataTransfer, use: (files: ProjectFile[]) => void): Promise<void> {
+  // The items are gone once the event has been handled.
+  const dropped = Array.from(items, (item) => item.webkitGetAsEntry() ?? item.getAsFile());
+  const picked: Picked[] = [];
+  for (const each of dropped) {
+    if (each instanceof File) picked.push([each.name, each]);
+    else if (each) await collect(each, dropped.length === 1 && each.isDirectory ? "" : each.name, picked);
+  }
+  await read(picked, use);
+}
+
+const isFile = (entry: FileSystemEntry): entry is FileSystemFileEntry => entry.isFile;
+const isFolder = (entry: FileSystemEntry): entry is FileSystemDirectoryEntry => entry.isDirectory;
+
+async function collect(entry: FileSystemEntry, path: string, picked: Picked[]): Promise<void> {
+  if (entry.name.startsWith(".") || picked.length > MOST_FILES) return;
+  if (isFile(entry)) picked.push([path, await new Promise((resolve, reject) => entry.file(resolve, reject))]);
+  if (!isFolder(entry)) return;
+  const reader = entry.createReader();
+  const more = (): Promise<FileSystemEntry[]> => new Promise((resolve, reject) => reader.readEntries(resolve, reject));
+  for (let children; (children = await more()).length > 0;)
+    for (const child of children) await collect(child, normalize(`./${path}/${child.name}`), picked);
+}
+
+async function read(picked: readonly Picked[], use: (files: ProjectFile[]) => void): Promise<void> {
+  if (picked.length > MOST_FILES || picked.reduce((size, [, file]) => size + file.size, 0) > LIMITS.sourceBytes)
+    return warn(
+      `That is too much to open: the limit is ${MOST_FILES} files, and ${LIMITS.sourceBytes >> 20} MiB in all.`,
+    );
+  const files = new Map<string, ProjectFile>();
+  for (const [path, file] of picked) {
+    const bytes = await file.arrayBuffer().catch(() => warn(`${path} could not be read.`));
+    if (bytes) files.set(path, fileFromBytes(path, new Uint8Array(bytes)));
+  }
+  if (files.size > 0) use([...files.values()]);
+}

@@ -1,0 +1,58 @@
+// What the page is showing, other than the program and its run.
+import { computed, signal } from "@preact/signals";
+import type { Place } from "../formats/project.js";
+import type { Panel } from "../worker/views/state.js";
+import { showFile } from "./project.js";
+
+export type Drawer = "console" | "debugger" | "problems" | "why";
+export type Sheet = "settings" | "help" | "share" | "goTo";
+
+export interface MemoryChoice {
+  readonly from: string;
+  readonly offset: number;
+  readonly width: 1 | 2 | 4;
+  readonly isGrid: boolean;
+  readonly rows: number;
+  readonly columns: number;
+}
+
+export const FIRST_MEMORY: MemoryChoice = { from: "", offset: 0, width: 4, isGrid: false, rows: 8, columns: 8 };
+const LIST_ROWS = 32;
+
+export const panel = signal<Panel>("memory");
+export const drawer = signal<Drawer>("console");
+export const sheet = signal<Sheet | undefined>(undefined);
+export const memory = signal(FIRST_MEMORY);
+/** The heat can be had without the profile's panel. */
+export const keepsHeat = signal(false);
+export const showsHeat = computed(() => keepsHeat.value || panel.value === "profile");
+export const wantsModels = computed(() => showsHeat.value || panel.value === "pipeline" || panel.value === "cache");
+
+export function memoryShape({ isGrid, rows, columns, width }: MemoryChoice): { rows: number; columns: number } {
+  return isGrid ? { rows, columns } : { rows: LIST_ROWS, columns: width === 4 ? 4 : 8 };
+}
+
+/** A line for the editor to scroll to. With a column, the cursor and the focus go there too. */
+export const revealed = signal<(Place & { readonly column?: number }) | undefined>(undefined);
+
+export function reveal(place: Place): void {
+  showFile(place.path);
+  revealed.value = { path: place.path, line: place.line };
+}
+
+export function goTo(place: Place & { readonly column?: number }): void {
+  showFile(place.path);
+  revealed.value = { column: 1, ...place };
+}
+
+export interface Question {
+  readonly title: string;
+  readonly text?: string;
+  /** The label and first value of a field, if a name is asked for. */
+  readonly field?: { readonly label: string; readonly value: string; complaint(value: string): string | undefined };
+  readonly button: string;
+  readonly isDangerous?: boolean;
+  answer(value: string): void;
+}
+
+export const question = signal<Question | undefined>(undefined);

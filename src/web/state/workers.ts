@@ -1,0 +1,26 @@
+import WORKER from "built:worker";
+import { wrap, type Remote } from "comlink";
+import type { Requests, Service } from "../worker/main.js";
+import { warn } from "./notices.js";
+
+const address = URL.createObjectURL(new Blob([WORKER], { type: "text/javascript" }));
+
+function start(name: string): Remote<Service> {
+  const worker = new Worker(address, { name });
+  worker.addEventListener("error", ({ message }) =>
+    warn(`Internal error: ${message}. This is a bug in mips-run, not in your program.`),
+  );
+  return wrap<Service>(worker);
+}
+
+export const machine = start("machine");
+export const assistant = start("assistant");
+
+/** Asks something of the program that is loaded. With none, the answer is undefined. */
+export function request<Name extends keyof Requests>(
+  name: Name,
+  ...values: Parameters<Requests[Name]>
+): Promise<Awaited<ReturnType<Requests[Name]>> | undefined> {
+  // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the worker calls the method of that name
+  return machine.request(name, values) as never;
+}

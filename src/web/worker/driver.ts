@@ -1,0 +1,89 @@
+// Does work in slices, between which the worker hears from the page.
+import type { InputKind } from "../../machine/trap.js";
+import { Interruption, type Wait, type Work } from "../../runner/work.js";
+
+const SLICE_MILLISECONDS = 8;
+/** A timer is always a little late. Up to this much is taken off the next sleep, so that animations keep their pace. */
+const MOST_LATENESS = 4;
+
+export interface Port {
+  isOutputFull(): boolean;
+  /** Gives the program input if there is any, and says whether it did. */
+  supply(wants: InputKind): boolean;
+  /** Called after each slice. The next one waits for the promise, if there is one. */
+  rest(wait: Wait): Promise<void> | undefined;
+}
+
+export class Driver {
+  /** What the program cannot go on without. */
+  waitsFor: InputKind | undefined;
+  private interruption: "none" | "pending" | "delivered" = "none";
+  private wake = (): void => {};
+  private lateness = 0;
+  /** A message comes round at once, where a timer may be held back for 4 ms. */
+  private readonly turns = new MessageChannel();
+
+  constructor(private readonly port: Port) {}
+
+  /** An interruption is thrown into the work, once. The work may catch it, and take time to tidy up. */
+  async drive<T>(work: Work<T>): Promise<T> {
+    this.interruption = "none";
+    for (;;) {
+      const next = this.runSlice(work);
+      if (next.done) return next.value;
+      const [wait, since] = [next.value, performance.now()];
+      const lacks = wait.kind === "needsInput" && !this.port.supply(wait.wants) && wait.wants !== "poll";
+      this.waitsFor = lacks ? wait.wants : undefined;
+      const rested = this.port.rest(wait);
+      if (lacks) await this.until(() => {});
+      else if (rested) await this.until((done) => void rested.then(done));
+      this.waitsFor = undefined;
+      if (wait.kind === "sleep") await this.sleepUntil(since + wait.milliseconds);
+      else await this.takeTurn();
+    }
+  }
+
+  interrupt(): void {
+    if (this.interruption === "none") this.interruption = "pending";
+    this.wake();
+  }
+
+  onInput(): void {
+    if (this.waitsFor) this.wake();
+  }
+
+  private runSlice<T>(work: Work<T>): IteratorResult<Wait, T> {
+    if (this.interruption === "pending") {
+      this.interruption = "delivered";
+      return work.throw(new Interruption());
+    }
+    const end = performance.now() + SLICE_MILLISECONDS;
+    for (;;) {
+      const next = work.next();
+      if (next.done || next.value.kind !== "paused" || this.port.isOutputFull() || performance.now() >= end)
+        return next;
+    }
+  }
+
+  private async sleepUntil(time: number): Promise<void> {
+    const due = time - this.lateness;
+    const milliseconds = Math.round(due - performance.now());
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    await (milliseconds > 0 ? this.until((done) => (timer = setTimeout(done, milliseconds))) : this.takeTurn());
+    clearTimeout(timer);
+    this.lateness = Math.max(-1, Math.min(MOST_LATENESS, performance.now() - due));
+  }
+
+  private takeTurn(): Promise<void> {
+    return new Promise((done) => {
+      this.turns.port1.addEventListener("message", () => done(), { once: true });
+      this.turns.port1.start();
+      this.turns.port2.postMessage(undefined);
+    });
+  }
+
+  /** Every long wait goes through here, so that an interruption ends any of them. */
+  private async until(start: (done: () => void) => void): Promise<void> {
+    if (this.interruption !== "pending") await new Promise<void>((done) => start((this.wake = done)));
+  }
+}

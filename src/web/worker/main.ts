@@ -1,0 +1,53 @@
+// The worker. The page starts two: one runs the program, and one serves the editor, so that neither holds up the other.
+import { expose } from "comlink";
+import type { Place } from "../formats/project.js";
+import { analyse } from "./analysis.js";
+import { Debuggee } from "./debuggee.js";
+import { helpOn } from "./help.js";
+import type { Pace } from "./motions.js";
+import { Reporter, type Page } from "./reporter.js";
+import { assembleBuild, type Build } from "./sources.js";
+import type { Wanted } from "./views/state.js";
+
+/** What the page may ask of the program that is loaded. */
+export type Requests = Omit<Debuggee, "close" | "refresh" | "setPace">;
+
+export class Service {
+  readonly analyse = analyse;
+  readonly helpOn = helpOn;
+  private reporter!: Reporter;
+  private debuggee: Debuggee | undefined;
+  private pace: Pace = { grain: "line", speed: Infinity };
+
+  connect(page: Page): void {
+    this.reporter = new Reporter(page);
+  }
+
+  /** Returns whether the program assembled. */
+  load(build: Build, breakpoints: readonly Place[]): boolean {
+    const { program } = assembleBuild(build);
+    this.debuggee?.close();
+    this.debuggee = program && new Debuggee(program, build, this.pace, this.reporter);
+    this.debuggee?.setBreakpoints(breakpoints);
+    this.debuggee?.refresh();
+    if (!program) this.reporter.showNothing();
+    return program !== undefined;
+  }
+
+  want(wanted: Wanted): void {
+    this.reporter.wanted = wanted;
+    this.debuggee?.refresh();
+  }
+
+  setPace(pace: Pace): void {
+    this.pace = pace;
+    this.debuggee?.setPace(pace);
+  }
+
+  /** With no program, the answer is undefined. */
+  request(name: keyof Requests, values: readonly unknown[]): unknown {
+    return this.debuggee && Reflect.apply(this.debuggee[name], this.debuggee, values);
+  }
+}
+
+expose(new Service());

@@ -1,0 +1,97 @@
+// A project as the assembler and the debugger see it, and their messages as the page does.
+import { assemble, type Assembled, type SourceItem } from "../../assembler/assemble.js";
+import type { Source, SourceFiles } from "../../assembler/files/loader.js";
+import { folderOf, isAssemblyFile, normalize } from "../../assembler/files/paths.js";
+import { isCheckName } from "../../checks/names.js";
+import type { SessionOptions } from "../../debugger/session.js";
+import type { Diagnostic } from "../../program/diagnostic.js";
+import { locate, outsideMacros, type Span } from "../../program/source.js";
+import { formatDiagnostic } from "../../report/diagnostics.js";
+import { NO_COLOUR } from "../../report/text.js";
+import { randomSeed } from "../../runner/runner.js";
+import type { Host } from "../../syscalls/service.js";
+import { bytesOf, textOf } from "../formats/files.js";
+import type { Place, Project, ProjectFile } from "../formats/project.js";
+
+/** The part of a project that decides how it runs. */
+export type Build = Pick<Project, "files" | "entries" | "settings">;
+
+export interface Problem {
+  readonly severity: Diagnostic["severity"];
+  readonly message: string;
+  readonly hint: string | undefined;
+  readonly place: (Place & { readonly column: number; readonly length: number }) | undefined;
+  /** What the command line would add: the macros, includes and calls that led here. */
+  readonly trail: readonly string[];
+}
+
+export function sourceFilesOf(files: readonly ProjectFile[]): Required<SourceFiles> {
+  const byPath = new Map(files.map((file) => [file.path, file]));
+  return {
+    read: (path) => {
+      const file = byPath.get(normalize(path));
+      return file && (textOf(file) ?? bytesOf(file));
+    },
+    list: (folder) => {
+      const start = normalize(folder) && `${normalize(folder)}/`;
+      const inside = files.filter(({ path }) => path.startsWith(start));
+      return [...new Set(inside.map(({ path }) => path.slice(start.length).split("/")[0]!))].toSorted();
+    },
+  };
+}
+
+export function itemsOf({ files, entries }: Pick<Build, "files" | "entries">): SourceItem[] {
+  const sources = sourceFilesOf(files);
+  const open = (path: string): Source[] => {
+    const content = sources.read(path);
+    return content === undefined ? [] : [{ path: normalize(path), content }];
+  };
+  return entries.flatMap((entry): SourceItem[] => {
+    if (entry !== folderOf(entry)) return open(entry);
+    const names = sources.list(entry).filter(isAssemblyFile);
+    return [names.flatMap((name) => open(entry + name))];
+  });
+}
+
+export function assembleBuild(build: Build): Assembled {
+  const { dialect, isa, layout, delaySlots, defines } = build.settings;
+  const files = sourceFilesOf(build.files);
+  return assemble(itemsOf(build), { dialect, isa, layout, delaySlots, defines, files, linkNeighbours: true });
+}
+
+export function seedFor({ settings: { seed } }: Build): bigint {
+  return seed === "" ? randomSeed() : BigInt(seed);
+}
+
+export function optionsFor(build: Build, host: Host): SessionOptions {
+  const { arguments: words, selfModifying, check, skippedChecks } = build.settings;
+  return {
+    host,
+    seed: seedFor(build),
+    arguments: words,
+    selfModifying,
+    check: check ? { skipped: skippedChecks.filter(isCheckName) } : undefined,
+    devices: { isTerminal: () => true },
+    dialogWindows: true,
+    repeatsInput: false,
+    reassemble: () => assembleBuild(build),
+  };
+}
+
+export function placeOf(span: Span): Place {
+  const { file, line } = locate(span);
+  return { path: file, line };
+}
+
+export function problemOf(diagnostic: Diagnostic): Problem {
+  const { severity, message, hint } = diagnostic;
+  const span = diagnostic.span && outsideMacros(diagnostic.span);
+  const notes = formatDiagnostic({ ...diagnostic, hint: undefined }, NO_COLOUR, () => "").split("\n");
+  return {
+    severity,
+    message,
+    hint,
+    place: span && { ...placeOf(span), column: locate(span).column, length: span.end - span.start },
+    trail: notes.map((note) => note.trim()).filter((note) => note !== "" && !/^(?:\d* ?\||included from)/.test(note)),
+  };
+}

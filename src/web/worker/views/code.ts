@@ -1,0 +1,40 @@
+import type { Session } from "../../../debugger/session.js";
+import { statementText } from "../../../debugger/views/code.js";
+import { instructionText } from "../../../debugger/views/values.js";
+import type { Place } from "../../formats/project.js";
+
+/** The window moves by this many instructions at a time, so that it stands still for most steps. */
+const PAGE = 128;
+
+export interface Instruction {
+  readonly address: number;
+  readonly word: number;
+  readonly text: string;
+  readonly label: string | undefined;
+  /** Only the first instruction of a line has it. */
+  readonly source: (Place & { readonly text: string }) | undefined;
+}
+
+export function placeAt({ map }: Session, address: number): Place | undefined {
+  const here = map.lineAt(address);
+  return here && { path: here.file.path, line: here.line };
+}
+
+/** The machine code around the next instruction. */
+export function codeView(session: Session): Instruction[] {
+  const { map, machine } = session;
+  const here = map.addresses.findLastIndex((address) => address >>> 0 <= machine.pc >>> 0);
+  const first = Math.max(0, (Math.floor(here / PAGE) - 1) * PAGE);
+  return map.addresses.slice(first, first + 3 * PAGE).flatMap((address) => {
+    if (!machine.code.fetch(address)) return [];
+    const [word, name] = [machine.peekWord(address)!, map.nameOf(address)];
+    const place = map.startsLine(address) ? placeAt(session, address) : undefined;
+    return {
+      address,
+      word,
+      text: instructionText(session, word, address),
+      label: name?.includes("+") ? undefined : name,
+      source: place && { ...place, text: statementText(session, address) },
+    };
+  });
+}

@@ -1,0 +1,63 @@
+import { frameCount, frameNumbered } from "../../../debugger/frames.js";
+import { argumentCount, savedRegisters } from "../../../debugger/routines.js";
+import type { Session } from "../../../debugger/session.js";
+import { routineName } from "../../../debugger/views/stop.js";
+import { naturalText } from "../../../debugger/views/values.js";
+import { A0, registerName, slotName } from "../../../isa/registers.js";
+import type { Place } from "../../formats/project.js";
+import { placeAt } from "./code.js";
+import { cellsAt, type Cell } from "./memory.js";
+
+const MOST_FRAMES = 40;
+const MOST_WORDS = 32;
+
+export interface StackWord extends Cell {
+  /** From the frame's own `$sp`. */
+  readonly offset: number;
+  readonly saved: string | undefined;
+  readonly text: string;
+}
+
+export interface StackFrame {
+  readonly routine: string;
+  readonly passed: readonly string[];
+  readonly place: Place | undefined;
+  /** In bytes. Undefined when the call is too far back to be known. */
+  readonly size: number | undefined;
+  /** From `$sp` upwards. */
+  readonly words: readonly StackWord[];
+}
+
+export interface StackView {
+  /** The innermost first. */
+  readonly frames: readonly StackFrame[];
+  readonly omitted: number;
+}
+
+export function stackView(session: Session): StackView {
+  const count = Math.min(MOST_FRAMES, frameCount(session.timeline));
+  const frames = Array.from({ length: count }, (_, number) => frameView(session, number));
+  return { frames, omitted: session.machine.calls.depth + 1 - count };
+}
+
+function frameView(session: Session, number: number): StackFrame {
+  const { timeline } = session;
+  const { entry, address, values, top, bottom } = frameNumbered(timeline, number);
+  const heading = { routine: routineName(session, entry), place: placeAt(session, address) };
+  if (entry === undefined || top === undefined || bottom === undefined)
+    return { ...heading, passed: [], size: undefined, words: [] };
+
+  const passed = values?.slice(0, argumentCount(timeline, entry)) ?? [];
+  const saved = savedRegisters(timeline, entry, address);
+  const cells = cellsAt(session, bottom & ~3, Math.max(0, Math.min(MOST_WORDS, Math.ceil((top - bottom) / 4))), 4);
+  return {
+    ...heading,
+    passed: passed.map((value, i) => `${registerName(A0 + i)} = ${naturalText(session, value)}`),
+    size: top - bottom,
+    words: cells.map((cell) => {
+      const slot = saved.get(cell.address - top);
+      const text = cell.value === undefined ? "no memory" : naturalText(session, cell.value);
+      return { ...cell, offset: cell.address - bottom, saved: slot === undefined ? undefined : slotName(slot), text };
+    }),
+  };
+}

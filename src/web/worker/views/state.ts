@@ -1,0 +1,97 @@
+// All that the page shows of a run, at one moment.
+import { frameNumbered } from "../../../debugger/frames.js";
+import type { Session } from "../../../debugger/session.js";
+import { routineName } from "../../../debugger/views/stop.js";
+import { FLOAT } from "../../../isa/registers.js";
+import type { BitmapSettings, ModelSettings, Place } from "../../formats/project.js";
+import type { WrittenFile } from "../disk.js";
+import type { ModelsView } from "../models.js";
+import { problemOf, type Problem } from "../sources.js";
+import { boardOf, type Board } from "./board.js";
+import { codeView, placeAt, type Instruction } from "./code.js";
+import { dialogOf, type Dialog } from "./dialog.js";
+import { cellsAt, memoryView, type Cell, type MemoryRequest, type Refused } from "./memory.js";
+import { stackView, type StackView } from "./stack.js";
+
+export type Panel = "board" | "display" | "memory" | "stack" | "code" | "pipeline" | "cache" | "profile";
+
+/** What is on the screen. Nothing else is worked out. */
+export interface Wanted {
+  readonly panel: Panel;
+  readonly memory: MemoryRequest;
+  readonly bitmap: BitmapSettings;
+  readonly models: ModelSettings | undefined;
+}
+
+/** What the session itself does not know. */
+export interface Situation {
+  /** Counts the runs, so that the page can tell a new one. */
+  readonly run: number;
+  /** `waiting` is for input. */
+  readonly activity: "paused" | "running" | "waiting";
+  /** Why it stopped. */
+  readonly note: string;
+  /** The end of what the program has printed since it was last given input. */
+  readonly said: string;
+  readonly written: readonly WrittenFile[];
+  /** It lags behind a run at full speed. */
+  readonly models: ModelsView | undefined;
+}
+
+export interface State extends Situation {
+  readonly step: number;
+  readonly firstStep: number;
+  readonly frontier: number;
+  readonly seed: string;
+  readonly ending: "exit" | "fault" | undefined;
+  /** The fault, and then what the checks have found, the latest first. */
+  readonly problems: readonly Problem[];
+  readonly pc: number;
+  readonly place: Place | undefined;
+  readonly routine: string;
+  readonly depth: number;
+  readonly registers: Int32Array;
+  readonly changed: readonly boolean[];
+  /** The label that each general register points at or into. */
+  readonly pointees: readonly (string | undefined)[];
+  readonly dialog: Dialog | undefined;
+  readonly board: Board | undefined;
+  readonly devices: readonly Cell[] | undefined;
+  readonly memory: readonly Cell[] | Refused | undefined;
+  readonly stack: StackView | undefined;
+  readonly code: readonly Instruction[] | undefined;
+}
+
+export function stateOf(session: Session, situation: Situation, wanted: Wanted | undefined): State {
+  const { machine, history, changes, map } = session;
+  const { layout } = machine.program;
+  const { ending } = history.runner;
+  const registers = machine.registers.slice();
+  const findings = session.timeline.checking?.findings ?? [];
+  const panel = wanted?.panel;
+  return {
+    ...situation,
+    step: machine.steps,
+    firstStep: history.firstStep,
+    frontier: history.frontier,
+    seed: String(history.runner.system.seed),
+    ending: ending && (ending.kind === "exit" ? "exit" : "fault"),
+    problems: [...(ending && ending.kind !== "exit" ? [ending.fault] : []), ...findings.toReversed()].map(problemOf),
+    pc: machine.pc,
+    place: ending?.kind === "exit" ? undefined : placeAt(session, machine.pc),
+    routine: routineName(session, frameNumbered(session.timeline, 0).entry),
+    depth: machine.calls.depth,
+    registers,
+    changed: Array.from(registers, (_, slot) => changes.includesRegister(slot)),
+    // In the compact layouts, every small number would pass for an address.
+    pointees: Array.from(registers.subarray(0, FLOAT), (value) =>
+      layout.name === "Default" ? map.nameOf(value) : undefined,
+    ),
+    dialog: situation.activity === "waiting" ? dialogOf(session) : undefined,
+    board: boardOf(session),
+    devices: panel === "display" ? cellsAt(session, layout.devices.start, 4, 4) : undefined,
+    memory: wanted && panel === "memory" ? memoryView(session, wanted.memory) : undefined,
+    stack: panel === "stack" ? stackView(session) : undefined,
+    code: panel === "code" ? codeView(session) : undefined,
+  };
+}
