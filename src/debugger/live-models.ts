@@ -69,7 +69,7 @@ export class LiveModels {
     const next = history.runner.ending ? undefined : machine.code.fetch(machine.pc);
     const rows = [
       ...result.pipeline!.chart,
-      ...(next ? analysis.chart!.rowsFor(analysis.sites.at(machine.pc, next)) : []),
+      ...(next ? analysis.chart!.rowsFor(analysis.sites.siteFor(machine.pc, next)) : []),
     ];
     const chart = rows.slice(
       Math.max(
@@ -118,7 +118,7 @@ export class LiveModels {
     } finally {
       machine.watchers = watchers;
     }
-    analysis.catchUp();
+    analysis.settle();
     [this.analysis, this.basis] = [analysis, basis];
     return analysis;
   }
@@ -131,8 +131,7 @@ export class LiveModels {
       predictors: [predictor],
       profile: true,
     });
-    for (const cache of LEVELS.map((level) => analysis.hierarchies[0]![level]))
-      if (cache) cache.trace.endsAt = Infinity;
+    for (const cache of LEVELS.map((level) => analysis.hierarchies[0]![level])) if (cache) cache.log.endsAt = Infinity;
     return analysis;
   }
 }

@@ -40,6 +40,15 @@ export class CallStack {
     return this.forgotten + ((this.top - AREA.calls) >> 2);
   }
 
+  /** The offset of the newest entry, which is 4 more for each call. */
+  get top(): number {
+    return this.words[AREA.callTop >> 2]!;
+  }
+
+  private set top(offset: number) {
+    this.words[AREA.callTop >> 2] = offset;
+  }
+
   /** Oldest first. */
   get returnAddresses(): Int32Array {
     return this.words.subarray((AREA.calls >> 2) + 1, (this.top >> 2) + 1);
@@ -94,14 +103,6 @@ export class CallStack {
   save(): Restore {
     const { forgotten, top } = this;
     return () => ([this.forgotten, this.top] = [forgotten, top]);
-  }
-
-  private get top(): number {
-    return this.words[AREA.callTop >> 2]!;
-  }
-
-  private set top(offset: number) {
-    this.words[AREA.callTop >> 2] = offset;
   }
 
   private forgetOlderHalf(): void {

@@ -3,7 +3,7 @@ import type { Decoded } from "../isa/decode.js";
 import type { Operations, Precision, Raised, Rounding, SignChange, Signedness, Width } from "../isa/operations.js";
 import { BAD_ADDRESS, CAUSE, EPC, RA, SLOT_COUNT, STATUS, STATUS_IN_HANDLER, ZERO } from "../isa/registers.js";
 import { LoadDelay, loadedSlot } from "./load-delay.js";
-import type { Engine, Machine } from "./machine.js";
+import type { Engine, Machine, Watcher } from "./machine.js";
 import type { Memory } from "./memory.js";
 import { AREA } from "./storage.js";
 import { Trap, type Access } from "./trap.js";
@@ -37,29 +37,39 @@ export class Interpreter implements Engine, Operations<number, number> {
 
   advance(): void {
     const { machine } = this;
-    while (machine.steps < machine.deadline) this.step();
+    if (machine.tracer) return this.advanceWatched();
+    while (machine.steps < machine.deadline) this.stepUnwatched();
   }
 
   advanceWatched(): void {
     const { machine } = this;
-    const { watchers, code } = machine;
-    while (machine.steps < machine.deadline) {
-      const { pc, steps } = machine;
-      const decoded = code.fetch(pc);
-      if (!decoded) return machine.halt({ kind: "noInstruction" });
-      for (let i = 0; i < watchers.length; i++) watchers[i]!.before(decoded);
-      if (machine.halted) return;
-      machine.jumped = false;
-      this.execute(decoded);
-      if (machine.steps !== steps) for (let i = 0; i < watchers.length; i++) watchers[i]!.after(decoded, pc);
-    }
+    const watchers = machine.tracer ? [...machine.watchers, machine.tracer] : machine.watchers;
+    while (machine.steps < machine.deadline) this.stepWatched(watchers);
   }
 
   step(): void {
+    const { tracer } = this.machine;
+    if (tracer === undefined) this.stepUnwatched();
+    else this.stepWatched([tracer]);
+  }
+
+  private stepUnwatched(): void {
     const { machine } = this;
     const decoded = machine.code.fetch(machine.pc);
     if (decoded) this.execute(decoded);
     else machine.halt({ kind: "noInstruction" });
+  }
+
+  private stepWatched(watchers: readonly Watcher[]): void {
+    const { machine } = this;
+    const { pc, steps } = machine;
+    const decoded = machine.code.fetch(pc);
+    if (!decoded) return machine.halt({ kind: "noInstruction" });
+    for (let i = 0; i < watchers.length; i++) watchers[i]!.before(decoded);
+    if (machine.halted) return;
+    machine.jumped = false;
+    this.execute(decoded);
+    if (machine.steps !== steps) for (let i = 0; i < watchers.length; i++) watchers[i]!.after(decoded, pc);
   }
 
   private execute(decoded: Decoded): void {

@@ -38,12 +38,22 @@ export interface Observer {
   after(): boolean;
 }
 
-/** Is told of every instruction, and changes nothing in the machine. While there is one, no code is translated. */
+/** Is told of every instruction, and changes nothing in the machine. While `watchers` has one, no code is translated. */
 export interface Watcher {
   /** The instruction at `pc` may yet fail or wait, and then comes round again. `Machine.halt` stops short of it. */
   before(decoded: Decoded): void;
   /** The instruction at `address` is done, and `pc` is the next. */
   after(decoded: Decoded, address: number): void;
+}
+
+/** A watcher that only writes the trace, and so need not be told of translated instructions, which write their own. */
+export interface Tracer extends Watcher {
+  /** The step whose entry is the first. */
+  readonly steps: number;
+  /** Empties the trace. */
+  settle(): void;
+  /** Is told of an instruction before it is translated. */
+  learn(address: number, decoded: Decoded): void;
 }
 
 export interface DelayedLoad {
@@ -73,6 +83,8 @@ export class Machine {
   /** Instructions finished, or handed to the exception handler. */
   steps = 0;
   kernelSteps = 0;
+  /** What `steps` was just after the last instruction that was handed to the handler. */
+  stepsAtException = 0;
   syscalls = 0;
   deadline = 0;
   /** From this step on, an engine may pause short of the deadline, where that suits it. */
@@ -88,6 +100,8 @@ export class Machine {
   jumped = false;
   observer: Observer | undefined = undefined;
   watchers: readonly Watcher[] = [];
+  /** Set before the first step, if at all. */
+  tracer: Tracer | undefined = undefined;
   private readonly kernelStart: number;
   private readonly kernelSize: number;
 
@@ -113,10 +127,10 @@ export class Machine {
 
   /** All but the memory, which is too large to copy whole. */
   save(): Restore {
-    const { pc, steps, kernelSteps, syscalls, delayedTarget, delayedLoad, lastJump } = this;
+    const { pc, steps, kernelSteps, stepsAtException, syscalls, delayedTarget, delayedLoad, lastJump } = this;
     const registers = this.registers.slice();
     const own = (): void => {
-      Object.assign(this, { pc, steps, kernelSteps, syscalls, delayedTarget, delayedLoad, lastJump });
+      Object.assign(this, { pc, steps, kernelSteps, stepsAtException, syscalls, delayedTarget, delayedLoad, lastJump });
       this.registers.set(registers);
     };
     return restoreAll([
@@ -151,6 +165,7 @@ export class Machine {
     if (code === undefined || !this.hasHandler) return false;
     if ("address" in problem) this.registers[BAD_ADDRESS] = problem.address;
     this.countStep();
+    this.stepsAtException = this.steps;
     this.enterHandler(code << 2);
     return true;
   }

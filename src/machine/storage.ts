@@ -13,6 +13,8 @@ export const AREA = {
   fuel: 1028,
   /** The offset of the next free pair in `prints`. */
   printTop: 1032,
+  /** The offset in `trace` of the entry for the step at which the fuel would be gone. */
+  traceAtEmpty: 1036,
   /** A byte for each page of the buffer, set when the page is written. */
   written: 2048,
   /** Pairs of `$v0` and `$a0` that translated code has yet to have printed. */
@@ -24,8 +26,10 @@ export const AREA = {
   calls: 2 * WASM_PAGE + 3 * SEGMENT_SIZE,
   /** For a debugger, a record of each call's arguments. */
   callRecords: 2 * WASM_PAGE + 4 * SEGMENT_SIZE,
+  /** For the models, what the latest instructions did. */
+  trace: 2 * WASM_PAGE + 4.5 * SEGMENT_SIZE,
   /** A word for each word of text: the text itself if it can be modified, and otherwise the translator's entries. */
-  text: 2 * WASM_PAGE + 4.5 * SEGMENT_SIZE,
+  text: 2 * WASM_PAGE + 4.75 * SEGMENT_SIZE,
 } as const;
 
 /** Puts something back as it was when this was made. It may be called many times. */

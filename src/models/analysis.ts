@@ -1,6 +1,8 @@
-// The one watcher behind all the models. It works out what each instruction did, and tells those that are switched on.
+// The one watcher behind all the models. It writes the trace for interpreted instructions, and hands the trace to the
+// models that are switched on. As `Machine.tracer` it lets code be translated; among `Machine.watchers` it can begin late.
 import type { Decoded } from "../isa/decode.js";
-import type { Machine, Watcher } from "../machine/machine.js";
+import { SP } from "../isa/registers.js";
+import type { Machine, Tracer } from "../machine/machine.js";
 import type { Runner } from "../runner/runner.js";
 import type { CacheResult } from "./cache/cache.js";
 import { Hierarchy, type ByLevel } from "./cache/hierarchy.js";
@@ -9,7 +11,8 @@ import { Chart, type ChartRow, type ChartWindow } from "./pipeline/chart.js";
 import { Pipeline, type PipelineSettings, type PipelineTotals } from "./pipeline/pipeline.js";
 import { Predictor, type PredictorKind, type PredictorResult, type PredictorSettings } from "./predictor.js";
 import { Profile, type ProfileResult } from "./profile.js";
-import { Sites, type Site } from "./sites.js";
+import { Sites } from "./sites.js";
+import { BATCH, FAILED, INDEX_SHIFT, LATE, mayMoveStack, TAKEN, Trace } from "../machine/trace.js";
 
 export interface AnalysisSettings {
   readonly pipeline?: PipelineSettings | undefined;
@@ -40,23 +43,21 @@ export interface AnalysisResult extends ByLevel<CacheResult> {
 
 export const USUAL_WINDOW: ChartWindow = { first: 1, last: 16 };
 
-export class Analysis implements Watcher {
+export class Analysis implements Tracer {
   readonly sites: Sites;
   readonly chart: Chart | undefined;
   readonly hierarchies: readonly Hierarchy[];
-  /** The step at which it began to watch, and the one that it has reached. */
+  /** The step at which it began to watch, and the one up to which the models have had the trace. */
   readonly firstStep: number;
   steps: number;
   private readonly machine: Machine;
   private readonly pipeline: Pipeline | undefined;
   private readonly predictors: readonly Predictor[];
   private readonly profile: Profile | undefined;
-  private readonly devicesStart: number;
-  private readonly devicesSize: number;
-  // Of the instruction in hand.
-  private site: Site | undefined = undefined;
-  private base = 0;
-  private depth = 0;
+  private readonly trace: Trace;
+  private readonly textStart: number;
+  /** For each word of user text, the instruction whose site is defined there. */
+  private readonly known: (Decoded | undefined)[];
 
   constructor(
     { machine, entryStackPointer }: Runner,
@@ -65,48 +66,73 @@ export class Analysis implements Watcher {
     const { pipeline, window = USUAL_WINDOW, caches = [], predictors = [], profile } = settings;
     const sites = (this.sites = new Sites(machine.program));
     this.machine = machine;
+    this.trace = new Trace(machine.storage.buffer);
     this.firstStep = this.steps = machine.steps;
     this.pipeline = pipeline && new Pipeline(pipeline, sites);
     this.chart = this.pipeline && new Chart(window, this.pipeline, machine, sites, machine.steps);
     this.hierarchies = caches.map((levels) => new Hierarchy(levels, sites));
     this.predictors = predictors.map((each) => new Predictor(each, sites));
     this.profile = profile ? new Profile(machine, sites, entryStackPointer) : undefined;
-    this.devicesStart = machine.program.layout.devices.start | 0;
-    this.devicesSize = machine.program.layout.devices.size;
-    this.depth = machine.calls.depth;
+    this.textStart = machine.program.text.start | 0;
+    this.known = Array<undefined>(machine.program.text.words.length).fill(undefined);
   }
 
+  /** The place in the trace comes from the machine's count, so an instruction that is tried again takes the same one. */
   before(decoded: Decoded): void {
-    const { machine } = this;
-    if (machine.steps !== this.steps) this.catchUp();
-    this.site = this.sites.at(machine.pc, decoded);
-    // A load may overwrite its own base.
-    this.base = machine.registers[decoded.rs]!;
+    const { machine, trace, known } = this;
+    let index = (machine.pc - this.textStart) >> 2;
+    if (index < 0 || index >= known.length || known[index] !== decoded) {
+      // The handler's first instruction always comes this way.
+      this.noteFailure();
+      index = this.learn(machine.pc, decoded);
+    }
+    if (machine.steps - this.steps === BATCH) this.settle();
+    const at = machine.steps - this.steps;
+    trace.entries[at] = index << INDEX_SHIFT;
+    trace.values[at] = machine.registers[decoded.rs]! + decoded.signed;
   }
 
   after(decoded: Decoded): void {
-    const { machine, pipeline, hierarchies } = this;
-    const site = this.site!;
-    this.begin(site);
-    pipeline?.complete(site, machine.delayedLoad !== undefined);
-    if (site.flow !== "none") this.steer(site);
-    else if (site.width > 0 && hierarchies.length > 0) {
-      const address = (this.base + decoded.signed) | 0;
-      const intoDevices = (address - this.devicesStart) | 0;
-      if (intoDevices >= 0 && intoDevices < this.devicesSize) return;
-      for (let i = 0; i < hierarchies.length; i++) hierarchies[i]!.transfer(site, address);
+    const { machine, trace } = this;
+    const at = machine.steps - 1 - this.steps;
+    if (machine.jumped) {
+      trace.entries[at]! |= TAKEN;
+      trace.values[at] = machine.calls.top;
+    } else if (machine.delayedLoad !== undefined) {
+      trace.entries[at]! |= LATE;
+    } else if (mayMoveStack(decoded)) {
+      trace.values[at] = machine.registers[SP]!;
     }
   }
 
-  /** Counts an instruction that went to the exception handler, since no watcher is told that it ended. */
-  catchUp(): void {
-    if (this.machine.steps === this.steps) return;
-    this.begin(this.site!);
-    this.pipeline?.fail(this.site!);
+  /** Returns the index of its site. */
+  learn(address: number, decoded: Decoded): number {
+    const { sites, known } = this;
+    const site = sites.siteFor(address | 0, decoded);
+    const { index } = site;
+    if (sites.at(index) !== site) {
+      // The trace may still refer to the instruction that this one replaces.
+      if (sites.at(index)) this.settle();
+      sites.define(site);
+    }
+    if (index < known.length) known[index] = decoded;
+    return index;
+  }
+
+  /** Brings the models up to the machine's present step. */
+  settle(): void {
+    const { machine, trace } = this;
+    this.noteFailure();
+    trace.length = machine.steps - this.steps;
+    this.steps = machine.steps;
+    this.predictors.forEach((predictor, i) => predictor.run(trace, i === 0));
+    this.chart?.run(trace);
+    for (const hierarchy of this.hierarchies) hierarchy.run(trace);
+    this.profile?.run(trace);
   }
 
   result(): AnalysisResult {
-    this.catchUp();
+    this.settle();
     const { pipeline, settings } = this;
     const caches = this.hierarchies.map((hierarchy) => hierarchy.result(settings.times ?? USUAL_TIMES));
     const predictors = this.predictors.map((predictor) => predictor.result());
@@ -126,29 +152,9 @@ export class Analysis implements Watcher {
     };
   }
 
-  /** What happens to an instruction whether or not it finishes. */
-  private begin(site: Site): void {
-    const { pipeline, hierarchies } = this;
-    this.steps++;
-    if (pipeline !== undefined) {
-      this.chart!.add(site, this.depth);
-      pipeline.issue(site);
-    }
-    for (let i = 0; i < hierarchies.length; i++) hierarchies[i]!.icache?.access(site.address, false, site);
-    this.profile?.count(site);
-  }
-
-  private steer(site: Site): void {
-    const { machine, predictors, pipeline } = this;
-    const { jumped } = machine;
-    let prediction = false;
-    if (site.flow === "branch")
-      for (let i = predictors.length - 1; i >= 0; i--) prediction = predictors[i]!.observe(site, jumped);
-    if (pipeline === undefined) return;
-    this.depth = machine.calls.depth;
-    if (site.flow === "branch" && prediction === jumped) return;
-    // `eret` has no delay slot.
-    pipeline.redirect(site, machine.program.delaySlots && (jumped || prediction));
-    if (prediction) this.chart!.followWrongly(site.decoded.target);
+  /** No watcher is told of the end of an instruction that went to the exception handler. */
+  private noteFailure(): void {
+    const { steps, stepsAtException } = this.machine;
+    if (steps === stepsAtException && steps > this.steps) this.trace.entries[steps - 1 - this.steps]! |= FAILED;
   }
 }

@@ -1,7 +1,8 @@
 // Shares the run's instructions out among its routines. A routine is whatever was called, and the machine's own stack of
 // return addresses says when it has returned.
 import type { Machine } from "../machine/machine.js";
-import type { Line, Sites } from "./sites.js";
+import { INDEX_SHIFT, TAKEN, type Trace } from "../machine/trace.js";
+import { KIND, type Line, type Site, type Sites } from "./sites.js";
 
 export interface RoutineResult extends Omit<Line, "source"> {
   readonly name: string;
@@ -49,13 +50,22 @@ export class Calls {
   private readonly frames: Frames[] = [];
   /** The step up to which instructions have been shared out. */
   private charged: number;
+  /** The step at which the next trace begins. */
+  private steps: number;
+  /** `CallStack.top`, as of the last jump in the trace. */
+  private callTop: number;
+  /** A call or return that has yet to take effect: it does so at step `turnsAt`, after any delay slot. */
+  private turn: Site | undefined = undefined;
+  private turnsAt = 0;
+  private returns = 0;
 
   constructor(
     private readonly machine: Machine,
     private readonly sites: Sites,
   ) {
     const { calls, program, steps } = machine;
-    this.charged = steps;
+    this.charged = this.steps = steps;
+    this.callTop = calls.top;
     this.deepest = this.depth = calls.depth;
     const entry = program.entry | 0;
     this.enter(this.routineAt(entry));
@@ -65,20 +75,27 @@ export class Calls {
     for (let i = 0; i < known; i++) this.enter(this.routineAt(calls.recordOf(i)?.routine ?? entry));
   }
 
-  /** Call when a jump has taken effect. */
-  follow(): void {
-    const { machine } = this;
-    const { depth } = machine.calls;
-    if (depth === this.depth) return;
-    this.charge();
-    for (; this.depth > depth; this.depth--) this.leave();
-    for (; this.depth < depth; this.depth++) this.call(this.routineAt(machine.pc));
-    this.deepest = Math.max(this.deepest, depth);
+  run({ entries, values, length }: Trace): void {
+    const { sites, steps } = this;
+    const slots = sites.program.delaySlots ? 1 : 0;
+    for (let i = 0; i < length; i++) {
+      const entry = entries[i]!;
+      if (this.turn !== undefined && steps + i === this.turnsAt) this.follow(sites.addresses[entry >> INDEX_SHIFT]!);
+      if ((entry & TAKEN) === 0 || values[i] === this.callTop) continue;
+      // A jump in a delay slot leaves no time for the one before it.
+      if (this.turn !== undefined) this.follow(this.turn.decoded.target);
+      this.turn = sites.at(entry >> INDEX_SHIFT);
+      this.turnsAt = steps + i + 1 + slots;
+      this.returns = (this.callTop - values[i]!) >> 2;
+      this.callTop = values[i]!;
+    }
+    this.steps += length;
+    if (this.turn !== undefined && this.steps === this.turnsAt) this.follow(this.machine.pc);
   }
 
   result(): { routines: RoutineResult[]; callGraph: CallEdge[] } {
     const { sites } = this;
-    this.charge();
+    this.charge(this.steps);
     const all = [...this.routines.values()];
     const routines = all.map(({ address, calls, self, total, active, since }) => {
       const { file, line } = sites.lineAt(address);
@@ -115,9 +132,20 @@ export class Calls {
     return routine;
   }
 
-  private charge(): void {
-    this.top.routine.self += this.machine.steps - this.charged;
-    this.charged = this.machine.steps;
+  private charge(step: number): void {
+    this.top.routine.self += step - this.charged;
+    this.charged = step;
+  }
+
+  /** `next` is the address that ran next, which is the handler's if an interrupt came between. */
+  private follow(next: number): void {
+    const { links, kind, decoded } = this.turn!;
+    this.turn = undefined;
+    this.charge(this.turnsAt);
+    if (links) this.call(this.routineAt(kind === KIND.indirect ? next : decoded.target));
+    else for (let i = 0; i < this.returns; i++) this.leave();
+    this.depth += links ? 1 : -this.returns;
+    if (this.depth > this.deepest) this.deepest = this.depth;
   }
 
   private call(callee: Routine): void {

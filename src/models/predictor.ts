@@ -1,7 +1,8 @@
 // Predicts the direction of each conditional branch, and keeps score.
 import { listOf, quote } from "../program/diagnostic.js";
 import { isPowerOfTwo, powersAround, SettingError, share, sizeOf } from "./settings.js";
-import { sumOf, type PlacedInstruction, type Site, type Sites } from "./sites.js";
+import { KIND, sumOf, type PlacedInstruction, type Sites } from "./sites.js";
+import { INDEX_SHIFT, PREDICTED_TAKEN, TAKEN, type Trace } from "../machine/trace.js";
 
 export const PREDICTORS = ["not-taken", "taken", "1-bit", "2-bit", "gshare"] as const;
 export type PredictorKind = (typeof PREDICTORS)[number];
@@ -89,18 +90,26 @@ export class Predictor {
     this.missed = sites.tally();
   }
 
-  /** Returns the prediction that it made before it learnt the outcome. */
-  observe({ address, index }: Site, isTaken: boolean): boolean {
-    const { counters } = this;
-    const entry = ((address >>> 2) ^ this.history) & (counters.length - 1);
-    const counter = counters[entry]!;
-    const prediction = counter >= this.threshold;
-    counters[entry] = isTaken ? Math.min(this.highest, counter + 1) : Math.max(0, counter - 1);
-    this.history = ((this.history << 1) | (isTaken ? 1 : 0)) & this.historyMask;
-    this.executed[index]!++;
-    if (isTaken) this.taken[index]!++;
-    if (prediction !== isTaken) this.missed[index]!++;
-    return prediction;
+  /** A predictor that `steers` the pipeline leaves its predictions in the trace. */
+  run({ entries, length }: Trace, steers: boolean): void {
+    const { counters, highest, threshold, historyMask, executed, taken, missed } = this;
+    const { kinds, addresses } = this.sites;
+    let { history } = this;
+    for (let i = 0; i < length; i++) {
+      const index = entries[i]! >> INDEX_SHIFT;
+      if (kinds[index] !== KIND.branch) continue;
+      const isTaken = (entries[i]! & TAKEN) !== 0;
+      const at = ((addresses[index]! >>> 2) ^ history) & (counters.length - 1);
+      const counter = counters[at]!;
+      const prediction = counter >= threshold;
+      counters[at] = isTaken ? Math.min(highest, counter + 1) : Math.max(0, counter - 1);
+      history = ((history << 1) | (isTaken ? 1 : 0)) & historyMask;
+      executed[index]!++;
+      if (isTaken) taken[index]!++;
+      if (prediction !== isTaken) missed[index]!++;
+      if (prediction && steers) entries[i]! |= PREDICTED_TAKEN;
+    }
+    this.history = history;
   }
 
   result(): PredictorResult {

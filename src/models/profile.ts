@@ -4,7 +4,8 @@ import { FAMILIES } from "../isa/table.js";
 import type { Machine } from "../machine/machine.js";
 import { contains, dataRangeAt, type Range } from "../program/layout.js";
 import { Calls, type CallEdge, type RoutineResult } from "./calls.js";
-import { sumOf, type Line, type Site, type Sites } from "./sites.js";
+import { KIND, sumOf, type Line, type Site, type Sites } from "./sites.js";
+import { FAILED, INDEX_SHIFT, type Trace } from "../machine/trace.js";
 
 export const CLASSES = ["arithmetic", "logic", "load", "store", "branch", "jump", "float", "system", "nop"] as const;
 export type InstructionClass = (typeof CLASSES)[number];
@@ -32,32 +33,36 @@ export interface ProfileResult {
 export class Profile {
   private readonly counts: Float64Array;
   private readonly calls: Calls;
-  /** A jump has run, and its delay slot has not. */
-  private isJumping = false;
   private readonly stack: Range;
-  private stackBytes = 0;
-  private deepestSite: Site | undefined = undefined;
+  private lowestPointer: number;
+  private deepestAt: number | undefined = undefined;
 
   constructor(
-    private readonly machine: Machine,
+    machine: Machine,
     private readonly sites: Sites,
     private readonly stackTop: number,
   ) {
     this.counts = sites.tally();
     this.calls = new Calls(machine, sites);
+    this.lowestPointer = stackTop;
     this.stack = dataRangeAt(machine.program.layout, stackTop)!;
   }
 
-  count(site: Site): void {
-    this.counts[site.index]!++;
-    if (site.movesStack) this.measureStack(site);
-    if (site.flow === "none" && !this.isJumping) return;
-    this.isJumping = this.machine.delayedTarget !== undefined;
-    if (!this.isJumping) this.calls.follow();
+  run(trace: Trace): void {
+    const { entries, values, length } = trace;
+    const { counts } = this;
+    const { kinds, writes } = this.sites;
+    for (let i = 0; i < length; i++) {
+      const index = entries[i]! >> INDEX_SHIFT;
+      counts[index]!++;
+      if (writes[index] === SP && kinds[index] === KIND.plain && (entries[i]! & FAILED) === 0)
+        this.measureStack(values[i]!, index);
+    }
+    this.calls.run(trace);
   }
 
   result(): ProfileResult {
-    const { counts, sites, deepestSite } = this;
+    const { counts, sites, deepestAt } = this;
     const ran = sites.reached.filter(({ index }) => counts[index]! > 0);
     const countsBy = (keyOf: (site: Site) => string): Record<string, number> => {
       const sums = new Map<string, number>();
@@ -73,8 +78,8 @@ export class Profile {
       ...this.calls.result(),
       deepestStack: {
         calls: this.calls.deepest,
-        bytes: this.stackBytes,
-        at: deepestSite && sites.lineAt(deepestSite.address),
+        bytes: this.stackTop - this.lowestPointer,
+        at: deepestAt === undefined ? undefined : sites.lineAt(deepestAt),
       },
       byLine: lines.filter(({ instructions }) => instructions > 0),
       neverRun: sites.lines
@@ -84,12 +89,10 @@ export class Profile {
   }
 
   /** A `$sp` that points elsewhere is a stack of the program's own, or no stack at all. */
-  private measureStack(site: Site): void {
-    const pointer = this.machine.registers[SP]!;
-    const bytes = (this.stackTop - pointer) | 0;
-    if (bytes <= this.stackBytes || !contains(this.stack, pointer)) return;
-    this.stackBytes = bytes;
-    this.deepestSite = site;
+  private measureStack(pointer: number, index: number): void {
+    if (pointer >= this.lowestPointer || !contains(this.stack, pointer)) return;
+    this.lowestPointer = pointer;
+    this.deepestAt = this.sites.addresses[index];
   }
 }
 
@@ -99,9 +102,9 @@ const BY_FAMILY: Readonly<Record<string, InstructionClass>> = {
   "Floating point": "float",
 };
 
-function classOf({ decoded, flow, width, isLoad }: Site): InstructionClass {
-  if (width > 0) return isLoad ? "load" : "store";
-  if (flow !== "none") return flow === "branch" ? "branch" : "jump";
+function classOf({ decoded, kind }: Site): InstructionClass {
+  if (kind === KIND.load || kind === KIND.store) return kind === KIND.load ? "load" : "store";
+  if (kind !== KIND.plain) return kind === KIND.branch ? "branch" : "jump";
   if (decoded.word === 0) return "nop";
   const family = Object.keys(BY_FAMILY).find((name) => FAMILIES[name]!.includes(decoded.instruction!));
   return family === undefined ? "system" : BY_FAMILY[family]!;

@@ -4,22 +4,21 @@ import type { Decoded } from "../isa/decode.js";
 import { disassemble } from "../isa/disassemble.js";
 import { effectsOf, slotsOf } from "../isa/effects.js";
 import { hex } from "../isa/hex.js";
-import { LO, SP } from "../isa/registers.js";
+import { LO } from "../isa/registers.js";
 import { contains } from "../program/layout.js";
 import { namesByAddress, statementAt, type Program } from "../program/program.js";
 import { locate, outsideMacros, textOf, type Span } from "../program/source.js";
 
-/** How an instruction may change the course of the run. An `indirect` jump takes its target from a register. */
-export type Flow = "none" | "branch" | "jump" | "indirect";
+/** An `indirect` jump takes its target from a register. Those from `branch` on can change the course of the run. */
+export const KIND = { plain: 0, load: 1, store: 2, branch: 3, jump: 4, indirect: 5 } as const;
 
 export class Site {
+  readonly kind: number;
   readonly reads: readonly number[];
   readonly writes: readonly number[];
-  readonly flow: Flow;
   /** Of its load or store, or 0. */
   readonly width: number;
-  readonly isLoad: boolean;
-  readonly movesStack: boolean;
+  readonly links: boolean;
 
   constructor(
     readonly index: number,
@@ -28,16 +27,19 @@ export class Site {
   ) {
     const { reads, writes, transfer, access } = effectsOf(decoded);
     const { name, format } = decoded.instruction ?? {};
+    const last = format?.at(-1)?.kind;
+    const isIndirect = transfer !== undefined || name === "eret";
+    this.kind = KIND[last === "branch" || last === "jump" ? last : isIndirect ? "indirect" : (access?.kind ?? "plain")];
     // `mul` reads only the LO that it has just written.
     this.reads = slotsOf(reads).filter((slot) => slot !== LO || name !== "mul");
     this.writes = slotsOf(writes);
-    const last = format?.at(-1)?.kind;
-    this.flow = last === "branch" || last === "jump" ? last : transfer || name === "eret" ? "indirect" : "none";
+    this.links = transfer?.links ?? false;
     this.width = access?.width ?? 0;
-    this.isLoad = access?.kind === "load";
-    this.movesStack = this.writes.includes(SP);
   }
 }
+
+/** Up to four slots, a byte each. None is 0, since `$zero` is never listed. */
+const packed = (slots: readonly number[]): number => slots.reduce((all, slot) => (all << 8) | slot, 0);
 
 /** A macro call is one line. Code that the program made for itself is line 0 of no file. */
 export interface Line {
@@ -64,28 +66,47 @@ const LONGEST_SOURCE = 200;
 export class Sites {
   /** A site for each word of text, and one more index that all code without source shares. */
   readonly count: number;
-  private readonly textStart: number;
-  private readonly userText: (Site | undefined)[];
-  private readonly elsewhere = new Map<number, Site>();
+  /** By index, for the models' inner loops: the facts of the site that `define` last put there. */
+  readonly kinds: Uint8Array;
+  readonly widths: Uint8Array;
+  readonly addresses: Int32Array;
+  readonly reads: Int32Array;
+  readonly writes: Int32Array;
+  private readonly defined: (Site | undefined)[];
+  private readonly byAddress = new Map<number, Site>();
   private grouped: LineOfSites[] | undefined;
   private names: Map<number, string> | undefined;
 
   constructor(readonly program: Program) {
     const { text, kernelText } = program;
-    this.count = text.words.length + kernelText.words.length + 1;
-    this.textStart = text.start | 0;
-    this.userText = Array<undefined>(text.words.length).fill(undefined);
+    const count = (this.count = text.words.length + kernelText.words.length + 1);
+    this.kinds = new Uint8Array(count);
+    this.widths = new Uint8Array(count);
+    this.addresses = new Int32Array(count);
+    this.reads = new Int32Array(count);
+    this.writes = new Int32Array(count);
+    this.defined = Array<undefined>(count).fill(undefined);
   }
 
-  at(address: number, decoded: Decoded): Site {
-    const index = (address - this.textStart) >> 2;
-    const isUserText = index >= 0 && index < this.userText.length;
-    const known = isUserText ? this.userText[index] : this.elsewhere.get(address);
-    if (known !== undefined && known.decoded === decoded) return known;
-    const site = new Site(this.indexOf(address), address, decoded);
-    if (isUserText) this.userText[index] = site;
-    else this.elsewhere.set(address, site);
+  siteFor(address: number, decoded: Decoded): Site {
+    let site = this.byAddress.get(address);
+    if (site?.decoded.word !== decoded.word)
+      this.byAddress.set(address, (site = new Site(this.indexOf(address), address, decoded)));
     return site;
+  }
+
+  define(site: Site): void {
+    const { index } = site;
+    this.defined[index] = site;
+    this.kinds[index] = site.kind;
+    this.widths[index] = site.width;
+    this.addresses[index] = site.address;
+    this.reads[index] = packed(site.reads);
+    this.writes[index] = packed(site.writes);
+  }
+
+  at(index: number): Site | undefined {
+    return this.defined[index];
   }
 
   /** A count for each index. */
@@ -95,8 +116,7 @@ export class Sites {
 
   /** One site for each index that has been reached, in order of address. */
   get reached(): Site[] {
-    const byIndex = new Map([...this.userText, ...this.elsewhere.values()].map((site) => [site?.index, site]));
-    return [...byIndex.values()].filter((site) => site !== undefined).toSorted((a, b) => a.index - b.index);
+    return this.defined.filter((site) => site !== undefined);
   }
 
   /** Every line that holds an instruction, in order of address. */

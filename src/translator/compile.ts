@@ -10,6 +10,7 @@ import { Flow, OUT_OF_FUEL } from "./flow.js";
 import { addressAt, positionOf, type Extent } from "./regions.js";
 import { RegisterCache } from "./register-cache.js";
 import { structureOf, type Step } from "./structure.js";
+import { TraceWriter } from "./tracing.js";
 import { FunctionBody, OP } from "./wasm.js";
 
 /** What interpreting has shown about the program. The arrays have an element for each position. */
@@ -40,6 +41,7 @@ export function compileRegion(machine: Machine, region: number, extent: Extent, 
   const flow = new Flow(body, cache, region, structure, stepAt);
   const addressing = new Addressing(body, cache, flow, machine.program.layout, profile.frameBases);
   const emitter = new Emitter(body, cache, flow, addressing, machine, profile);
+  const trace = machine.tracer && new TraceWriter(body, flow);
   flow.write(() => {
     const decoded = decodedAt(flow.position);
     // An access that has not been seen yet is made ready for both usual segments.
@@ -49,7 +51,10 @@ export function compileRegion(machine: Machine, region: number, extent: Extent, 
     if (isObserved || stepAt(flow.position)!.effects.isSpecial || touched & TOUCHED.other) return flow.delegate();
     if (decoded.isStore) addressing.guard(decoded.rs, decoded.signed, machine.code.guarded);
     emitter.beginInstruction(touched);
+    machine.tracer?.learn(addressAt(machine, flow.position), decoded);
+    trace?.before(decoded);
     decoded.run(emitter, decoded);
+    trace?.after(decoded);
   });
   return { bytes: body.toModule(false), entries: structure.entries };
 }

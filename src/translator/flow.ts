@@ -32,7 +32,9 @@ interface Level {
 export class Flow {
   position = 0;
   reachable = true;
-  private readonly fuel: Local;
+  readonly fuel: Local;
+  /** May write more code, once a jump is certain. */
+  beforeJump: (() => void) | undefined;
   /** The number of the entry being sought. */
   private readonly next: Local;
   private readonly levels: Level[] = [];
@@ -95,6 +97,7 @@ export class Flow {
   jumpTo(target: number): void {
     const { body, cache, fuel, position, levels } = this;
     const { root } = this.structure;
+    this.beforeJump?.();
     body
       .push(fuel)
       .with(OP.add, target - position - 1)
@@ -119,6 +122,7 @@ export class Flow {
   /** Goes to a position found at run time, whose entry word is known not to be 0. */
   jumpToEntry(target: Local, word: Local): void {
     const { body, fuel } = this;
+    this.beforeJump?.();
     body
       .push(fuel)
       .with(OP.add, target)

@@ -3,6 +3,7 @@ import { FP, SP } from "../isa/registers.js";
 import type { Interpreter } from "../machine/interpreter.js";
 import type { Engine, Machine } from "../machine/machine.js";
 import { AREA } from "../machine/storage.js";
+import { BATCH } from "../machine/trace.js";
 import { isFramePointer } from "./addressing.js";
 import { compileDispatcher, compileRegion } from "./compile.js";
 import { ALREADY_SAVED, entryWord } from "./flow.js";
@@ -50,6 +51,10 @@ export class TieredEngine implements Engine {
       const { wasm } = machine.storage;
       const dispatcher = wasm && compileIfAllowed(compileDispatcher());
       this.fast = dispatcher ? new Translator(machine, interpreter, wasm, dispatcher, this.options) : interpreter;
+    }
+    if (machine.tracer) {
+      machine.tracer.settle();
+      machine.deadline = Math.min(machine.deadline, machine.steps + BATCH);
     }
     if (!this.fast) machine.deadline = Math.min(machine.deadline, this.warmUp);
     (this.fast ?? interpreter).advance();
@@ -143,6 +148,8 @@ class Translator implements Engine {
     const allowed = Math.min(machine.deadline - machine.steps, LONGEST_CALL);
     this.emptyAt = machine.steps + allowed;
     machine.memory.words[AREA.fuel >> 2] = allowed + start;
+    if (machine.tracer)
+      machine.memory.words[AREA.traceAtEmpty >> 2] = AREA.trace + 4 * (this.emptyAt - machine.tracer.steps);
     const result = this.dispatch(start);
     this.prints.flush();
     if (result === ALREADY_SAVED) return;

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { parsePredictor, Predictor, PREDICTORS } from "../../src/models/predictor.js";
 import { Sites } from "../../src/models/sites.js";
+import { INDEX_SHIFT, PREDICTED_TAKEN, TAKEN, Trace } from "../../src/machine/trace.js";
 import { start } from "../support/programs.js";
 import { randomSource } from "../support/random.js";
 import { analyze } from "./support.js";
@@ -66,7 +67,7 @@ test("on random traces, each predicts as a table of state machines does", () => 
     const [kind, bits, sites] = [pick(PREDICTORS), below(7), new Sites(machine.program)];
     const predictor = new Predictor(parsePredictor(`${kind}:${2 ** bits}`), sites);
     const [states, table, outcomes] = [MACHINES[kind] ?? MACHINES["2-bit"], new Map(), [0]];
-    const [actual, expected] = [[], []];
+    const [trace, expected] = [new Trace(machine.storage.buffer), []];
     for (let i = 0; i < 300; i++) {
       const address = 0x400000 + 4 * below(40);
       const outcome = Number(below(16) < address % 17);
@@ -74,10 +75,14 @@ test("on random traces, each predicts as a table of state machines does", () => 
       const entry = ((address / 4) ^ history) % 2 ** bits;
       const state = table.get(entry) ?? Object.keys(states)[0];
       expected.push(state.endsWith("T"));
-      actual.push(predictor.observe(sites.at(address, machine.code.fetch(address)!), outcome === 1));
+      const site = sites.siteFor(address, machine.code.fetch(address)!);
+      sites.define(site);
+      trace.entries[trace.length++] = (site.index << INDEX_SHIFT) | (outcome ? TAKEN : 0);
       table.set(entry, states[state][outcome]);
       outcomes.push(outcome);
     }
+    predictor.run(trace, true);
+    const actual = expected.map((_, i) => (trace.entries[i] & PREDICTED_TAKEN) !== 0);
     expect(actual, `seed ${seed}`).toEqual(expected);
   }
 });

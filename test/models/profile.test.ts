@@ -67,18 +67,20 @@ test("code that the program writes for itself is counted, on no line", () => {
   });
 });
 
+const ALL = {
+  pipeline: { forwarding: true, branchStage: "EX" },
+  caches: [{ cache: parseCache("64:8:2"), icache: parseCache("256:16:1"), l2: parseCache("1k:32:2") }],
+  predictors: [parsePredictor("gshare")],
+  window: { first: 900, last: 920 },
+  profile: true,
+} as const;
+
 test("on random programs the models change nothing, and their counts add up", () => {
-  const settings = {
-    pipeline: { forwarding: true, branchStage: "EX" },
-    caches: [{ cache: parseCache("64:8:2"), icache: parseCache("256:16:1"), l2: parseCache("1k:32:2") }],
-    predictors: [parsePredictor("gshare")],
-    profile: true,
-  } as const;
   const stateOf = ({ output, message, machine }) => [output, message, machine.steps, machine.pc, ...machine.registers];
   const sum = (counts: number[]) => counts.reduce((a, b) => a + b, 0);
   for (let seed = 0; seed < 30; seed++) {
     const [source, options] = [randomProgram(seed), { maxSteps: 5000, delaySlots: seed % 3 === 0 }];
-    const { run: watched, instructions, pipeline, icache, predictor, profile } = analyze(source, settings, options);
+    const { run: watched, instructions, pipeline, icache, predictor, profile } = analyze(source, ALL, options);
     expect(stateOf(watched), `seed ${seed}`).toEqual(stateOf(run(source, options)));
     const counts = [
       instructions,
@@ -92,4 +94,24 @@ test("on random programs the models change nothing, and their counts add up", ()
     expect(new Set(counts), `seed ${seed}`).toEqual(new Set([watched.machine.steps]));
     expect(predictor!.branches).toBe(profile!.mix.branch ?? 0);
   }
+});
+
+test("translated code leaves the same trace as the interpreter, over many batches", () => {
+  const resultOf = (source: string, options) => ({ ...analyze(source, ALL, options), run: undefined });
+  for (let seed = 100; seed < 130; seed++) {
+    const [source, maxSteps] = [randomProgram(seed), seed % 10 === 0 ? 140_000 : 3000];
+    const expected = resultOf(source, { maxSteps, engine: "interpreter" });
+    expect(resultOf(source, { maxSteps, engine: "eager" }), `seed ${seed}`).toEqual(expected);
+  }
+  const deep = COUNTDOWN.replace("$a0, 2", "$a0, 30000");
+  expect(resultOf(deep, {})).toEqual(resultOf(deep, { engine: "interpreter" }));
+});
+
+test("a jal that never returns can go on past what the machine remembers", () => {
+  const { deepestStack, routines } = analyze(
+    "main: jal spin | spin: jal spin",
+    { profile: true },
+    { maxSteps: 1_200_000 },
+  ).profile!;
+  expect([deepestStack.calls, routines[1].self]).toEqual([1_200_000, 1_199_999]);
 });

@@ -41,9 +41,9 @@ export async function analyze(
   }
 
   const window = { ...settings.window!, from: routine === undefined ? undefined : addressesOf(routine, program) };
-  const runner = new Runner(program, { ...runOptionsOf(flags, programArguments), engine: "interpreter" });
+  const runner = new Runner(program, runOptionsOf(flags, programArguments));
   const analysis = new Analysis(runner, { ...settings, window });
-  runner.machine.watchers = [analysis];
+  runner.machine.tracer = analysis;
   // A report for another program to read has standard output to itself.
   const isPiped = json === "-" || html === "-";
   const { report, isMidLine } = await runAndExplain(runner, input, isPiped ? "stderr" : undefined);

@@ -1,10 +1,10 @@
 // One level of cache. It holds no data, only the numbers of the blocks whose data it would hold.
 import { JavaRandom } from "../../syscalls/java-random.js";
 import { share } from "../settings.js";
-import { sumOf, type Line, type Site, type Sites } from "../sites.js";
+import { sumOf, type Line, type Sites } from "../sites.js";
 import { Directory, NEVER_HELD } from "./directory.js";
 import { cacheName, splitAddress, type CacheSettings } from "./settings.js";
-import { MISS_KINDS, Trace, type CacheAccess, type MissKind } from "./trace.js";
+import { MISS_KINDS, AccessLog, type CacheAccess, type MissKind } from "./trace.js";
 
 export interface CacheCounts extends Readonly<Record<MissKind, number>> {
   readonly accesses: number;
@@ -45,7 +45,7 @@ export interface CacheResult extends CacheSettings, CacheCounts {
 const MOST_SET_GROUPS = 256;
 
 export class Cache {
-  readonly trace = new Trace();
+  readonly log = new AccessLog();
   private readonly directory: Directory;
   private readonly twin: Directory;
   private readonly dirty: Uint8Array;
@@ -54,6 +54,9 @@ export class Cache {
   private readonly setMask: number;
   private readonly isLru: boolean;
   private readonly writesBack: boolean;
+  /** The block of the last access, if both this cache and its twin hold it. */
+  private lastBlock = NEVER_HELD;
+  private lastFrame = 0;
   private accesses = 0;
   private writes = 0;
   private fills = 0;
@@ -83,44 +86,14 @@ export class Cache {
     this.setsInGroup = sets / this.missesBySet.length;
   }
 
-  access(address: number, isWrite: boolean, site: Site): void {
-    const { directory, twin } = this;
+  /** `site` is the index of the instruction that caused it. */
+  access(address: number, isWrite: boolean, site: number): void {
     const block = address >>> this.offsetBits;
-    const set = block & this.setMask;
-    const allocates = !isWrite || this.settings.writeAllocate;
     this.accesses++;
-    this.accessesBySite[site.index]!++;
-
-    const inTwin = twin.find(block);
-    if (inTwin >= 0) twin.makeNewest(0, inTwin);
-    else if (allocates) twin.place(block, 0, twin.oldest(0));
-
-    let frame = directory.find(block);
-    let outcome: CacheAccess["outcome"] = "hit";
-    let evicted = NEVER_HELD;
-    const { writeBacks } = this;
-    if (frame < 0) {
-      outcome = frame === NEVER_HELD ? "compulsory" : inTwin < 0 ? "capacity" : "conflict";
-      this.missesBySite[outcome][site.index]!++;
-      this.missesBySet[(set / this.setsInGroup) | 0]!++;
-      if (allocates) {
-        frame = this.victimIn(set);
-        evicted = directory.blocks[frame]!;
-        this.fill(block, set, frame, site);
-      }
-    } else if (this.isLru) {
-      directory.makeNewest(set, frame);
-    }
-    if (isWrite) this.write(address, frame, site);
-    if (this.accesses > this.trace.endsAt) return;
-    const entry = this.trace.entryFor(this.accesses);
-    entry.code = site.address;
-    entry.address = address;
-    entry.isWrite = isWrite;
-    entry.outcome = outcome;
-    entry.frame = frame;
-    entry.evicted = evicted;
-    entry.wroteBack = this.writeBacks > writeBacks;
+    this.accessesBySite[site]!++;
+    // Most accesses are to the same block as the last, which changes no order.
+    if (block !== this.lastBlock) this.lookUp(block, address, isWrite, site);
+    else if (isWrite) this.write(address, this.lastFrame, site);
   }
 
   /** In order of set and way. */
@@ -156,8 +129,48 @@ export class Cache {
         .filter(({ indexes }) => sumOf(this.accessesBySite, indexes) > 0)
         .map(({ line, indexes }) => Object.assign({}, line, this.counts(indexes))),
       missesBySet: [...this.missesBySet],
-      trace: this.trace.accesses(this.accesses, settings, sites),
+      trace: this.log.accesses(this.accesses, settings, sites),
     };
+  }
+
+  private lookUp(block: number, address: number, isWrite: boolean, site: number): void {
+    const { directory, twin } = this;
+    const set = block & this.setMask;
+    const allocates = !isWrite || this.settings.writeAllocate;
+
+    const inTwin = twin.find(block);
+    if (inTwin >= 0) twin.makeNewest(0, inTwin);
+    else if (allocates) twin.place(block, 0, twin.oldest(0));
+
+    let frame = directory.find(block);
+    let outcome: CacheAccess["outcome"] = "hit";
+    let evicted = NEVER_HELD;
+    const { writeBacks } = this;
+    if (frame < 0) {
+      outcome = frame === NEVER_HELD ? "compulsory" : inTwin < 0 ? "capacity" : "conflict";
+      this.missesBySite[outcome][site]!++;
+      this.missesBySet[(set / this.setsInGroup) | 0]!++;
+      if (allocates) {
+        frame = this.victimIn(set);
+        evicted = directory.blocks[frame]!;
+        this.fill(block, set, frame, site);
+      }
+    } else if (this.isLru) {
+      directory.makeNewest(set, frame);
+    }
+    if (isWrite) this.write(address, frame, site);
+    const isLogged = this.accesses <= this.log.endsAt;
+    this.lastBlock = isLogged || frame < 0 || (inTwin < 0 && !allocates) ? NEVER_HELD : block;
+    this.lastFrame = frame;
+    if (!isLogged) return;
+    const entry = this.log.entryFor(this.accesses);
+    entry.code = this.sites.addresses[site]!;
+    entry.address = address;
+    entry.isWrite = isWrite;
+    entry.outcome = outcome;
+    entry.frame = frame;
+    entry.evicted = evicted;
+    entry.wroteBack = this.writeBacks > writeBacks;
   }
 
   private victimIn(set: number): number {
@@ -167,7 +180,7 @@ export class Cache {
     return isChance ? set * ways + this.random.below(ways) : oldest;
   }
 
-  private fill(block: number, set: number, frame: number, site: Site): void {
+  private fill(block: number, set: number, frame: number, site: number): void {
     if (this.dirty[frame] === 1) {
       this.dirty[frame] = 0;
       this.writeBacks++;
@@ -178,7 +191,7 @@ export class Cache {
     this.directory.place(block, set, frame);
   }
 
-  private write(address: number, frame: number, site: Site): void {
+  private write(address: number, frame: number, site: number): void {
     this.writes++;
     if (this.writesBack && frame >= 0) {
       this.dirty[frame] = 1;

@@ -1,6 +1,7 @@
 // The caches of one machine: for data, for instructions, and a second level behind both. Any may be missing.
 import { SettingError } from "../settings.js";
-import type { Site, Sites } from "../sites.js";
+import { KIND, type Sites } from "../sites.js";
+import { FAILED, INDEX_SHIFT, type Trace } from "../../machine/trace.js";
 import { Cache, type CacheResult } from "./cache.js";
 import type { AccessTimes, CacheSettings } from "./settings.js";
 
@@ -28,19 +29,36 @@ export class Hierarchy implements ByLevel<Cache> {
   readonly cache: Cache | undefined;
   readonly icache: Cache | undefined;
   readonly l2: Cache | undefined;
+  /** Devices are never cached. */
+  private readonly devicesStart: number;
+  private readonly devicesSize: number;
 
-  constructor({ cache, icache, l2 }: ByLevel<CacheSettings>, sites: Sites) {
+  constructor(
+    { cache, icache, l2 }: ByLevel<CacheSettings>,
+    private readonly sites: Sites,
+  ) {
+    this.devicesStart = sites.program.layout.devices.start | 0;
+    this.devicesSize = sites.program.layout.devices.size | 0;
     this.l2 = l2 && new Cache(l2, sites);
     this.cache = cache && new Cache(cache, sites, this.l2);
     this.icache = icache && new Cache(icache, sites, this.l2);
   }
 
-  /** A double is two accesses when a block holds only one word. */
-  transfer(site: Site, address: number): void {
-    const { cache } = this;
-    if (cache === undefined) return;
-    cache.access(address, !site.isLoad, site);
-    if (site.width > cache.settings.blockSize) cache.access((address + 4) | 0, !site.isLoad, site);
+  run({ entries, values, length }: Trace): void {
+    const { cache, icache, devicesStart, devicesSize } = this;
+    const { kinds, widths, addresses } = this.sites;
+    for (let i = 0; i < length; i++) {
+      const index = entries[i]! >> INDEX_SHIFT;
+      icache?.access(addresses[index]!, false, index);
+      const width = widths[index]!;
+      if (width === 0 || cache === undefined || (entries[i]! & FAILED) !== 0) continue;
+      const address = values[i]!;
+      if ((address - devicesStart) >>> 0 < devicesSize) continue;
+      const isWrite = kinds[index] === KIND.store;
+      cache.access(address, isWrite, index);
+      // A double is two accesses when a block holds only one word.
+      if (width > cache.settings.blockSize) cache.access((address + 4) | 0, isWrite, index);
+    }
   }
 
   result({ hit, secondLevel, memory }: AccessTimes): ByLevel<CacheResult> {

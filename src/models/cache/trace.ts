@@ -32,8 +32,8 @@ class Entry {
 
 const LENGTH = 32;
 
-export class Trace {
-  /** The number of the last access to be traced. At `Infinity`, the trace always holds the latest. */
+export class AccessLog {
+  /** The number of the last access to be logged. At `Infinity`, the log always holds the latest. */
   endsAt = LENGTH;
   private readonly entries = Array.from({ length: LENGTH }, () => new Entry());
 

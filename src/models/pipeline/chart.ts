@@ -2,6 +2,7 @@
 import { slotName } from "../../isa/registers.js";
 import type { Machine } from "../../machine/machine.js";
 import type { PlacedInstruction, Site, Sites } from "../sites.js";
+import { INDEX_SHIFT, TAKEN, type Trace } from "../../machine/trace.js";
 import { TO_WRITE_BACK, type FlushCause, type Pipeline, type StallCause } from "./pipeline.js";
 
 export const STAGES = ["IF", "ID", "EX", "MEM", "WB"] as const;
@@ -41,13 +42,12 @@ export class Chart {
   rows: ChartRow[] = [];
   /** The number of the instruction before the window's 1. Unknown until the window's address is reached. */
   private origin: number;
-  private depth = 0;
+  /** `CallStack.top`, and what it was as the window began. */
+  private callTop: number;
+  private callTopAtOrigin = 0;
   private isOver = false;
-  /** The cycle in which the latest instruction entered ID, which is when the fetch after it began. */
-  private entered = 1;
-  /** Where fetching went on after the latest instruction, rightly or not. */
-  private fetchedNext = 0;
-  private wrongTarget: number | undefined = undefined;
+  /** Of the latest instruction. */
+  private address = 0;
 
   constructor(
     public window: ChartWindow,
@@ -58,31 +58,24 @@ export class Chart {
     private readonly skipped: number,
   ) {
     this.origin = window.from ? Infinity : -skipped;
+    this.callTop = machine.calls.top;
   }
 
-  /** Call before the pipeline issues it. `depth` is the number of calls that were in progress as it began. */
-  add(site: Site, depth: number): void {
-    const { pipeline, window } = this;
-    if (this.origin === Infinity && window.from!.includes(site.address)) {
-      this.origin = pipeline.instructions;
-      this.depth = depth;
+  /** Has the pipeline time the trace: an instruction at a time inside the window, and in long strides outside it. */
+  run(trace: Trace): void {
+    const { pipeline, sites, window } = this;
+    for (let i = 0; i < trace.length;) {
+      const stride = this.origin === Infinity ? this.distanceToOrigin(trace, i) : this.distanceToWindow();
+      const end = Math.min(trace.length, i + Math.max(1, stride));
+      if (stride === 0) this.add(sites.at(trace.entries[i]! >> INDEX_SHIFT)!);
+      pipeline.run(trace, i, end);
+      this.address = sites.addresses[trace.entries[end - 1]! >> INDEX_SHIFT]!;
+      if (window.endsAtReturn && !this.isOver) {
+        const jump = trace.entries.subarray(i, end).findLastIndex((entry) => (entry & TAKEN) !== 0);
+        if (jump >= 0) this.callTop = trace.values[i + jump]!;
+      }
+      i = end;
     }
-    // A return's delay slot is the routine's last instruction.
-    if (window.endsAtReturn && depth < this.depth && !pipeline.awaitsDelaySlot) this.isOver = true;
-    const place = pipeline.instructions + 1 - this.origin;
-    if (place >= window.first && place <= window.last && !this.isOver) {
-      const rows = this.rowsFor(site);
-      this.rows.push(...(place === window.first ? rows.slice(-1) : rows));
-    }
-    this.entered = pipeline.decoded + 1 + pipeline.flushes;
-    this.fetchedNext = this.wrongTarget ?? (site.address + 4) | 0;
-    this.wrongTarget = undefined;
-  }
-
-  /** The latest instruction is a branch that was wrongly predicted taken. */
-  followWrongly(target: number): void {
-    if (this.sites.program.delaySlots) this.wrongTarget = target;
-    else this.fetchedNext = target;
   }
 
   /** The next instruction's row, after those of any that are flushed first. Its timing is known before it runs. */
@@ -90,9 +83,9 @@ export class Chart {
     const { pipeline, sites } = this;
     const { flushes } = pipeline;
     const enters = pipeline.decoded + 1 + flushes;
-    const firstCycle = Math.max(this.entered, pipeline.fetchableAt);
-    const leaves = Math.max(enters, ...site.reads.map((slot) => pipeline.readyAt(site, slot)));
-    const awaited = site.reads.find((slot) => leaves > enters && pipeline.readyAt(site, slot) === leaves);
+    const firstCycle = Math.max(pipeline.entered, pipeline.fetchableAt);
+    const leaves = Math.max(enters, ...site.reads.map((slot) => pipeline.readyAt(site.kind, slot)));
+    const awaited = site.reads.find((slot) => leaves > enters && pipeline.readyAt(site.kind, slot) === leaves);
     const row: ChartRow = {
       number: this.skipped + pipeline.instructions + 1,
       ...sites.describe(site.address, site.decoded.word),
@@ -101,20 +94,45 @@ export class Chart {
       stall:
         awaited === undefined
           ? undefined
-          : { cycles: leaves - enters, cause: pipeline.stallCause(site), register: slotName(awaited) },
+          : { cycles: leaves - enters, cause: pipeline.stallCause(site.kind), register: slotName(awaited) },
       flushedBy: undefined,
       forwards: pipeline.settings.forwarding ? site.reads.flatMap((slot) => this.forwardOf(site, slot, leaves)) : [],
     };
     // A stall in a delay slot can hide the cost of a flush, but the wrong instruction is fetched all the same.
-    const flushed = Math.max(flushes, firstCycle > this.entered ? 1 : 0);
+    const flushed = Math.max(flushes, firstCycle > pipeline.entered ? 1 : 0);
     return [...Array.from({ length: flushed }, (_, i) => this.flushedRow(i, firstCycle)), row];
+  }
+
+  private distanceToOrigin({ entries, length }: Trace, from: number): number {
+    const { addresses } = this.sites;
+    const origins = this.window.from!;
+    for (let i = from; i < length; i++) {
+      if (!origins.includes(addresses[entries[i]! >> INDEX_SHIFT]!)) continue;
+      if (i > from) return i - from;
+      [this.origin, this.callTopAtOrigin] = [this.pipeline.instructions, this.callTop];
+      return this.distanceToWindow();
+    }
+    return Infinity;
+  }
+
+  private distanceToWindow(): number {
+    const { pipeline, window } = this;
+    // A return's delay slot is the routine's last instruction.
+    if (window.endsAtReturn && this.callTop < this.callTopAtOrigin && !pipeline.awaitsDelaySlot) this.isOver = true;
+    const place = pipeline.instructions + 1 - this.origin;
+    return this.isOver || place > window.last ? Infinity : Math.max(0, window.first - place);
+  }
+
+  private add(site: Site): void {
+    const rows = this.rowsFor(site);
+    this.rows.push(...(this.rows.length === 0 ? rows.slice(-1) : rows));
   }
 
   private forwardOf(site: Site, slot: number, leaves: number): Forward[] {
     const { pipeline } = this;
     const distance = leaves - pipeline.writtenAt[slot]!;
     if (distance >= TO_WRITE_BACK) return [];
-    const isEarly = pipeline.decidesEarly(site);
+    const isEarly = pipeline.decidesEarly(site.kind);
     const forward: Forward = {
       register: slotName(slot),
       producer: this.skipped + pipeline.writtenBy[slot]!,
@@ -127,10 +145,10 @@ export class Chart {
 
   private flushedRow(order: number, goneBy: number): ChartRow {
     const { pipeline, sites } = this;
-    const address = (this.fetchedNext + 4 * order) | 0;
+    const address = ((pipeline.wrongTarget ?? this.address + 4) + 4 * order) | 0;
     const word = this.machine.code.textWord(address);
     const enters = pipeline.decoded + 1 + order;
-    const firstCycle = order === 0 ? this.entered : enters - 1;
+    const firstCycle = order === 0 ? pipeline.entered : enters - 1;
     return {
       number: undefined,
       ...sites.describe(address, word ?? 0),

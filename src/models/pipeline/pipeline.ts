@@ -3,7 +3,8 @@
 import { SLOT_COUNT } from "../../isa/registers.js";
 import { listOf, quote } from "../../program/diagnostic.js";
 import { SettingError, share } from "../settings.js";
-import { sumOf, type Line, type Site, type Sites } from "../sites.js";
+import { KIND, sumOf, type Line, type Sites } from "../sites.js";
+import { FAILED, INDEX_SHIFT, LATE, PREDICTED_TAKEN, TAKEN, type Trace } from "../../machine/trace.js";
 
 export const BRANCH_STAGES = ["ID", "EX", "MEM"] as const;
 export type BranchStage = (typeof BRANCH_STAGES)[number];
@@ -44,24 +45,29 @@ export const TO_WRITE_BACK = 3;
 /** An exception is taken in EX. */
 const EXCEPTION_STAGE = 1;
 
+const NONE = -1;
+
 export class Pipeline {
   instructions = 0;
-  /** The latest instruction's last cycle in ID. */
+  /** The latest instruction's last cycle in ID; and its first, which is when the fetch after it began. */
   decoded = 1;
+  entered = 1;
   /** Whether the next instruction is in the delay slot of a change of course. */
   awaitsDelaySlot = false;
+  flushCause: FlushCause = "branch";
+  /** Where fetching goes on after the latest instruction, if that is the target of a branch which was not taken. */
+  wrongTarget: number | undefined = undefined;
   /** For each register: `decoded` for the last instruction to write it, and that instruction's number. */
   readonly writtenAt = new Float64Array(SLOT_COUNT).fill(-Infinity);
   readonly writtenBy = new Float64Array(SLOT_COUNT);
-  /** How many cycles later its value can be forwarded: 1 from EX, or 2 from MEM. */
-  private readonly latency = new Uint8Array(SLOT_COUNT);
-  /** A change of course, which costs nothing until an instruction follows it. */
-  private turn: Site | undefined = undefined;
-  private turnCause: FlushCause = "branch";
+  /** The least `decoded` for an instruction that needs it in EX. */
+  private readonly usableAt = new Float64Array(SLOT_COUNT);
+  /** The site of a change of course, which costs nothing until an instruction follows it. */
+  private turn = NONE;
   /** The cycle in which the right instruction can be fetched after it. */
   private resumes = 0;
-  private lateLoad: { readonly site: Site; readonly decoded: number; readonly number: number } | undefined = undefined;
-  private readonly forwarding: boolean;
+  /** The site of the latest instruction, if it is a load whose write is yet to be noted. */
+  private lateLoad = NONE;
   private readonly branchStage: number;
   private readonly lost: Readonly<Record<StallCause | FlushCause, Float64Array>>;
 
@@ -69,7 +75,6 @@ export class Pipeline {
     readonly settings: PipelineSettings,
     private readonly sites: Sites,
   ) {
-    this.forwarding = settings.forwarding;
     this.branchStage = BRANCH_STAGES.indexOf(settings.branchStage);
     const tally = (): Float64Array => sites.tally();
     this.lost = {
@@ -92,55 +97,46 @@ export class Pipeline {
     return Math.max(0, this.fetchableAt - this.decoded);
   }
 
-  get flushCause(): FlushCause {
-    return this.turnCause;
-  }
-
-  /** Whether it needs its operands in ID, and not in EX. */
-  decidesEarly({ flow }: Site): boolean {
-    return this.branchStage === 0 && flow !== "none";
+  /** Whether that kind of instruction takes forwarded operands in ID, and so needs them a cycle sooner than EX would. */
+  decidesEarly(kind: number): boolean {
+    return kind >= KIND.branch && this.branchStage === 0 && this.settings.forwarding;
   }
 
   /** The first cycle at whose end an instruction can leave ID with this operand. */
-  readyAt(site: Site, slot: number): number {
-    const wait = this.forwarding ? this.latency[slot]! + (this.decidesEarly(site) ? 1 : 0) : TO_WRITE_BACK;
-    return this.writtenAt[slot]! + wait;
+  readyAt(kind: number, slot: number): number {
+    return this.usableAt[slot]! + (this.decidesEarly(kind) ? 1 : 0);
   }
 
-  stallCause(site: Site): StallCause {
-    return !this.forwarding ? "noForwarding" : this.decidesEarly(site) ? "branchOperand" : "loadUse";
+  stallCause(kind: number): StallCause {
+    return !this.settings.forwarding ? "noForwarding" : this.decidesEarly(kind) ? "branchOperand" : "loadUse";
   }
 
-  /** Times the next instruction. */
-  issue(site: Site): void {
-    let earliest = this.decoded + 1;
-    if (this.turn !== undefined) earliest += this.chargeTurn(this.turn);
-    let decoded = earliest;
-    const { reads } = site;
-    for (let i = 0; i < reads.length; i++) decoded = Math.max(decoded, this.readyAt(site, reads[i]!));
-    if (decoded > earliest) this.lost[this.stallCause(site)][site.index]! += decoded - earliest;
-    this.decoded = decoded;
-    this.instructions++;
-    if (this.lateLoad === undefined) return;
-    this.noteWrites(this.lateLoad.site, this.lateLoad.decoded, this.lateLoad.number);
-    this.lateLoad = undefined;
-  }
+  /** Times that part of the trace. */
+  run({ entries }: Trace, from: number, to: number): void {
+    const { kinds, reads } = this.sites;
+    const { usableAt } = this;
+    for (let i = from; i < to; i++) {
+      const entry = entries[i]!;
+      const index = entry >> INDEX_SHIFT;
+      const kind = kinds[index]!;
+      const previous = this.decoded;
+      const entered = previous + 1 + (this.turn === NONE ? 0 : this.chargeTurn());
 
-  /** It has finished. `isLate` is for an R2000 load whose value the next instruction goes without. */
-  complete(site: Site, isLate: boolean): void {
-    if (isLate) this.lateLoad = { site, decoded: this.decoded, number: this.instructions };
-    else this.noteWrites(site, this.decoded, this.instructions);
-  }
+      let decoded = 0;
+      for (let slots = reads[index]!; slots !== 0; slots >>= 8)
+        if (usableAt[slots & 0xff]! > decoded) decoded = usableAt[slots & 0xff]!;
+      if (this.decidesEarly(kind)) decoded++;
+      if (decoded > entered) this.chargeStall(kind, index, decoded - entered);
+      else decoded = entered;
+      this.entered = entered;
+      this.decoded = decoded;
 
-  /** What was fetched after it was the wrong thing. */
-  redirect(site: Site, hasDelaySlot: boolean): void {
-    const stage = site.flow === "jump" ? 0 : this.branchStage;
-    this.changeCourse(site, site.flow === "branch" ? "branch" : "jump", stage, hasDelaySlot);
-  }
-
-  /** It has gone to the exception handler. */
-  fail(site: Site): void {
-    this.changeCourse(site, "exception", EXCEPTION_STAGE, false);
+      if (this.lateLoad !== NONE) this.noteWrites(this.lateLoad, previous);
+      this.lateLoad = (entry & LATE) === 0 ? NONE : index;
+      this.instructions++;
+      if ((entry & (LATE | FAILED)) === 0) this.noteWrites(index, decoded);
+      if ((entry & (TAKEN | PREDICTED_TAKEN | FAILED)) !== 0 || kind === KIND.indirect) this.steer(entry, index, kind);
+    }
   }
 
   totals(): PipelineTotals {
@@ -152,27 +148,47 @@ export class Pipeline {
     return { ...this.settings, cycles, cpi: share(cycles, this.instructions), ...this.losses(), byLine };
   }
 
-  private changeCourse(site: Site, cause: FlushCause, stage: number, hasDelaySlot: boolean): void {
+  /** Notes a change of course, unless it was predicted. */
+  private steer(entry: number, index: number, kind: number): void {
+    const outcome = entry & (TAKEN | PREDICTED_TAKEN);
+    if (outcome === (TAKEN | PREDICTED_TAKEN)) return;
+    const hasFailed = (entry & FAILED) !== 0;
+    const stage = hasFailed ? EXCEPTION_STAGE : kind === KIND.jump ? 0 : this.branchStage;
+    this.turn = index;
     this.resumes = this.decoded + stage + 1;
-    this.turn = site;
-    this.turnCause = cause;
-    this.awaitsDelaySlot = hasDelaySlot;
+    this.flushCause = hasFailed ? "exception" : kind === KIND.branch ? "branch" : "jump";
+    // Neither an exception nor `eret` has a delay slot.
+    this.awaitsDelaySlot = outcome !== 0 && this.sites.program.delaySlots;
+    this.wrongTarget = outcome === PREDICTED_TAKEN ? this.sites.at(index)!.decoded.target : undefined;
   }
 
-  private chargeTurn(turn: Site): number {
-    const { flushes } = this;
-    if (this.awaitsDelaySlot) this.awaitsDelaySlot = false;
-    else this.turn = undefined;
-    this.lost[this.turnCause][turn.index]! += flushes;
+  private chargeTurn(): number {
+    if (this.awaitsDelaySlot) {
+      this.awaitsDelaySlot = false;
+      return 0;
+    }
+    const { flushes, flushCause, lost } = this;
+    // Here and for stalls, `lost[cause]` would be several times slower.
+    (flushCause === "branch" ? lost.branch : flushCause === "jump" ? lost.jump : lost.exception)[this.turn]! += flushes;
+    this.turn = NONE;
     return flushes;
   }
 
-  private noteWrites({ writes, isLoad }: Site, decoded: number, number: number): void {
-    for (let i = 0; i < writes.length; i++) {
-      const slot = writes[i]!;
-      this.writtenAt[slot] = decoded;
-      this.writtenBy[slot] = number;
-      this.latency[slot] = isLoad ? 2 : 1;
+  private chargeStall(kind: number, index: number, cycles: number): void {
+    const { lost } = this;
+    const cause = this.stallCause(kind);
+    (cause === "loadUse" ? lost.loadUse : cause === "branchOperand" ? lost.branchOperand : lost.noForwarding)[index]! +=
+      cycles;
+  }
+
+  /** For the latest instruction to have been counted. */
+  private noteWrites(index: number, decoded: number): void {
+    const { kinds, writes } = this.sites;
+    const wait = !this.settings.forwarding ? TO_WRITE_BACK : kinds[index] === KIND.load ? 2 : 1;
+    for (let slots = writes[index]!; slots !== 0; slots >>= 8) {
+      this.usableAt[slots & 0xff] = decoded + wait;
+      this.writtenAt[slots & 0xff] = decoded;
+      this.writtenBy[slots & 0xff] = this.instructions;
     }
   }
 
