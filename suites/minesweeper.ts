@@ -13,8 +13,9 @@ const safeCells = (board: port.Board): number[] => ALL_CELLS.filter((cell) => bo
 function withBombs(random: Random, cell: number, mayBeBomb: boolean): port.Board {
   const [row, column] = coordinates(cell);
   const board = hiddenBoard();
+  const anyOffset = (): number => random.int(0, SIZE - 1);
   const near = random.list(0, 8, () => [row + random.int(-2, 2), column + random.int(-2, 2)] as const);
-  const far = random.list(0, BOMB_COUNT, () => coordinates(random.int(0, CELLS - 1)));
+  const far = random.list(0, BOMB_COUNT, () => [(row + anyOffset()) % SIZE, (column + anyOffset()) % SIZE] as const);
   for (const [i, j] of random.chance(0.5) ? [...far, ...near] : far)
     if (port.isOnBoard(i, j)) board[i * SIZE + j] = BOMB;
   if (!mayBeBomb) board[cell] = HIDDEN;

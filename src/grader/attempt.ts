@@ -37,7 +37,7 @@ export class Attempt {
     const { bench, deadline, find, case: each } = this.setting;
     const own = new Map(Object.entries(given.files ?? {}).map(([path, text]) => [plainPath(path), text]));
     const files = new MemoryFiles((path) => (own.has(path) ? new TextEncoder().encode(own.get(path)!) : find(path)));
-    [this.files, this.call, this.arguments] = [files, call, given.arguments ?? []];
+    [this.files, this.call, this.arguments, this.input] = [files, call, given.arguments ?? [], ""];
     return (this.trial = new Trial(bench, {
       seed: this.seed,
       open: (path, mode) => files.open(path, mode),

@@ -6,6 +6,7 @@ import { SuiteError } from "./validation.js";
 
 /** One draw in this many is at an end of its range, where slips are. */
 const EDGE_ODDS = 8;
+const MOST_PAIRED = 16;
 
 /** Where a list's length and items are among the choices. */
 interface ListShape {
@@ -95,11 +96,24 @@ export function shrink(failing: Choices, fails: (choices: Choices) => boolean, m
       if (!attempt(best.made.with(index, middle))) passing = middle;
     }
   };
+  // Two values that must stay equal, or a fixed distance apart, can only fall together.
+  const lowerPairs = (): void => {
+    const raised = best.made.flatMap((choice, i) => (choice > 0 ? i : []));
+    for (const [a, b] of raised.length > MOST_PAIRED
+      ? []
+      : raised.flatMap((i) => raised.filter((j) => j > i).map((j) => [i, j] as const))) {
+      const lowerBy = (by: number): boolean =>
+        by > 0 && attempt(best.made.map((choice, i) => (i === a || i === b ? choice - by : choice)));
+      const least = Math.min(best.made[a] ?? 0, best.made[b] ?? 0);
+      [least, least - 1, Math.floor(least / 2)].some(lowerBy);
+    }
+  };
 
   for (let before; before !== best;) {
     before = best;
     for (let i = 0; i < best.lists.length; i++) dropItems(i);
     for (let i = 0; i < best.made.length; i++) lower(i);
+    if (before === best) lowerPairs();
   }
   return best;
 }

@@ -16,6 +16,10 @@ export class PlayedGame implements Game {
     return this.trial.status !== undefined;
   }
 
+  get seed(): number {
+    return Number(this.attempt.seed);
+  }
+
   start(given: Pick<Given, "arguments" | "files"> = {}): string {
     requireGiven(given, "what `start` is given");
     const { files, arguments: own } = this.attempt.setting.case;

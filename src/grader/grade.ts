@@ -114,6 +114,7 @@ function gradeCase(each: Case, bench: Bench, { path, find }: Submission, options
       if (outcome instanceof Failure)
         return { ...explain(setting, seed, check, choices, outcome, path), runs: run + 1 };
       if (outcome && each.verifyAll) actuals.push(outcome);
+      // With nothing left to chance, another run would be the same.
       if (each.play && choices.made.length === 0 && !bench.runner.system.streams.size)
         return caseResult(each, "passed", { runs: run + 1 });
     }

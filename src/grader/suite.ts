@@ -54,6 +54,8 @@ export interface Game {
   /** What it printed on standard error in the last turn. */
   readonly errors: string;
   readonly hasEnded: boolean;
+  /** Its `--seed`. */
+  readonly seed: number;
   words(label: string, count: number): number[];
   expectOutput(text: string): void;
   expectWords(label: string, words: readonly number[]): void;
