@@ -37,10 +37,13 @@ function againstSpim() {
   const workloads = JSON.parse(fs.readFileSync("bench/workloads/workloads.json", "utf8"));
   const rows = workloads.map(({ name, small }) => {
     const file = `bench/workloads/${name}.asm`;
-    const spim = timed(["spim", "-file", file], small, /^[^]*?Loaded: .*\n/).seconds;
+    // The small size of `print` is a tenth of the others, and would measure little but Node's start.
+    const size = name === "print" ? { stdin: `${10 * small.stdin}\n` } : small;
+    const { seconds, output } = timed(["spim", "-file", file], size, /^[^]*?Loaded: .*\n/);
+    const expected = { stdin: size.stdin, stdout: output };
     const ours = (words) =>
-      median(Array.from({ length: ROUNDS }, () => timed([...OURS, file, ...words], small, REPORT).seconds));
-    return { name, ratios: Object.values(MODELS).map((words) => spim / ours(words)) };
+      median(Array.from({ length: ROUNDS }, () => timed([...OURS, file, ...words], expected, REPORT).seconds));
+    return { name, ratios: Object.values(MODELS).map((words) => seconds / ours(words)) };
   });
   const means = Object.keys(MODELS).map((_, i) => geometricMean(rows.map(({ ratios }) => ratios[i])));
   printTable(

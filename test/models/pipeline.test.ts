@@ -217,6 +217,9 @@ test("on random programs, every stage holds in every cycle what a model made of 
     const { cycles, stalls, flushes, chart } = pipelineOf(source, { ...options, window: { first: 1, last: 99 } });
     const actual = expected.map((_, i) => stagesAt(chart, i + 1).map(({ row }) => row && (row.number ?? "wrong")));
     expect(actual, `seed ${seed}`).toEqual(expected);
+    const window = { first: 9, last: 14 };
+    const [from, to] = [window.first, window.last].map((each) => chart.findIndex(({ number }) => number === each));
+    expect(pipelineOf(source, { ...options, window }).chart).toEqual(chart.slice(from, to + 1));
     expect([cycles, trace.length + 4 + stalls + flushes]).toEqual([expected.length, expected.length]);
   }
 });

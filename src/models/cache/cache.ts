@@ -92,7 +92,7 @@ export class Cache {
     this.accesses++;
     this.accessesBySite[site]!++;
     // Most accesses are to the same block as the last, which changes no order.
-    if (block !== this.lastBlock) this.lookUp(block, address, isWrite, site);
+    if (block !== this.lastBlock && !this.hitsQuietly(block)) this.lookUp(block, address, isWrite, site);
     else if (isWrite) this.write(address, this.lastFrame, site);
   }
 
@@ -131,6 +131,19 @@ export class Cache {
       missesBySet: [...this.missesBySet],
       trace: this.log.accesses(this.accesses, settings, sites),
     };
+  }
+
+  /** The usual case of `lookUp`, small enough to be inlined: both hold the block, and nothing need be logged. */
+  private hitsQuietly(block: number): boolean {
+    const { directory, twin } = this;
+    const frame = directory.find(block);
+    const inTwin = twin.find(block);
+    if (frame < 0 || inTwin < 0 || this.accesses <= this.log.endsAt) return false;
+    twin.makeNewest(0, inTwin);
+    if (this.isLru) directory.makeNewest(block & this.setMask, frame);
+    this.lastBlock = block;
+    this.lastFrame = frame;
+    return true;
   }
 
   private lookUp(block: number, address: number, isWrite: boolean, site: number): void {

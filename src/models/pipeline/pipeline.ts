@@ -46,6 +46,7 @@ export const TO_WRITE_BACK = 3;
 const EXCEPTION_STAGE = 1;
 
 const NONE = -1;
+const FLAGS = (1 << INDEX_SHIFT) - 1;
 
 export class Pipeline {
   instructions = 0;
@@ -57,7 +58,7 @@ export class Pipeline {
   flushCause: FlushCause = "branch";
   /** Where fetching goes on after the latest instruction, if that is the target of a branch which was not taken. */
   wrongTarget: number | undefined = undefined;
-  /** For each register: `decoded` for the last instruction to write it, and that instruction's number. */
+  /** For each register: `decoded` for the last instruction to write it, and that instruction's number, if it is recent. */
   readonly writtenAt = new Float64Array(SLOT_COUNT).fill(-Infinity);
   readonly writtenBy = new Float64Array(SLOT_COUNT);
   /** The least `decoded` for an instruction that needs it in EX. */
@@ -68,6 +69,9 @@ export class Pipeline {
   private resumes = 0;
   /** The site of the latest instruction, if it is a load whose write is yet to be noted. */
   private lateLoad = NONE;
+  /** By kind of instruction: how long after its ID its result can be used in EX, and where its stalls are counted. */
+  private readonly waits: Uint8Array;
+  private readonly stallsOf: readonly Float64Array[];
   private readonly branchStage: number;
   private readonly lost: Readonly<Record<StallCause | FlushCause, Float64Array>>;
 
@@ -85,6 +89,9 @@ export class Pipeline {
       jump: tally(),
       exception: tally(),
     };
+    const kinds = Object.values(KIND);
+    this.waits = Uint8Array.from(kinds, (kind) => (!settings.forwarding ? TO_WRITE_BACK : kind === KIND.load ? 2 : 1));
+    this.stallsOf = kinds.map((kind) => this.lost[this.stallCause(kind)]);
   }
 
   /** The first cycle in which the next instruction's address is known. */
@@ -111,32 +118,48 @@ export class Pipeline {
     return !this.settings.forwarding ? "noForwarding" : this.decidesEarly(kind) ? "branchOperand" : "loadUse";
   }
 
-  /** Times that part of the trace. */
+  /** Times that part of the trace. Fields are several times slower than locals, so the loop touches few. */
   run({ entries }: Trace, from: number, to: number): void {
-    const { kinds, reads } = this.sites;
-    const { usableAt } = this;
+    const { kinds, reads, writes } = this.sites;
+    const { usableAt, waits } = this;
+    const firstEarlyKind = this.decidesEarly(KIND.branch) ? KIND.branch : 0xff;
+    let { decoded, entered } = this;
+    // Whether a change of course or a late load may be outstanding.
+    let isUnusual = true;
     for (let i = from; i < to; i++) {
       const entry = entries[i]!;
       const index = entry >> INDEX_SHIFT;
       const kind = kinds[index]!;
-      const previous = this.decoded;
-      const entered = previous + 1 + (this.turn === NONE ? 0 : this.chargeTurn());
+      const previous = decoded;
+      entered = previous + 1;
+      if (isUnusual && this.turn !== NONE) entered += this.chargeTurn(previous);
 
-      let decoded = 0;
-      for (let slots = reads[index]!; slots !== 0; slots >>= 8)
-        if (usableAt[slots & 0xff]! > decoded) decoded = usableAt[slots & 0xff]!;
-      if (this.decidesEarly(kind)) decoded++;
-      if (decoded > entered) this.chargeStall(kind, index, decoded - entered);
+      decoded = 0;
+      for (let slots = reads[index]!; slots !== 0; slots >>= 8) {
+        const usable = usableAt[slots & 0xff]!;
+        if (usable > decoded) decoded = usable;
+      }
+      if (kind >= firstEarlyKind) decoded++;
+      if (decoded > entered) this.stallsOf[kind]![index]! += decoded - entered;
       else decoded = entered;
-      this.entered = entered;
-      this.decoded = decoded;
 
-      if (this.lateLoad !== NONE) this.noteWrites(this.lateLoad, previous);
-      this.lateLoad = (entry & LATE) === 0 ? NONE : index;
-      this.instructions++;
-      if ((entry & (LATE | FAILED)) === 0) this.noteWrites(index, decoded);
-      if ((entry & (TAKEN | PREDICTED_TAKEN | FAILED)) !== 0 || kind === KIND.indirect) this.steer(entry, index, kind);
+      if (isUnusual) {
+        if (this.lateLoad !== NONE) this.noteWrites(this.lateLoad, previous, this.instructions + i - from);
+        this.lateLoad = NONE;
+        isUnusual = this.turn !== NONE;
+      }
+      // Writes are noted in full only for the last few, which alone can have a value to forward when a chart looks.
+      if ((entry & (LATE | FAILED)) !== 0) this.lateLoad = (entry & LATE) === 0 ? NONE : index;
+      else if (to - i <= TO_WRITE_BACK) this.noteWrites(index, decoded, this.instructions + i - from + 1);
+      else for (let slots = writes[index]!; slots !== 0; slots >>= 8) usableAt[slots & 0xff] = decoded + waits[kind]!;
+
+      if ((entry & FLAGS) === 0 && kind !== KIND.indirect) continue;
+      if ((entry & LATE) === 0) this.steer(entry, index, kind, decoded);
+      isUnusual = true;
     }
+    this.decoded = decoded;
+    this.entered = entered;
+    this.instructions += to - from;
   }
 
   totals(): PipelineTotals {
@@ -149,46 +172,38 @@ export class Pipeline {
   }
 
   /** Notes a change of course, unless it was predicted. */
-  private steer(entry: number, index: number, kind: number): void {
+  private steer(entry: number, index: number, kind: number, decoded: number): void {
     const outcome = entry & (TAKEN | PREDICTED_TAKEN);
     if (outcome === (TAKEN | PREDICTED_TAKEN)) return;
     const hasFailed = (entry & FAILED) !== 0;
     const stage = hasFailed ? EXCEPTION_STAGE : kind === KIND.jump ? 0 : this.branchStage;
     this.turn = index;
-    this.resumes = this.decoded + stage + 1;
+    this.resumes = decoded + stage + 1;
     this.flushCause = hasFailed ? "exception" : kind === KIND.branch ? "branch" : "jump";
     // Neither an exception nor `eret` has a delay slot.
     this.awaitsDelaySlot = outcome !== 0 && this.sites.program.delaySlots;
     this.wrongTarget = outcome === PREDICTED_TAKEN ? this.sites.at(index)!.decoded.target : undefined;
   }
 
-  private chargeTurn(): number {
+  private chargeTurn(decoded: number): number {
     if (this.awaitsDelaySlot) {
       this.awaitsDelaySlot = false;
       return 0;
     }
-    const { flushes, flushCause, lost } = this;
-    // Here and for stalls, `lost[cause]` would be several times slower.
+    const { flushCause, lost } = this;
+    const flushes = this.resumes > decoded ? this.resumes - decoded : 0;
+    // `lost[flushCause]` would be several times slower.
     (flushCause === "branch" ? lost.branch : flushCause === "jump" ? lost.jump : lost.exception)[this.turn]! += flushes;
     this.turn = NONE;
     return flushes;
   }
 
-  private chargeStall(kind: number, index: number, cycles: number): void {
-    const { lost } = this;
-    const cause = this.stallCause(kind);
-    (cause === "loadUse" ? lost.loadUse : cause === "branchOperand" ? lost.branchOperand : lost.noForwarding)[index]! +=
-      cycles;
-  }
-
-  /** For the latest instruction to have been counted. */
-  private noteWrites(index: number, decoded: number): void {
+  private noteWrites(index: number, decoded: number, number: number): void {
     const { kinds, writes } = this.sites;
-    const wait = !this.settings.forwarding ? TO_WRITE_BACK : kinds[index] === KIND.load ? 2 : 1;
     for (let slots = writes[index]!; slots !== 0; slots >>= 8) {
-      this.usableAt[slots & 0xff] = decoded + wait;
+      this.usableAt[slots & 0xff] = decoded + this.waits[kinds[index]!]!;
       this.writtenAt[slots & 0xff] = decoded;
-      this.writtenBy[slots & 0xff] = this.instructions;
+      this.writtenBy[slots & 0xff] = number;
     }
   }
 
