@@ -5,6 +5,7 @@ import { CommandError } from "../debugger/errors.js";
 import { Session } from "../debugger/session.js";
 import { assembleRoutines } from "../grader/routines.js";
 import { inert } from "../report/text.js";
+import { liveSettingsOf } from "./analysis/settings.js";
 import { assembleAndReport, assembleNamed } from "./assembly.js";
 import { checkOptionsOf } from "./checking.js";
 import type { DebugFlags } from "./commands/debug.js";
@@ -21,6 +22,7 @@ export async function debug(
   flags: DebugFlags,
   programArguments: readonly string[],
 ): Promise<number> {
+  const models = liveSettingsOf(flags);
   const script = flags.execute && [...flags.execute];
   const shared = new SharedInput();
   const input = script || (flags.input ?? "-") !== "-" ? new StandardInput(flags.input) : shared;
@@ -42,6 +44,8 @@ export async function debug(
     for (const piece of [bytesTyped(flags.stdin), "end"] as const) session.history.feed(piece);
   const debugConsole = new DebugConsole(session, await paletteFor("stdout"));
   debugConsole.screen.width = () => process.stdout.columns || 100;
+  debugConsole.models.change(models);
+  if (flags.pipeline) debugConsole.followPipeline();
   const driver = new Driver(portOf(debugConsole, input.isTerminal), input);
   const isTyped = !script && shared.isTerminal;
   if (isTyped) await write("stdout", "Type `start` to begin at the first instruction, `run` to run, or `help`.\n");

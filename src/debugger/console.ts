@@ -6,7 +6,7 @@ import { inert, type Palette } from "../report/text.js";
 import { BadCall } from "../runner/call.js";
 import { Interruption, type Work } from "../runner/work.js";
 import type { Context } from "./commands/command.js";
-import { showFollowed } from "./commands/models.js";
+import { pipelineView, showFollowed } from "./commands/models.js";
 import { COMMAND_NAMES, commandNamed, commandsMeant } from "./commands/table.js";
 import { CommandError } from "./errors.js";
 import { LiveModels } from "./live-models.js";
@@ -44,6 +44,11 @@ export class DebugConsole {
 
   get hasQuit(): boolean {
     return this.context.hasQuit;
+  }
+
+  /** As `pipeline on` does. */
+  followPipeline(): void {
+    this.context.followed.set("pipeline", pipelineView);
   }
 
   /** Returns whether the command was carried out. */

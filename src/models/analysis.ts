@@ -60,9 +60,10 @@ export class Analysis implements Tracer {
   private readonly known: (Decoded | undefined)[];
 
   constructor(
-    { machine, entryStackPointer }: Runner,
+    runner: Runner,
     private readonly settings: AnalysisSettings,
   ) {
+    const { machine } = runner;
     const { pipeline, window = USUAL_WINDOW, caches = [], predictors = [], profile } = settings;
     const sites = (this.sites = new Sites(machine.program));
     this.machine = machine;
@@ -72,7 +73,7 @@ export class Analysis implements Tracer {
     this.chart = this.pipeline && new Chart(window, this.pipeline, machine, sites, machine.steps);
     this.hierarchies = caches.map((levels) => new Hierarchy(levels, sites));
     this.predictors = predictors.map((each) => new Predictor(each, sites));
-    this.profile = profile ? new Profile(machine, sites, entryStackPointer) : undefined;
+    this.profile = profile ? new Profile(runner, sites) : undefined;
     this.textStart = machine.program.text.start | 0;
     this.known = Array<undefined>(machine.program.text.words.length).fill(undefined);
   }

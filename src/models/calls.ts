@@ -62,12 +62,12 @@ export class Calls {
   constructor(
     private readonly machine: Machine,
     private readonly sites: Sites,
+    entry: number,
   ) {
-    const { calls, program, steps } = machine;
+    const { calls, steps } = machine;
     this.charged = this.steps = steps;
     this.callTop = calls.top;
     this.deepest = this.depth = calls.depth;
-    const entry = program.entry | 0;
     this.enter(this.routineAt(entry));
     // A debugger may begin in the middle of a run.
     const known = calls.returnAddresses.length;

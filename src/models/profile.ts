@@ -1,8 +1,8 @@
 // Where a run spends its instructions.
 import { SP } from "../isa/registers.js";
 import { FAMILIES } from "../isa/table.js";
-import type { Machine } from "../machine/machine.js";
 import { contains, dataRangeAt, type Range } from "../program/layout.js";
+import type { Runner } from "../runner/runner.js";
 import { Calls, type CallEdge, type RoutineResult } from "./calls.js";
 import { KIND, sumOf, type Line, type Site, type Sites } from "./sites.js";
 import { FAILED, INDEX_SHIFT, type Trace } from "../machine/trace.js";
@@ -34,18 +34,18 @@ export class Profile {
   private readonly counts: Float64Array;
   private readonly calls: Calls;
   private readonly stack: Range;
+  private readonly stackTop: number;
   private lowestPointer: number;
   private deepestAt: number | undefined = undefined;
 
   constructor(
-    machine: Machine,
+    { machine, call, entryStackPointer }: Runner,
     private readonly sites: Sites,
-    private readonly stackTop: number,
   ) {
     this.counts = sites.tally();
-    this.calls = new Calls(machine, sites);
-    this.lowestPointer = stackTop;
-    this.stack = dataRangeAt(machine.program.layout, stackTop)!;
+    this.calls = new Calls(machine, sites, (call?.entry ?? machine.program.entry) | 0);
+    this.lowestPointer = this.stackTop = entryStackPointer;
+    this.stack = dataRangeAt(machine.program.layout, entryStackPointer)!;
   }
 
   run(trace: Trace): void {

@@ -1,5 +1,6 @@
-// From the options of `analyze` to the models' settings.
+// From the options of `analyze` and `debug` to the models' settings.
 import { closest, didYouMean } from "../../assembler/suggest.js";
+import type { LiveSettings } from "../../debugger/live-models.js";
 import { USUAL_WINDOW, type AnalysisSettings } from "../../models/analysis.js";
 import { checkHierarchy, LEVELS, type ByLevel, type Level } from "../../models/cache/hierarchy.js";
 import { parseCache, USUAL_CACHE, USUAL_TIMES, type CacheSettings } from "../../models/cache/settings.js";
@@ -9,8 +10,9 @@ import { parsePredictor, PREDICTORS } from "../../models/predictor.js";
 import { SettingError } from "../../models/settings.js";
 import { countOf, grouped, quote } from "../../program/diagnostic.js";
 import { statementAt, type Program } from "../../program/program.js";
-import type { AnalyzeFlags } from "../commands/analyze.js";
+import type { ReportFlags } from "../commands/analyze.js";
 import { UsageError } from "../status.js";
+import type { ModelFlags } from "./options.js";
 
 const LONGEST_WINDOW = 2000;
 const ROUTINE_WINDOW = 60;
@@ -26,7 +28,7 @@ function reading<T>(option: string, read: () => T): T {
 }
 
 /** Any option of a model switches that model on. */
-export function settingsOf(flags: AnalyzeFlags): AnalysisSettings {
+export function settingsOf(flags: ModelFlags & ReportFlags): AnalysisSettings {
   const { forwarding, branchStage, window, routine, hitTime, l2Time, missPenalty, tableSize } = flags;
   const any = (...values: unknown[]): boolean => values.some((value) => value !== undefined);
   const hasPipeline = any(flags.pipeline, forwarding, branchStage, window, routine);
@@ -51,7 +53,17 @@ export function settingsOf(flags: AnalyzeFlags): AnalysisSettings {
   };
 }
 
-function policiesOf({ replacement, writePolicy, writeThrough, writeAllocate }: AnalyzeFlags): string[] {
+/** A debugger has one machine, with every model. */
+export function liveSettingsOf(flags: ModelFlags): LiveSettings {
+  const predictor = flags.predictor ?? (flags.tableSize === undefined ? ["not-taken"] : undefined);
+  const { pipeline, predictors = [] } = settingsOf({ ...flags, pipeline: true, predictor });
+  const caches = cachesOf(flags);
+  if (caches.length > 1 || predictors.length > 1)
+    throw new UsageError("the debugger models one machine at a time", "`mips-run analyze` compares several.");
+  return { pipeline: pipeline!, caches: caches[0]!, predictor: predictors[0]! };
+}
+
+function policiesOf({ replacement, writePolicy, writeThrough, writeAllocate }: ModelFlags): string[] {
   const policies = [
     replacement,
     writePolicy,
@@ -62,7 +74,7 @@ function policiesOf({ replacement, writePolicy, writeThrough, writeAllocate }: A
 }
 
 /** The Nth machine has the Nth cache of each level, or else that level's last. */
-function cachesOf(flags: AnalyzeFlags): ByLevel<CacheSettings>[] {
+function cachesOf(flags: ModelFlags): ByLevel<CacheSettings>[] {
   const given = LEVELS.some((level) => flags[level]) ? flags : { cache: [USUAL_CACHE] };
   const texts: ByLevel<readonly string[]> = given;
   const length = Math.max(...LEVELS.map((level) => texts[level]?.length ?? 0));
@@ -78,7 +90,7 @@ function cachesOf(flags: AnalyzeFlags): ByLevel<CacheSettings>[] {
   });
 }
 
-function windowOf({ window, routine }: AnalyzeFlags): ChartWindow {
+function windowOf({ window, routine }: ReportFlags): ChartWindow {
   if (window === undefined)
     return routine === undefined ? USUAL_WINDOW : { first: 1, last: ROUTINE_WINDOW, endsAtReturn: true };
   const [, from = "", sign, to] = /^(.*?)(?:(-|:|\.\.|\+)(.*))?$/s.exec(window)!;

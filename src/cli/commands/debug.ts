@@ -1,9 +1,10 @@
 import type { Command } from "commander";
+import { withModelOptions, type ModelFlags } from "../analysis/options.js";
 import { withCheckOptions, type CheckFlags } from "../checking.js";
 import { withRunningOptions, type RunningFlags } from "../running.js";
 import { withStagingOptions, type StagingFlags } from "../staging.js";
 
-export interface DebugFlags extends RunningFlags, CheckFlags, StagingFlags {
+export interface DebugFlags extends RunningFlags, CheckFlags, StagingFlags, ModelFlags {
   readonly execute?: readonly string[];
 }
 
@@ -12,11 +13,10 @@ export function defineDebug(command: Command, programArguments: readonly string[
   command
     .description("step through a program, forwards and backwards")
     .option("-x, --execute <command>", "run this debugger command, and end after the last; repeatable", another);
-  withRunningOptions(withStagingOptions(withCheckOptions(command))).action(
-    async (names: string[], flags: DebugFlags) => {
-      // Loaded late, so that the other commands start no slower.
-      const { debug } = await import("../repl.js");
-      process.exitCode = await debug(names, flags, programArguments);
-    },
-  );
+  withRunningOptions(withStagingOptions(withCheckOptions(command)));
+  withModelOptions(command, "show the pipeline after every move").action(async (names: string[], flags: DebugFlags) => {
+    // Loaded late, so that the other commands start no slower.
+    const { debug } = await import("../repl.js");
+    process.exitCode = await debug(names, flags, programArguments);
+  });
 }

@@ -76,7 +76,7 @@ function viewCommand(
   };
 }
 
-function pipelineView({ pipeline, instructions, skipped }: LiveView, mayShrink: boolean): Block[] {
+export function pipelineView({ pipeline, instructions, skipped }: LiveView, mayShrink = true): Block[] {
   const { chart, cycle, stages } = pipeline;
   const isRunning = chart.at(-1)?.number === skipped + instructions + 1;
   return [
