@@ -59,7 +59,7 @@ function* someMoves(port: Buscaminas, random: Random): Iterable<string> {
 }
 
 /** Each game that is not over by then ends with `q`, or with the end of the input. */
-export const PLAYERS = {
+export const PLAYERS: Record<"loading" | "uncovering" | "winning" | "losing" | "restarting" | "erring", Player> = {
   loading: function* () {
     yield* ["m a.inp", "q"];
   },
@@ -89,7 +89,7 @@ export const PLAYERS = {
       yield mistake;
     }
   },
-} satisfies Record<string, Player>;
+};
 
 export function playing(
   player: Player,
