@@ -5,7 +5,9 @@ import { DIRECTIVES, TEXT_DIRECTIVES } from "../src/assembler/directives/table.j
 import { machineForms, type Form } from "../src/assembler/forms/form.js";
 import { FORMS } from "../src/assembler/forms/table.js";
 import { GROUPS } from "../src/debugger/commands/table.js";
+import { Decoded } from "../src/isa/decode.js";
 import { hex } from "../src/isa/hex.js";
+import { laterRevisionOf } from "../src/isa/revisions.js";
 import { FAMILIES } from "../src/isa/table.js";
 import { listWords } from "../src/report/listing.js";
 import { SERVICES } from "../src/syscalls/table.js";
@@ -80,17 +82,19 @@ const PAGES = {
     `\`rd\`, \`rs\`, \`rt\` and \`base\` are general registers, and \`fd\`, \`fs\` and \`ft\` floating-point ones; a double needs an even one.
 \`imm16\` and \`offset\` are -32768 to 32767, \`uimm16\` is 0 to 65535, and \`shamt\` is 0 to 31. \`flag\` is 0 to 7, and 0 when left out.
 The word is the instruction's with every operand zero. Wider numbers and other addresses make
-[pseudo-instructions](pseudo-instructions.md).`,
+[pseudo-instructions](pseudo-instructions.md). Those with a revision under "Since" are not on
+[the R2000](../machine.md#the-r2000), which has \`rfe\` as well.`,
     ...Object.entries(FAMILIES).flatMap(([family, instructions]) => [
       `## ${family}`,
       table(
-        ["Instruction", "Meaning", "Word"],
+        ["Instruction", "Meaning", "Word", "Since"],
         instructions.map((each) => [
           machineForms(each)
             .map(({ name, syntax }) => code(`${name} ${syntax}`))
             .join(" or "),
           prose(each.summary),
           code(hex(each.bits)),
+          laterRevisionOf(new Decoded(each.bits, 0))?.name ?? "",
         ]),
       ),
     ]),
@@ -118,6 +122,7 @@ address; \`mips-run asm\` shows it for any program.`,
     ),
     `A number is aligned to its own size, and the labels just before it move along with it. \`.space\` and strings are not aligned.
 A line of bare values continues the latest list.`,
+    "On [the R2000](../machine.md#the-r2000), `.set noreorder` and `.set reorder` say who fills the delay slots.",
     "## From compilers",
     `In the default dialect, \`.section\` chooses text or data by the section's name. These are skipped:
 ${[...SKIPPED_DIRECTIVES, ".cfi_*"].map(code).join(", ")}.`,
