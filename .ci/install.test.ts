@@ -4,7 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
-import { movesFor } from "../test/minesweeper/harness.js";
+import { movesFor } from "../test/minesweeper/boards.js";
 import { ROOT, scratch } from "../test/support/command.js";
 
 const GIT_URL = `git+${pathToFileURL(ROOT).href}`;

@@ -1,9 +1,10 @@
-// The harness, on the six listings that the original's documentation prints. They have three defects.
+// The checks and the grader, on the six listings that the original's documentation prints. They have three defects.
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { checkGames, checkRoutine, load, ROUTINES } from "../test/minesweeper/harness.js";
+import { minesweeper } from "../suites/minesweeper.js";
 import { mipsRun, scratch } from "../test/support/command.js";
+import { expectToPass, failuresOf, grade } from "../test/support/grading.js";
 
 const PRINTED = process.env.PRINTED_LISTINGS ?? "../shared/minesweeper/printed";
 
@@ -32,26 +33,35 @@ test("as printed they are refused, with both calls of the undefined label", asyn
   ]);
 });
 
-test("mended, they print 1, as a folder or from main.asm alone", async (context) => {
+test("mended, they print 1 and pass the checks, as a folder or from main.asm alone", async (context) => {
   const folder = mended(context, "label", "limit", "result");
   for (const source of [folder, path.join(folder, "main.asm")])
-    expect(await mipsRun([source])).toEqual({ status: 0, stdout: "1", stderr: "" });
+    expect(await mipsRun(["--check", source])).toEqual({ status: 0, stdout: "1", stderr: "" });
 });
 
 test("mended, they agree with the C", (context) => {
-  const program = load(mended(context, "label", "limit", "result"));
-  for (const name of Object.keys(ROUTINES)) expect(checkRoutine(program, name)).toBeGreaterThan(900);
-  expect(checkGames(program, 1000).wins).toBeGreaterThan(300);
+  const result = grade(minesweeper, mended(context, "label", "limit", "result"), { check: {} });
+  expect(expectToPass(result)).toBeGreaterThan(1000);
 });
 
-test.for(["limit", "result"] as const)(
-  "with only the %s mended in countAdjacentBombs, they do not",
-  (mend, context) => {
-    const program = load(mended(context, "label", mend));
-    expect(() => checkRoutine(program, "countAdjacentBombs")).toThrow(/^countAdjacentBombs\(.*differs from the C/);
-    expect(() => checkGames(program, 1000)).toThrow(/^play\(.*differs from the C/);
+test.for([
+  ["limit", /returns \d+, and should return 0/, "[-2:64]"],
+  ["result", /returns 0, and should return 1/, /\[(-2(:\d+)?, )*-1(, -2(:\d+)?)+\]/],
+] as const)(
+  "with only the %s mended in countAdjacentBombs, it fails on the smallest board",
+  ([mend, summary, board], context) => {
+    const [first] = failuresOf(grade(minesweeper, mended(context, "label", mend)));
+    expect(first.summary).toMatch(/^countAdjacentBombs\(board, 0, 0\)/);
+    expect(first.summary).toMatch(summary);
+    expect(first.reproduce).toMatch(board);
   },
 );
+
+test("with only the label mended, --check finds the caller's $s7", async (context) => {
+  const { status, stderr } = await mipsRun(["--check", mended(context, "label")]);
+  expect(status).toBe(5);
+  expect(stderr).toMatch(/countAdjacentBombs\.asm:49:3: .*caller's value of \$s7[^]*main\.asm:15/);
+});
 
 test("with only the label mended, why leads from the printed 77 to the caller's $s7", async (context) => {
   const { stdout } = await mipsRun([

@@ -36,8 +36,9 @@ export function ratio(first, second, rounds) {
 /** The time and the peak memory of a Node command. */
 export function withMemory([node, ...words], expected) {
   const report = 'data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))';
-  const { seconds, stderr } = timed([node, "--import", report, ...words], expected);
-  return { seconds, megabytes: Number(/peak (\d+)/.exec(stderr)[1]) / 1024 };
+  const { seconds, output, stderr } = timed([node, "--import", report, ...words], expected);
+  // Each thread reports, and the last is the main one.
+  return { seconds, output, megabytes: Number(stderr.match(/(?<=peak )\d+/g).at(-1)) / 1024 };
 }
 
 /** The milliseconds from Ctrl-C to the end of a process that would otherwise run for ever. */

@@ -4,6 +4,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { parseArgs } from "node:util";
+import { checking, grading } from "./teaching.mjs";
 import {
   geometricMean,
   interruptLatency,
@@ -14,6 +15,7 @@ import {
   timed,
   withMemory,
 } from "./measure.mjs";
+import { models } from "./models.mjs";
 import * as programs from "./programs.mjs";
 
 const ROUNDS = 5;
@@ -171,6 +173,8 @@ const SECTIONS = {
   refusing,
   interrupting,
   debugging,
+  checking,
+  grading: () => grading(scratch),
 };
 try {
   console.log(`Node ${process.version}, ${os.availableParallelism()} cores of ${os.cpus()[0].model}`);

@@ -4,7 +4,7 @@ export const CHECKS = {
   uninitialized: "A register, stack word or heap word is used before it has a value",
   "not-restored": "A routine returns with an `$s` register, `$sp` or `$fp` changed",
   "wrong-return": "`jr $ra` does not go back to the caller",
-  temporary: "A `$t`, `$a` or `$v` register is relied on across a call",
+  temporary: "A temporary register is relied on across a call",
   "callers-value": "A routine uses or returns the value that its caller has in an `$s` register",
   "below-sp": "The stack is read or written below `$sp`",
   "past-heap": "The heap is read or written past what `sbrk` has given",

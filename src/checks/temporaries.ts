@@ -1,5 +1,5 @@
 // A call may change any temporary register, so afterwards what its caller had put in one is in doubt.
-import { FLOAT, FP, registerName, SP } from "../isa/registers.js";
+import { A0, A3, FLOAT, FP, registerName, SP } from "../isa/registers.js";
 import { lowestIn, REAL_RESULTS, RESULTS, TEMPORARIES } from "../runner/convention.js";
 import type { Frame } from "./frames.js";
 import type { Plan } from "./plan.js";
@@ -65,14 +65,16 @@ export class Temporaries {
 
   private doubt(frame: Frame, site: Plan, registers: number, written: number, first: number): void {
     if (registers === 0) return;
-    const { shadow } = this.watch;
+    const { shadow, machine } = this.watch;
     let doubts = this.bySite.get(site);
     if (!doubts) this.bySite.set(site, (doubts = []));
     for (let rest = registers; rest !== 0; rest &= rest - 1) {
       const slot = first + lowestIn(rest);
       const wasWritten = (written & rest & -rest) !== 0;
-      // A doubt that it had already is the earlier mistake.
-      if (wasWritten ? this.wasPutBack(frame, slot) : frame.tags[slot]! < 0) {
+      // Many routines promise to keep their arguments. A doubt that a register had already is the earlier mistake.
+      const isKeptArgument = slot >= A0 && slot <= A3 && machine.registers[slot] === frame.values[slot];
+      if (isKeptArgument && wasWritten && frame.tags[slot]! < 0) continue;
+      if (isKeptArgument || (wasWritten ? this.wasPutBack(frame, slot) : frame.tags[slot]! < 0)) {
         shadow.registers[slot] = frame.tags[slot]!;
         shadow.writers[slot] = frame.writers[slot]!;
         continue;

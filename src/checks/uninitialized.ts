@@ -16,18 +16,7 @@ export function doubtRegisters({ shadow, machine }: Watch): void {
 }
 
 function unsetRegister(slot: number): Doubt {
-  const isResult = slot === HI || slot === LO;
-  const name = slot >= FLAG ? `flag ${slot - FLAG}` : isResult ? (slot === HI ? "HI" : "LO") : registerName(slot);
-  const hint =
-    slot === A1
-      ? "Set it first. It starts as the address of the program's arguments only if there are some, after `--`."
-      : slot >= FLAG
-        ? "Compare first, with an instruction such as `c.lt.s`."
-        : isResult
-          ? "`mult` and `div` set HI and LO, so one of them must come first."
-          : slot >= FLOAT
-            ? "Load it first, with `l.s`, `l.d` or `mtc1`. Only in a simulator does it start at 0."
-            : `Set it first, as in \`li ${name}, 0\`, or check that it is the register you meant. Only in a simulator does it start at 0.`;
+  const name = slot >= FLAG ? `flag ${slot - FLAG}` : slot === HI ? "HI" : slot === LO ? "LO" : registerName(slot);
   return {
     check: "uninitialized",
     slot,
@@ -37,9 +26,17 @@ function unsetRegister(slot: number): Doubt {
     word: () => ({
       message: `${name} is used before it has a value`,
       origins: [`Nothing has set ${name} since the program started.`],
-      hint,
+      hint: howToSet(slot),
     }),
   };
+}
+
+function howToSet(slot: number): string {
+  if (slot >= FLAG) return "Compare first, with an instruction such as `c.lt.s`.";
+  if (slot >= HI) return "`mult` and `div` set HI and LO, so one of them must come first.";
+  if (slot >= FLOAT) return "Load it first, with `l.s`, `l.d` or `mtc1`. Only in a simulator does it start at 0.";
+  const advice = `Set it first, as in \`li ${registerName(slot)}, 0\`, or check that it is the register you meant.`;
+  return `${advice} ${slot === A1 ? "It starts with a value only if the program is given arguments." : "Only in a simulator does it start at 0."}`;
 }
 
 /** The tag of what an instruction has read from memory that has no value. */
@@ -55,7 +52,7 @@ export function doubtMemory({ shadow, frames, findings }: Watch, bounds: Bounds,
       message: `this reads ${isStack ? "the stack" : "the heap"} at ${hex(address)}, which has no value yet`,
       origins: [
         isStack
-          ? "Nothing has been stored there since that part of the stack was last made room for."
+          ? "Nothing has been stored there since $sp was moved down over it."
           : `Nothing has been stored there since ${bounds.describeBlock(address)}.`,
       ],
       hint: isStack

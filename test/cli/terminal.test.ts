@@ -1,6 +1,6 @@
 // In a real pseudo-terminal, which util-linux's `script` provides.
 import { expect, test } from "vitest";
-import { movesFor } from "../minesweeper/harness.js";
+import { movesFor } from "../minesweeper/boards.js";
 import { COMMAND, launch, needs, scratch } from "../support/command.js";
 
 function inTerminal(context, words: string, source = "") {
@@ -17,6 +17,27 @@ test("Minesweeper can be won", async (context) => {
   await shown("Enter the row for the move: ");
   for (const { row, column } of movesFor(1).moves) type(`${row}\r${column}\r`);
   expect(await ended).toMatchObject({ status: 0, stdout: expect.stringContaining("You won!") });
+});
+
+test("in the 15-puzzle a key moves at once", async (context) => {
+  const { shown, type, ended } = inTerminal(context, "puzzle15.asm --seed 1");
+  await shown("(40 to 200)? ");
+  type("50\r");
+  await shown("Move 1: ");
+  // Of two opposite keys, at least one moves a tile.
+  type("wS");
+  await shown("Move 2: ");
+  type("qn");
+  expect(await ended).toMatchObject({ status: 0, stdout: expect.stringContaining("Thanks for playing.") });
+});
+
+test("BuscaMinas answers each line, and takes Ctrl-D for q", async (context) => {
+  const { shown, type, ended } = inTerminal(context, "buscaminas.asm");
+  await shown("..........");
+  type("help\r");
+  await shown("The commands are");
+  type("\x04");
+  expect(await ended).toMatchObject({ status: 0, stdout: expect.stringContaining("0000000000") });
 });
 
 test("syscall 12 takes a key without Enter, and a line can be edited after it", async (context) => {

@@ -1,33 +1,40 @@
 import fs from "node:fs";
-import path from "node:path";
 import { expect, test } from "vitest";
 import * as port from "../../c-reference/minesweeper.js";
-import { Simulator } from "../../src/index.js";
-import { mipsRun, scratch } from "../support/command.js";
-import { boardFor, checkRoutine, drawsFor, load, movesFor } from "./harness.js";
+import { mipsRun } from "../support/command.js";
+import { expectToPass, grade } from "../support/grading.js";
+import { boardFor, drawsFor, movesFor } from "./boards.js";
 
-const program = load("asm/minesweeper.asm");
+const OFF_BOARD = [
+  { row: 8, column: 0 },
+  { row: 0, column: -1 },
+];
 
-test("played through its own main, the board in memory is the C's after every move, and so is the screen", () => {
-  for (let seed = 0; seed < 1000; seed++) {
-    const simulator = new Simulator(program, { seed });
-    const board = boardFor(seed);
-    const offBoard = [
-      { row: 8, column: 0 },
-      { row: 0, column: -1 },
-    ];
-    const moves = [...offBoard.slice(0, seed % 4), ...movesFor(seed).moves];
-    expect(simulator.run().kind).toBe("needsInput");
-    for (const [i, { row, column }] of moves.entries()) {
-      if (port.isOnBoard(row, column)) port.play(board, row, column);
-      simulator.feed(`${row}\n${column}\n`);
-      expect(simulator.run().kind).toBe(i === moves.length - 1 ? "exit" : "needsInput");
-      expect(simulator.readWords("board", 64).join()).toBe(board.join());
-    }
-    const typed = moves.flatMap(({ row, column }) => [row, column]);
-    expect(simulator.takeOutput()).toBe(port.main(drawsFor(seed)(), () => typed.shift()!));
-  }
-});
+test.for([{ runs: 1000 }, { runs: 30, check: true }, { runs: 30, check: true, isa: "r2000" }])(
+  "played through its own main, the board in memory is the C's after every move, and so is the screen: %j",
+  (settings) => {
+    let wins = 0;
+    const play = (game) => {
+      const { seed } = game;
+      const board = boardFor(seed);
+      const moves = [...OFF_BOARD.slice(0, seed % 4), ...movesFor(seed).moves];
+      let screen = game.start();
+      for (const { row, column } of moves) {
+        if (port.isOnBoard(row, column)) port.play(board, row, column);
+        screen += game.type(`${row}\n${column}\n`);
+        game.expectWords("board", board);
+      }
+      const typed = moves.flatMap(({ row, column }) => [row, column]);
+      if (screen !== port.main(drawsFor(seed)(), () => typed.shift()!) || !game.hasEnded)
+        game.fail("has another screen");
+      wins += Number(screen.includes("You won"));
+    };
+    expect(expectToPass(grade({ ...settings, cases: [{ name: "games", play }] }, "asm/minesweeper.asm"))).toBe(
+      settings.runs,
+    );
+    expect(Math.min(wins, settings.runs - wins)).toBeGreaterThan(settings.runs / 5);
+  },
+);
 
 test.for(JSON.parse(fs.readFileSync("test/minesweeper/games.json", "utf8")))(
   "the game $name, recorded from the original under MARS, has the same screen",
@@ -49,23 +56,4 @@ test("over 10,000 neighbouring seeds the bombs are evenly spread, and so is the 
   // With 63 degrees of freedom, chance passes 104 once in a thousand times.
   expect(chiSquared(bombs, 100_000 / 64)).toBeLessThan(104);
   expect(chiSquared(firsts, 10_000 / 64)).toBeLessThan(104);
-});
-
-test.for([
-  ["countAdjacentBombs", "ble     $s3, $s4", "blt     $s3, $s4"],
-  ["countAdjacentBombs", "restore_context\n        jr", "addiu $sp, $sp, 36\n        jr"],
-  ["checkVictory", "sle ", "slt "],
-  ["initializeBoard", "$a0, BOARD_BYTES", "$a0, 260"],
-  ["placeBombs", "beq     $t1, $t2, place_next", "nop"],
-  ["revealAdjacentCells", "bnez    $v0, reveal_next", "j reveal_next"],
-  ["play", "li      $v0, 0", "li      $v0, 1"],
-])("the harness catches a slip in %s", ([name, right, wrong], context) => {
-  const folder = scratch(context);
-  fs.cpSync("asm/minesweeper", folder, { recursive: true });
-  const file = path.join(folder, `${name}.asm`);
-  fs.writeFileSync(
-    file,
-    fs.readFileSync(file, "utf8").replace(right, () => wrong),
-  );
-  expect(() => checkRoutine(load(folder), name)).toThrow(new RegExp(`^${name}\\(.*differs from the C`));
 });

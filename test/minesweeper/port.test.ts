@@ -1,24 +1,11 @@
 import { execFileSync } from "node:child_process";
-import path from "node:path";
 import { expect, test } from "vitest";
 import * as port from "../../c-reference/minesweeper.js";
-import { needs, scratch } from "../support/command.js";
-import { CELLS_TO_TRY, drawsFor, generatedBoards, movesFor } from "./harness.js";
+import { compileC } from "../support/command.js";
+import { CELLS_TO_TRY, drawsFor, generatedBoards, movesFor } from "./boards.js";
 
 function compile(context, ...sources: string[]) {
-  needs(context, "cc");
-  const program = path.join(scratch(context), "program");
-  execFileSync("cc", [
-    "-std=c11",
-    "-Wall",
-    "-Wextra",
-    "-Werror",
-    "-Ic-reference",
-    "c-reference/minesweeper.c",
-    ...sources,
-    "-o",
-    program,
-  ]);
+  const program = compileC(context, "c-reference/minesweeper.c", ...sources);
   return (numbers: number[]) =>
     execFileSync(program, { input: numbers.join(" "), encoding: "utf8", maxBuffer: 1 << 26 });
 }

@@ -1,5 +1,5 @@
 // Runs the built command, and other programs, as a user would.
-import { spawn, spawnSync } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -73,4 +73,31 @@ export function needs({ skip }: Pick<TestContext, "skip">, ...programs: string[]
   if (missing.length === 0) return;
   if (process.env.NO_SKIPS) throw new Error(`${missing.join(" and ")} must be installed`);
   skip(`needs ${missing.join(" and ")}`);
+}
+
+/** A copy of a folder, in which one piece of one file is changed. */
+export function withSlip(
+  context: Pick<TestContext, "onTestFinished">,
+  folder: string,
+  file: string,
+  right: string,
+  wrong: string,
+) {
+  const copy = scratch(context);
+  fs.cpSync(folder, copy, { recursive: true });
+  const text = fs.readFileSync(path.join(copy, file), "utf8");
+  if (!text.includes(right)) throw new Error(`${file} has no ${right}`);
+  fs.writeFileSync(
+    path.join(copy, file),
+    text.replace(right, () => wrong),
+  );
+  return copy;
+}
+
+/** Compiles C, and gives the program's path. */
+export function compileC(context: TestContext, ...words: string[]) {
+  needs(context, "cc");
+  const program = path.join(scratch(context), "program");
+  execFileSync("cc", ["-std=c11", "-Wall", "-Wextra", "-Werror", "-Ic-reference", ...words, "-o", program]);
+  return program;
 }

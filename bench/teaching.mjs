@@ -1,0 +1,58 @@
+// The sections for `--check` and `grade`.
+import fs from "node:fs";
+import path from "node:path";
+import { isInstalled, median, printTable, timed, withMemory } from "./measure.mjs";
+
+const OURS = [process.execPath, "dist/mips-run.cjs"];
+const CLASS_SIZE = 300;
+
+export function checking() {
+  if (!isInstalled("spim")) return console.log("\nSkipped checking: needs spim.");
+  const rows = JSON.parse(fs.readFileSync("bench/workloads/workloads.json", "utf8")).map(({ name, small }) => {
+    const file = `bench/workloads/${name}.asm`;
+    const checked = () => timed([...OURS, "--check", file], small).seconds;
+    const [before, spim, ...after] = [
+      checked(),
+      timed(["spim", "-file", file], small, /^[^]*?Loaded: .*\n/).seconds,
+      checked(),
+      checked(),
+    ];
+    const seconds = median([before, ...after]);
+    return [name, (spim / seconds).toFixed(1), Math.round(small.instructions / seconds / 1e6)];
+  });
+  printTable("--check", ["Workload", "SPIM's time over ours", "Million instructions a second"], rows);
+}
+
+/** Of each ten submissions, four are right. The rest have one of these, which must then be shrunk and explained. */
+const SLIPS = [
+  ["countAdjacentBombs", "ble     $s3, $s4", "blt     $s3, $s4"],
+  ["checkVictory", "sle ", "slt "],
+  ["placeBombs", "beq     $t1, $t2, place_next", "nop"],
+  ["play", "jal     revealAdjacentCells", "jal     revealNeighbours"],
+  ["countAdjacentBombs", "addiu   $s1, $s1, 1", "nop"],
+  ["revealAdjacentCells", "sw      $v0, 0($s5)", "nop"],
+];
+
+export function grading(scratch) {
+  const submissions = Array.from({ length: CLASS_SIZE }, (_, i) => {
+    const folder = path.join(scratch, `student${i}`);
+    fs.cpSync("asm/minesweeper", folder, { recursive: true });
+    const [name, right, wrong] = SLIPS[i % 10] ?? [];
+    const file = name && path.join(folder, `${name}.asm`);
+    if (file)
+      fs.writeFileSync(
+        file,
+        fs.readFileSync(file, "utf8").replace(right, () => wrong),
+      );
+    return folder;
+  });
+  const command = [...OURS, "grade", "minesweeper", "--jobs", "2", ...submissions];
+  const { seconds, megabytes, output } = withMemory(command, { status: 5 });
+  if (!output.includes(`120 of ${CLASS_SIZE} submissions passed`))
+    throw new Error(`wrong grades:\n${output.slice(-500)}`);
+  printTable(
+    "Grading Minesweeper on two threads",
+    ["Submissions", "Seconds", "Peak MB"],
+    [[CLASS_SIZE, seconds.toFixed(1), Math.round(megabytes)]],
+  );
+}
