@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { FORMS, MNEMONICS } from "../../src/assembler/forms/table.js";
 import { REGISTER_NAMES, SPECIAL_REGISTERS } from "../../src/isa/registers.js";

@@ -5,7 +5,7 @@ import { explain, isExplanation, wordExplanation } from "../../models/explain/ex
 import { BRANCH_STAGES } from "../../models/pipeline/pipeline.js";
 import { parsePredictor, PREDICTORS } from "../../models/predictor.js";
 import { SettingError } from "../../models/settings.js";
-import { countOf, plural, quote } from "../../program/diagnostic.js";
+import { countOf, grouped, plural, quote } from "../../program/diagnostic.js";
 import { placeNamer, type Block } from "../../report/models/blocks.js";
 import { addressBlock, cacheSummary, contentsBlock, traceBlock } from "../../report/models/cache.js";
 import { explanationBlocks } from "../../report/models/explanation.js";
@@ -86,7 +86,7 @@ export function pipelineView({ pipeline, instructions, skipped }: LiveView, mayS
       : []),
     {
       kind: "table",
-      title: `In cycle ${cycle}`,
+      title: `In cycle ${grouped(cycle)}`,
       headings: [],
       rows: (isRunning ? stages : []).map(({ stage, row }) => [stage, { code: row?.instruction ?? "(bubble)" }]),
     },

@@ -106,17 +106,14 @@ function explainInstruction(text: string, forms: readonly Form[], isa: Isa): Exp
   const example = isBare && forms[0]!.syntax !== "" ? exampleOf(forms[0]!) : undefined;
   const explained = explainStatement(example ?? text, isa);
   if (!("words" in explained)) return explained;
-  const { form = forms[0]!, does, words } = explained;
+  const { form = forms[0]!, isPseudo, does, words } = explained;
   const notes = [...explained.notes];
   if (form.status === "addition") notes.push("MARS 4.5 does not accept this form.");
   if (form.name === "syscall") notes.push("Explain `syscall 4`, and so on, for each service.");
   if (isa === "r2000" && words.length > 1 && words.at(-1)!.word === 0)
     notes.push("The `nop` fills the delay slot. After `.set noreorder` it is left out.");
   return {
-    kind:
-      form.status === "machine" && form.name === words[0]!.instruction.split(" ")[0]
-        ? "instruction"
-        : "pseudo-instruction",
+    kind: isPseudo ? "pseudo-instruction" : "instruction",
     title: example ? form.name : text.replace(/ ?,(?!') ?/g, ", "),
     summary: example ? form.summary : does,
     notes,

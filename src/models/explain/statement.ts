@@ -16,6 +16,7 @@ import { explainWord, withOperands, type ExplainedWord } from "./word.js";
 
 export interface ExplainedStatement {
   readonly form: Form | undefined;
+  readonly isPseudo: boolean;
   readonly does: string;
   readonly words: readonly ExplainedWord[];
   readonly notes: readonly string[];
@@ -68,8 +69,11 @@ export function explainStatement(text: string, isa: Isa): ExplainedStatement | D
     : number === undefined
       ? `With no program around it, ${placed}, and ${quote(labels[0] ?? "")} at ${hex(target)}.`
       : `A program needs a label in place of ${number}. Here it is ${isOffset ? "the count of instructions from the next one" : "an address"}, and ${placed}.`;
-  const does = form && form.status !== "machine" ? withOperands(form.summary, operands) : words[0]!.does;
-  return { form, does, words, notes: labels.length > 0 ? [note] : [] };
+  // On the R2000, `mul` is expanded too.
+  const isPseudo =
+    form !== undefined && (form.status !== "machine" || !`${words[0]!.instruction} `.startsWith(`${form.name} `));
+  const does = isPseudo ? withOperands(form.summary, operands) : words[0]!.does;
+  return { form, isPseudo, does, words, notes: labels.length > 0 ? [note] : [] };
 }
 
 function tokensOf(statement: string): Token[] {

@@ -33,7 +33,7 @@ export function predictorBlocks(predictor: PredictorResult, compared: readonly P
     {
       kind: "table",
       headings: ["Predictors compared", "Mispredictions", "Accuracy"],
-      rows: compared.map((each) => [nameOf(each), each.mispredictions, { bar: each.accuracy }]),
+      rows: (branches > 0 ? compared : []).map((each) => [nameOf(each), each.mispredictions, { bar: each.accuracy }]),
     },
   ];
 }

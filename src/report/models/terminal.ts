@@ -94,17 +94,22 @@ function tableLines({ headings, rows: all, isRanked }: Table, terminal: Terminal
   const isFigure = sample.map(
     (cell) => typeof cell === "number" || (typeof cell === "object" && ("figure" in cell || "bar" in cell)),
   );
-  const spare = width - widths.reduce((a, b) => a + b + GAP.length);
-  // Source can be cut short, since its line is named beside it.
-  const last = sample.at(-1)!;
-  if (typeof last === "object" && "code" in last && spare < 0)
-    widths.push(Math.max(3 * NARROWEST, widths.pop()! + spare));
+  const spare = (): number => width - widths.reduce((a, b) => a + b + GAP.length);
+  // Where a line is named, the words beside it can be cut short: the widest first.
+  const cuttable = sample.some((cell) => typeof cell === "object" && "place" in cell)
+    ? sample.flatMap((cell, i) => (typeof cell === "string" || (typeof cell === "object" && "code" in cell) ? i : []))
+    : [];
+  while (spare() < 0) {
+    const widest = cuttable.toSorted((a, b) => widths[b]! - widths[a]!)[0];
+    if (widest === undefined || widths[widest]! <= 2 * NARROWEST) break;
+    widths[widest]!--;
+  }
 
   const lines = texts.map((row) =>
     row.map((text, i) => (isFigure[i] ? text.padStart(widths[i]!) : fitted(text, widths[i]!))).join(GAP),
   );
   const heading = headings.length > 0 ? [palette.faint(lines.shift()!.trimEnd())] : [];
-  const barWidth = Math.max(NARROWEST, Math.min(LONGEST_BAR, spare - 1));
+  const barWidth = Math.max(NARROWEST, Math.min(LONGEST_BAR, spare() - 1));
   const barOf = (cell: Cell): string =>
     typeof cell === "object" && "bar" in cell ? ` ${palette.hint(barText(cell.bar * barWidth))}` : "";
   const more = all.length > rows.length ? [palette.faint(`… and ${grouped(all.length - rows.length)} more`)] : [];
