@@ -49,9 +49,11 @@ export function sourceListing(
     const lines = text.trimEnd().split("\n");
     const rows = lines.slice(0, MOST_LINES).map((source, i) => {
       const place = { file: path, line: i + 1 };
-      const cells = columns.map(({ counts, most }) => {
+      const cells = columns.map(({ heading, counts, most }) => {
         const count = counts.get(keyOf(place));
-        return count ? markup`<td class="figure heat" style="--heat:${count / most}">${grouped(count)}` : markup`<td>`;
+        return count
+          ? markup`<td class="figure heat" title="${heading}" style="--heat:${count / most}">${grouped(count)}`
+          : markup`<td>`;
       });
       const mark = neverRun.has(keyOf(place)) && markup` class="never" title="Never run"`;
       return markup`<tr id="${anchorOf(files, place)}"${mark}>${cells}<td class="figure note">${i + 1}<td><code>${source.slice(0, LONGEST_LINE)}</code>\n`;
