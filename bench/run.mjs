@@ -174,6 +174,7 @@ const SECTIONS = {
   interrupting,
   debugging,
   checking,
+  models,
   grading: () => grading(scratch),
 };
 try {

@@ -32,17 +32,21 @@ export class Bounds {
   private readonly sorted: readonly Label[];
   /** Each piece of the heap, with the syscall that made it. A run of them from one line counts as one. */
   private readonly blocks: { readonly start: number; readonly site: number }[] = [];
+  private readonly registers: Int32Array;
+  /** The stores that were found to be part of a push. */
+  private readonly pushes = new Set<Plan>();
   private readonly heapBase: number;
   private readonly stackStart: number;
   private readonly stackEnd: number;
 
   constructor(private readonly watch: Watch) {
     const { labels, layout, dataEnd } = watch.machine.program;
+    this.registers = watch.machine.registers;
     this.sorted = labels.toSorted((a, b) => a.address - b.address);
-    this.heapBase = Math.max(layout.heapBase, dataEnd);
+    this.heapBase = Math.max(layout.heapBase, dataEnd) | 0;
     // In the compact layouts the stack and the heap share one range.
-    this.stackStart = layout.stack.size > 0 ? layout.stack.start : (this.heapBase + layout.stackBase) >> 1;
-    this.stackEnd = layout.stackBase + 3;
+    this.stackStart = layout.stack.size > 0 ? layout.stack.start | 0 : (this.heapBase + layout.stackBase) >> 1;
+    this.stackEnd = (layout.stackBase + 3) | 0;
   }
 
   get stackFloor(): number {
@@ -83,18 +87,27 @@ export class Bounds {
     return block ? `sbrk gave it, at ${this.watch.findings.place(block.site)}` : "the program started";
   }
 
-  /** Whether the access is in bounds. `tag` is that of the address that it was reached from. */
-  check(plan: Plan, access: Access, tag: number, address: number, size: number): boolean {
-    const { machine, system } = this.watch;
+  /** `tag` is that of the address that the access was reached from. */
+  allows(tag: number, address: number, size: number): boolean {
     if (tag >= FIRST_LABEL) {
       const extent = this.extents[tag - FIRST_LABEL]!;
       const offset = (address - extent.start) | 0;
-      return (offset >= 0 && offset + size <= extent.size) || this.outsideLabel(plan, access, extent, offset, size);
+      return offset >= 0 && offset + size <= extent.size;
     }
-    if (this.isStack(address)) return address >= machine.registers[SP]! || this.belowStack(plan, access, address);
+    if (this.isStack(address)) return address >= this.registers[SP]!;
     // A bitmap display is often put at the heap's start, by number and without sbrk.
-    const isHeap = tag === HEAP_ADDRESS && address >= this.heapBase;
-    return !isHeap || address + size <= system.heapEnd || this.pastHeap(plan, access, address, size);
+    return tag !== HEAP_ADDRESS || address < this.heapBase || address + size <= this.watch.system.heapEnd;
+  }
+
+  /** Reports an access that is out of bounds, and returns whether it is within them. */
+  check(plan: Plan, access: Access, tag: number, address: number, size: number): boolean {
+    if (this.allows(tag, address, size)) return true;
+    const extent = this.extents[tag - FIRST_LABEL];
+    if (extent) this.outsideLabel(plan, access, extent, (address - extent.start) | 0, size);
+    else if (!this.isStack(address)) this.pastHeap(plan, access, address, size);
+    else if (access === "store" && !plan.strayed && this.isPush(plan)) return true;
+    else this.belowStack(plan, access, address);
+    return false;
   }
 
   /** An access that will fault needs no finding as well. */
@@ -109,9 +122,9 @@ export class Bounds {
     { name, origin, start, size, next }: Extent,
     offset: number,
     width: number,
-  ): false {
+  ): void {
     // Only the element just before the start is a slip. Further back, the label marks the top of something that grows down.
-    if (!this.isNew(plan, start + offset) || offset < -width) return false;
+    if (!this.isNew(plan, start + offset) || offset < -width) return;
     const { findings } = this.watch;
     findings.add("out-of-bounds", `${findings.place(plan.address)} ${start}`, [plan.address], () => {
       const reach = width === 1 ? `byte ${grouped(offset)}` : `bytes ${offset} to ${offset + width - 1}`;
@@ -129,13 +142,11 @@ export class Bounds {
               : "Make the buffer as large as the size that the syscall is given.",
       };
     });
-    return false;
   }
 
-  private belowStack(plan: Plan, access: Access, address: number): boolean {
+  private belowStack(plan: Plan, access: Access, address: number): void {
     const { findings, machine, shadow, frames } = this.watch;
-    if (access === "store" && !plan.strayed && this.isPush(plan)) return true;
-    if (!this.isNew(plan, address)) return false;
+    if (!this.isNew(plan, address)) return;
     findings.add("below-sp", frames.current.entry, [plan.address], () => ({
       message: `this ${VERBS[access]} the stack ${plural(machine.registers[SP]! - address, "byte")} below $sp, where nothing is safe`,
       origins: [
@@ -143,11 +154,15 @@ export class Bounds {
       ],
       hint: "The next call would overwrite it. Subtract from $sp first, use offsets of 0 or more, and add it back only when you have finished.",
     }));
-    return false;
   }
 
   /** Whether $sp is moved down before anything else could use the stack. */
-  private isPush({ address }: Plan): boolean {
+  private isPush(plan: Plan): boolean {
+    if (!this.pushes.has(plan) && this.movesStackSoon(plan)) this.pushes.add(plan);
+    return this.pushes.has(plan);
+  }
+
+  private movesStackSoon({ address }: Plan): boolean {
     for (let i = 1; i <= LONGEST_PUSH; i++) {
       const decoded = this.watch.machine.code.fetch(address + 4 * i);
       const effects = decoded && effectsOf(decoded);
@@ -158,9 +173,9 @@ export class Bounds {
     return false;
   }
 
-  private pastHeap(plan: Plan, access: Access, address: number, size: number): false {
+  private pastHeap(plan: Plan, access: Access, address: number, size: number): void {
     const { findings, system } = this.watch;
-    if (!this.isNew(plan, address)) return false;
+    if (!this.isNew(plan, address)) return;
     findings.add("past-heap", findings.place(plan.address), [plan.address], () => ({
       message: `this ${VERBS[access]} ${plural(address + size - system.heapEnd, "byte")} past the end of the heap`,
       origins: [
@@ -168,7 +183,6 @@ export class Bounds {
       ],
       hint: "Ask sbrk for enough: it counts bytes, and a word takes 4. Then check the index, and where the loop stops.",
     }));
-    return false;
   }
 }
 

@@ -164,7 +164,8 @@ export class Checker implements Watcher {
 
   /** What is popped has no value, whoever makes room there next. */
   private moveStack(): void {
-    const [before, now] = [this.stackPointer, this.machine.registers[SP]!];
+    const before = this.stackPointer;
+    const now = this.machine.registers[SP]!;
     this.stackPointer = now;
     if (now > before && this.bounds.isStack(before) && this.bounds.isStack(now)) this.watch.shadow.forget(before, now);
   }
@@ -178,8 +179,9 @@ export class Checker implements Watcher {
       return;
     }
     this.following = NOWHERE;
-    if (transfer.calls && this.routines.canReturn(pc))
-      this.saved.onCall(this.frames.push(pc, transfer.address + (program.delaySlots ? 8 : 4), transfer));
+    if (!transfer.calls || (transfer.callee !== pc && !this.routines.canReturn(pc))) return;
+    transfer.callee = pc;
+    this.saved.onCall(this.frames.push(pc, transfer.address + (program.delaySlots ? 8 : 4), transfer));
   }
 
   private jump(plan: Plan, target: number): void {

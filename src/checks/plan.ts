@@ -4,7 +4,15 @@ import { effectsOf, slotsOf, type Use } from "../isa/effects.js";
 import { AT, FLOAT, HI, LO, SP, ZERO } from "../isa/registers.js";
 import { contains } from "../program/layout.js";
 import { statementAt, type Label, type Program } from "../program/program.js";
-import { PLAIN } from "./shadow.js";
+import { NOWHERE, PLAIN, type Doubt } from "./shadow.js";
+
+/** A temporary after one call, as of the latest return from it. */
+export interface Outlived extends Doubt {
+  readonly tag: number;
+  callee: number;
+  setAt: number;
+  overwrittenAt: number;
+}
 
 /** How tags pass from what it reads to what it writes. */
 export const FLOW = { compute: 0, copy: 1, add: 2, subtract: 3, load: 4, store: 5, syscall: 6 } as const;
@@ -29,9 +37,16 @@ export class Plan {
   readonly generalMask: number = 0;
   readonly realMask: number = 0;
   readonly width: number;
+  /** For a load or a store: its base register and offset, and whether it moves one whole word, as most do. */
+  readonly base: number;
+  readonly offset: number;
+  readonly isWord: boolean;
   /** It moves part of a word, as `lwl` does. */
   readonly isPartial: boolean;
   readonly calls: boolean;
+  /** For a call: the last routine that it entered and that can return, and what its temporaries have become. */
+  callee = NOWHERE;
+  outlived: (Outlived | undefined)[] | undefined = undefined;
   readonly jumpsToRegister: boolean;
   /** It is a conditional branch, or part of one. */
   readonly compares: boolean;
@@ -41,6 +56,8 @@ export class Plan {
   readonly labelTag: number;
   /** The tags that it has made, by the tag that each was made from. */
   readonly made = new Map<number, number>();
+  lastTaken = PLAIN;
+  lastMade = PLAIN;
   /** What it has been reported for, which spares a hot loop the cost of making one finding again. */
   lastUsed = PLAIN;
   strayed = false;
@@ -58,6 +75,8 @@ export class Plan {
     this.writes = slotsOf(writes);
     this.width = access?.width ?? 0;
     this.isPartial = access !== undefined && isSpecial;
+    [this.base, this.offset] = [decoded.rs, decoded.signed];
+    this.isWord = this.width === 4 && !this.isPartial && name !== "sc";
     this.calls = transfer?.links ?? false;
     this.jumpsToRegister = name === "jr";
     this.compares = /^(?:b|slt)/.test(name) || (name === "addi" && decoded.rt === AT);

@@ -36,16 +36,18 @@ export interface Suspect {
 }
 
 const WORDS = SEGMENT_SIZE / 4;
+/** The index that stands for all memory outside the data segment and the stack. */
+export const ELSEWHERE = 2 * WORDS;
 const ALL_BYTES = 0b1111;
 
 export class Shadow {
   readonly registers = new Int32Array(SLOT_COUNT);
   /** The address of the instruction that last wrote each register. */
   readonly writers = new Int32Array(SLOT_COUNT).fill(NOWHERE);
-  /** For the data segment and then the stack. The last entry stands for all other memory. */
-  readonly words = new Int32Array(2 * WORDS + 1);
+  /** For the data segment and then the stack. */
+  readonly words = new Int32Array(ELSEWHERE + 1);
   /** For each word, a bit for each byte that has no value. */
-  readonly missing = new Uint8Array(2 * WORDS + 1);
+  readonly missing = new Uint8Array(ELSEWHERE + 1);
   private readonly suspects: Suspect[] = [];
   private readonly dataStart: number;
   private readonly stackStart: number;
@@ -59,7 +61,7 @@ export class Shadow {
     const inData = (address - this.dataStart) >>> 2;
     if (inData < WORDS) return inData;
     const inStack = (address - this.stackStart) >>> 2;
-    return inStack < WORDS ? WORDS + inStack : 2 * WORDS;
+    return inStack < WORDS ? WORDS + inStack : ELSEWHERE;
   }
 
   /** The tag of a value with this doubt. */
@@ -80,7 +82,7 @@ export class Shadow {
   /** The whole words from `start` up to `end`, which are in one segment, have no value. */
   forget(start: number, end: number): void {
     const first = this.indexOf(start);
-    const last = Math.min(first + ((end - start) >> 2), 2 * WORDS);
+    const last = Math.min(first + ((end - start) >> 2), ELSEWHERE);
     if (last - first > 32) this.missing.fill(ALL_BYTES, first, last);
     else for (let i = first; i < last; i++) this.missing[i] = ALL_BYTES;
   }

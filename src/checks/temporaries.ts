@@ -2,13 +2,12 @@
 import { A0, A3, FLOAT, FP, registerName, SP } from "../isa/registers.js";
 import { lowestIn, REAL_RESULTS, RESULTS, TEMPORARIES } from "../runner/convention.js";
 import type { Frame } from "./frames.js";
-import type { Plan } from "./plan.js";
+import type { Outlived, Plan } from "./plan.js";
 import { NOWHERE, type Doubt } from "./shadow.js";
 import type { Watch } from "./watch.js";
 
-class Outlived implements Doubt {
+class OutlivedTemporary implements Outlived {
   readonly check = "temporary";
-  /** As of the latest return. */
   callee = NOWHERE;
   setAt = NOWHERE;
   overwrittenAt = NOWHERE;
@@ -51,14 +50,13 @@ class Outlived implements Doubt {
 }
 
 export class Temporaries {
-  private readonly bySite = new Map<Plan, Outlived[]>();
-
   constructor(private readonly watch: Watch) {}
 
   onReturn(frame: Frame): void {
     const { site } = frame;
     if (!site) return;
-    const [written, writtenReal] = [frame.own | frame.nested, frame.ownReal | frame.nestedReal];
+    const written = frame.own | frame.nested;
+    const writtenReal = frame.ownReal | frame.nestedReal;
     this.doubt(frame, site, frame.held & TEMPORARIES & ~(written & RESULTS), written, 0);
     this.doubt(frame, site, frame.heldReal & ~(writtenReal & REAL_RESULTS), writtenReal, FLOAT);
   }
@@ -66,8 +64,7 @@ export class Temporaries {
   private doubt(frame: Frame, site: Plan, registers: number, written: number, first: number): void {
     if (registers === 0) return;
     const { shadow, machine } = this.watch;
-    let doubts = this.bySite.get(site);
-    if (!doubts) this.bySite.set(site, (doubts = []));
+    const doubts = (site.outlived ??= Array<undefined>(2 * FLOAT).fill(undefined));
     for (let rest = registers; rest !== 0; rest &= rest - 1) {
       const slot = first + lowestIn(rest);
       const wasWritten = (written & rest & -rest) !== 0;
@@ -79,7 +76,7 @@ export class Temporaries {
         shadow.writers[slot] = frame.writers[slot]!;
         continue;
       }
-      const doubt = (doubts[slot] ??= new Outlived(this.watch, site, slot));
+      const doubt = (doubts[slot] ??= new OutlivedTemporary(this.watch, site, slot));
       doubt.callee = frame.entry;
       doubt.setAt = frame.writers[slot]!;
       doubt.overwrittenAt = wasWritten ? shadow.writers[slot]! : NOWHERE;
@@ -93,6 +90,6 @@ export class Temporaries {
     if (machine.registers[slot] !== frame.values[slot]) return false;
     if (shadow.writers[slot] === frame.writers[slot]) return true;
     const writer = machine.code.fetch(shadow.writers[slot]!);
-    return (writer?.rs === SP || writer?.rs === FP) && /^l[wd]/.test(writer.instruction?.name ?? "");
+    return writer !== undefined && writer.isLoad && (writer.rs === SP || writer.rs === FP);
   }
 }

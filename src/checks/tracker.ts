@@ -4,22 +4,24 @@ import type { Service } from "../syscalls/service.js";
 import type { Bounds } from "./bounds.js";
 import type { Doubts } from "./doubts.js";
 import { FLOW, type Plan } from "./plan.js";
-import { HEAP_ADDRESS, PLAIN } from "./shadow.js";
+import { ELSEWHERE, HEAP_ADDRESS, PLAIN, type Shadow } from "./shadow.js";
 import { doubtMemory } from "./uninitialized.js";
 import type { Watch } from "./watch.js";
 
 export class Tracker {
+  private readonly shadow: Shadow;
   private readonly tags: Int32Array;
   private readonly writers: Int32Array;
   private readonly values: Int32Array;
   /** For the syscall in hand, the address and tag of each buffer: it may overwrite their registers. */
-  private readonly buffers: number[] = [];
+  private buffers: readonly number[] = [];
 
   constructor(
     private readonly watch: Watch,
     private readonly doubts: Doubts,
     private readonly bounds: Bounds,
   ) {
+    this.shadow = watch.shadow;
     this.tags = watch.shadow.registers;
     this.writers = watch.shadow.writers;
     this.values = watch.machine.registers;
@@ -29,12 +31,32 @@ export class Tracker {
   follow(plan: Plan): void {
     const { tags } = this;
     const { flow, result } = plan;
+    if (plan.isWord && this.followWord(plan)) return;
     const first = tags[plan.first]!;
     const second = tags[plan.second]!;
     if (!plan.isSimple || (first | second) < 0) return this.followFully(plan);
     if (result === ZERO) return;
     tags[result] = plan.labelTag || combined(flow, first, second);
     this.writers[result] = plan.address;
+  }
+
+  /** The usual load or store: of a word that has a value, within bounds. Returns false for any other. */
+  private followWord(plan: Plan): boolean {
+    const { tags, shadow } = this;
+    const base = tags[plan.base]!;
+    const address = (this.values[plan.base]! + plan.offset) | 0;
+    const index = shadow.indexOf(address);
+    if (base < 0 || index === ELSEWHERE || !this.bounds.allows(plan.labelTag || base, address, 4)) return false;
+    if (plan.flow === FLOW.store) {
+      const tag = tags[plan.first]!;
+      shadow.words[index] = tag < 0 ? this.saved(tag, plan, address) : tag;
+      shadow.missing[index] = 0;
+      return true;
+    }
+    if (shadow.missing[index] !== 0 || plan.result === ZERO) return false;
+    this.put(plan, plan.result, shadow.words[index]!);
+    this.writers[plan.result] = plan.address;
+    return true;
   }
 
   private followFully(plan: Plan): void {
@@ -54,9 +76,7 @@ export class Tracker {
 
   beforeSyscall({ uses, buffers }: Service, plan: Plan): void {
     if (uses) for (const slot of uses) this.doubts.read(slot, plan);
-    this.buffers.length = 0;
-    if (buffers)
-      for (const { slot } of buffers) this.buffers.push(this.values[slot]!, Math.max(PLAIN, this.tags[slot]!));
+    if (buffers) this.buffers = buffers.flatMap(({ slot }) => [this.values[slot]!, Math.max(PLAIN, this.tags[slot]!)]);
   }
 
   afterSyscall({ name, gives, buffers }: Service, plan: Plan): void {
@@ -68,7 +88,8 @@ export class Tracker {
       if (access === "store") shadow.give(start, size);
       else if (isInside) this.readBuffer(plan, start, size);
     });
-    for (const slot of gives ?? []) {
+    if (!gives) return;
+    for (const slot of gives) {
       [this.tags[slot], shadow.writers[slot]] = [PLAIN, plan.address];
       if (slot < 32) frames.current.own |= 1 << slot;
       else frames.current.ownReal |= 1 << (slot - 32);
@@ -84,10 +105,10 @@ export class Tracker {
   }
 
   private load(plan: Plan): void {
-    const { shadow } = this.watch;
-    const { decoded, width, writes, isPartial } = plan;
-    const address = (this.values[decoded.rs]! + decoded.signed) | 0;
-    const base = this.doubts.read(decoded.rs, plan);
+    const { shadow } = this;
+    const { width, writes, isPartial } = plan;
+    const address = (this.values[plan.base]! + plan.offset) | 0;
+    const base = this.doubts.read(plan.base, plan);
     // One finding is enough for an access that is out of bounds.
     const isInside = this.bounds.check(plan, "load", plan.labelTag || base, address, isPartial ? 1 : width);
     for (let i = 0; i < writes.length; i++) {
@@ -100,23 +121,23 @@ export class Tracker {
   }
 
   private store(plan: Plan): void {
-    const { shadow } = this.watch;
-    const { decoded, width, reads, isPartial } = plan;
-    const address = (this.values[decoded.rs]! + decoded.signed) | 0;
-    const base = this.doubts.read(decoded.rs, plan);
+    const { shadow } = this;
+    const { width, reads, isPartial } = plan;
+    const address = (this.values[plan.base]! + plan.offset) | 0;
+    const base = this.doubts.read(plan.base, plan);
     this.bounds.check(plan, "store", plan.labelTag || base, address, isPartial ? 1 : width);
     if (width < 4 || isPartial) return this.storePart(plan, isPartial ? address & ~3 : address);
     for (let i = 0; i < reads.length; i++) {
       const index = shadow.indexOf(address + 4 * i);
       const tag = this.tags[reads[i]!]!;
-      shadow.words[index] = index === shadow.words.length - 1 ? PLAIN : tag < 0 ? this.saved(tag, plan, address) : tag;
+      shadow.words[index] = index === ELSEWHERE ? PLAIN : tag < 0 ? this.saved(tag, plan, address) : tag;
       shadow.missing[index] = 0;
     }
   }
 
   /** A temporary is saved on the stack. To store one elsewhere, after a call, is to rely on it. */
   private saved(tag: number, plan: Plan, address: number): number {
-    const isKept = plan.decoded.rs === SP || plan.isInKernel || this.bounds.isStack(address);
+    const isKept = plan.base === SP || plan.isInKernel || this.bounds.isStack(address);
     if (isKept || this.watch.shadow.suspect(tag).doubt.check !== "temporary") return this.doubts.copied(tag, plan);
     this.doubts.used(tag, plan, "stored");
     return PLAIN;
@@ -124,7 +145,7 @@ export class Tracker {
 
   /** Nobody saves part of a register, so this is a use, unless it copies bytes that had no value themselves. */
   private storePart(plan: Plan, address: number): void {
-    const { shadow } = this.watch;
+    const { shadow } = this;
     const tag = this.tags[plan.reads[0]!]!;
     const isCopy = tag < 0 && shadow.suspect(tag).doubt.slot === undefined;
     if (tag < 0 && !isCopy) this.doubts.used(tag, plan, "stored");
@@ -132,7 +153,7 @@ export class Tracker {
   }
 
   private readBuffer(plan: Plan, start: number, size: number): void {
-    const { shadow } = this.watch;
+    const { shadow } = this;
     for (let address = start; address < start + size; address++) {
       if (shadow.lacksValue(address, 1))
         return this.doubts.used(doubtMemory(this.watch, this.bounds, plan, address), plan);

@@ -6,9 +6,9 @@ import { finish, start } from "../support/programs.js";
 
 export const EXIT = "li $v0, 10 | syscall";
 
-export function checked(source: string, { input = "", skipped = undefined, ...options } = {}) {
+export function checked(source: string, { input = "", ...options } = {}) {
   const runner = start(source, { maxSteps: 100_000, ...options });
-  const checker = new Checker(runner, { skipped });
+  const checker = new Checker(runner, options);
   runner.machine.watchers = [checker];
   runner.machine.input.feed(Buffer.from(input));
   runner.machine.input.ended = true;

@@ -43,7 +43,7 @@ test("the port prints what the compiled C prints, on both streams", (context) =>
       fail: () => {},
     };
     playing(player, { rows: 11, inspect: (_, port) => (seen.stderr += port.errors) }).play!(
-      game as never,
+      game,
       Choices.seeded(BigInt(seed)),
     );
     const { stdout, stderr } = spawnSync(program, {

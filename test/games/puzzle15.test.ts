@@ -89,7 +89,7 @@ test("the port prints what the compiled C prints", (context) => {
 
 test("the history has the seconds from the bet to the end, even across the clock's low word", () => {
   const times = [2 ** 32 - 1000, 2 ** 32 + 74_999];
-  const { program } = assembleNamed([GAME], { dialect: "default", layout: "Default" } as never);
+  const { program } = assembleNamed([GAME], { dialect: "default", layout: "Default", isa: "mips32" });
   const runner = new Runner(program!, { seed: 1n, host: { now: () => times.shift()!, open: () => undefined } });
   runner.machine.input.feed(Buffer.from("50\nqn"));
   expect(finish(runner).output).toMatch(/ 1 +0 +0 +50 +75\n/);
