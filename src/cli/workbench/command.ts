@@ -25,6 +25,7 @@ export async function workbench(
   site.get(PAGE)!();
   if (flags.export !== undefined) return exportTo(flags.export, site);
 
+  const stopped = new Promise((stop) => process.once("SIGINT", stop).once("SIGTERM", stop));
   const address = await serve(site, flags.port);
   await write("stdout", `${address.href}\n`);
   const isElsewhere = flags.port === undefined && Number(address.port) !== USUAL_PORT;
@@ -33,7 +34,7 @@ export async function workbench(
     : "";
   await write("stderr", `${note}The workbench is at that address, for this computer only. Ctrl-C stops it.\n`);
   if (flags.open) openBrowser(address.href);
-  await new Promise((stopped) => process.once("SIGINT", stopped).once("SIGTERM", stopped));
+  await stopped;
 }
 
 /** The sources are read for each request of the page, so that a reload shows an edit made elsewhere. */

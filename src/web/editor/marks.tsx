@@ -68,19 +68,12 @@ class Note extends WidgetType {
   }
 
   override toDOM(): HTMLElement {
-    const { severity, message, hint } = this.problem;
-    const element = document.createElement("div");
+    const { severity, message } = this.problem;
+    const element = Object.assign(document.createElement("div"), { className: `line-note ${severity}` });
     render(
-      <div class={`line-note ${severity}`}>
-        <strong>
-          <Prose text={message} />
-        </strong>
-        {hint && (
-          <span>
-            <Prose text={hint} />
-          </span>
-        )}
-      </div>,
+      <p>
+        <Prose text={message} />
+      </p>,
       element,
     );
     return element;

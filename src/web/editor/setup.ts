@@ -1,5 +1,5 @@
 // The editor for one file.
-import { acceptCompletion, autocompletion, completionKeymap } from "@codemirror/autocomplete";
+import { acceptCompletion, autocompletion, completionKeymap, selectedCompletion } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentLess, indentMore } from "@codemirror/commands";
 import { indentUnit } from "@codemirror/language";
 import { lintKeymap } from "@codemirror/lint";
@@ -43,12 +43,20 @@ function tab(view: EditorView): boolean {
   return true;
 }
 
+/** Then Tab means the next column. */
+function isTypedWhole(state: EditorState): boolean {
+  const [{ head }, label = ""] = [state.selection.main, selectedCompletion(state)?.label];
+  return state.sliceDoc(Math.max(0, head - label.length), head).toLowerCase() === label.toLowerCase();
+}
+
 function reportEdit(path: string, { state, startState, changes }: ViewUpdate): void {
   const lines = breakpoints.peek().filter((each) => each.path === path && each.line <= startState.doc.lines);
+  const replaced: [start: number, end: number][] = [];
+  changes.iterChangedRanges((start, end) => replaced.push([start, end]));
   const moved = lines.flatMap(({ line }) => {
     // A breakpoint stays with the first character of its statement, and goes when the whole line does.
     const { from, to, text } = startState.doc.line(line);
-    if (changes.touchesRange(from + 1, Math.max(from + 1, to)) === "cover") return [];
+    if (replaced.some(([start, end]) => start <= from && end >= to && end - start > to - from)) return [];
     return state.doc.lineAt(changes.mapPos(from + Math.max(0, text.search(/\S/)), 1)).number;
   });
   editFile(path, state.doc.toString(), moved);
@@ -62,11 +70,11 @@ export function stateFor(path: string, text: string, isSource: boolean, onEdit: 
     MIPS,
     HIGHLIGHTING,
     HELP_ON_HOVER,
-    autocompletion({ override: [complete], icons: false, defaultKeymap: false }),
+    autocompletion({ override: [complete], icons: false, filterStrict: true, defaultKeymap: false }),
     keymap.of([
       // Enter is left to end the line, since most words here are short enough to have been typed whole.
       ...completionKeymap.filter(({ key }) => key !== "Enter"),
-      { key: "Tab", run: acceptCompletion },
+      { key: "Tab", run: (view) => !isTypedWhole(view.state) && acceptCompletion(view) },
       { key: "F9", run: (view) => toggleAt(view, view.state.selection.main.head) },
       { key: "F2", run: (view) => goToDefinition(view, view.state.selection.main.head) },
       { key: "F4", run: showHelp },

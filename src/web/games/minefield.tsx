@@ -24,6 +24,7 @@ export function Minefield({ now, board: { columns, cells }, faces, origin, onOpe
     event.preventDefault();
     flags.value = flags.value.includes(i) ? flags.value.filter((each) => each !== i) : [...flags.value, i];
   };
+  const marksChanges = now.activity !== "waiting" && !now.ending && !cells.every(({ isChanged }) => isChanged);
   const numbers = (count: number): JSX.Element[] => Array.from({ length: count }, (_, i) => <span>{i + origin}</span>);
   return (
     <div class="minefield" style={{ "--rows": rows, "--columns": columns }}>
@@ -37,7 +38,7 @@ export function Minefield({ now, board: { columns, cells }, faces, origin, onOpe
         {faces.map((face, i) => {
           const [row, column] = [Math.floor(i / columns) + origin, (i % columns) + origin];
           const isFlagged = face === "hidden" && flags.value.includes(i);
-          const isNew = cells[i]!.isChanged && typeof face === "number" && now.activity === "paused" && !now.ending;
+          const isNew = marksChanges && cells[i]!.isChanged;
           return (
             <button
               type="button"

@@ -2,6 +2,7 @@ import { Flag } from "lucide-preact";
 import type { JSX } from "preact";
 import { IconButton } from "../controls/buttons.js";
 import { submitting } from "../controls/modal.js";
+import { focusOn } from "../state/view.js";
 import { canPlay, Game, play, remarks, type BoardProps } from "./game.js";
 
 /** The values of the program's `phase`. */
@@ -67,7 +68,7 @@ function Tiles({ board: { cells, columns, words } }: Pick<BoardProps, "board">):
 
 /** The form is about to go, and the keys should then reach the tiles. */
 function reply(keys: string): void {
-  document.getElementById("tiles")?.focus();
+  focusOn("#tiles");
   play(keys);
 }
 

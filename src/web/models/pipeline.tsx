@@ -2,6 +2,7 @@
 import type { JSX } from "preact";
 import type { LivePipeline } from "../../debugger/live-models.js";
 import { isHeld, lastCycleOf, type ChartRow } from "../../models/pipeline/chart.js";
+import { countOf } from "../../program/diagnostic.js";
 import { eventsOf } from "../../report/models/pipeline.js";
 import { Choice, optionsOf, Tick } from "../controls/fields.js";
 import type { ModelSettings } from "../formats/project.js";
@@ -10,15 +11,26 @@ import { reveal } from "../state/view.js";
 import type { State } from "../worker/views/state.js";
 import { Figures, Live, percent, setModels } from "./shared.js";
 
-const CYCLES = 11;
-const [LEFT, COLUMN, BOX, ROW, BOX_HEIGHT] = [170, 31, 24, 25, 19];
+const CYCLES = 10;
+const [LEFT, COLUMN, BOX, ROW, BOX_HEIGHT] = [166, 35, 28, 28, 21];
 const WIDTH = LEFT + CYCLES * COLUMN;
 const LONGEST_INSTRUCTION = 23;
-const MOST_EVENTS = 4;
+
+/** The latest cycles, and the instructions that are in the pipeline during them. */
+function windowOf(chart: readonly ChartRow[]): { first: number; rows: ChartRow[] } {
+  const first = Math.max(1, Math.max(0, ...chart.map(lastCycleOf)) + 1 - CYCLES);
+  return { first, rows: chart.filter((row) => lastCycleOf(row) >= first) };
+}
+
+/** The chart has no room for the instructions' numbers, so a value is said to come from a mnemonic. */
+function hazardsOf(row: ChartRow, chart: readonly ChartRow[]): string[] {
+  const mnemonicOf = (_: string, digits: string): string =>
+    chart.find(({ number }) => number === countOf(digits))?.instruction.split(" ")[0] ?? "an earlier instruction";
+  return eventsOf(row).map((event) => event.replace(/#([\d,]*\d)/, mnemonicOf));
+}
 
 function Chart({ pipeline: { chart, cycle } }: { pipeline: LivePipeline }): JSX.Element {
-  const first = Math.max(1, Math.max(0, ...chart.map(lastCycleOf)) + 1 - CYCLES);
-  const rows = chart.filter((row) => lastCycleOf(row) >= first);
+  const { first, rows } = windowOf(chart);
   const xOf = (each: number): number => LEFT + (each - first) * COLUMN + (COLUMN - BOX) / 2;
   const yOf = (index: number): number => (index + 1.5) * ROW;
   const height = (rows.length + 1) * ROW;
@@ -31,7 +43,7 @@ function Chart({ pipeline: { chart, cycle } }: { pipeline: LivePipeline }): JSX.
         class={`row ${flushedBy ? "flushed" : firstCycle === cycle ? "next" : ""}`}
         onClick={() => reveal({ path: file, line: row.line })}
       >
-        <title>{[`${file}:${row.line}: ${row.source}`, instruction, ...eventsOf(row)].join("\n")}</title>
+        <title>{[`${file}:${row.line}: ${row.source}`, instruction, ...hazardsOf(row, chart)].join("\n")}</title>
         <rect class="band" y={y - ROW / 2} width={WIDTH} height={ROW} rx={4} />
         <text class="instruction" x={4} y={y}>
           {instruction.length > LONGEST_INSTRUCTION ? `${instruction.slice(0, LONGEST_INSTRUCTION - 1)}…` : instruction}
@@ -91,7 +103,7 @@ function Chart({ pipeline: { chart, cycle } }: { pipeline: LivePipeline }): JSX.
 }
 
 function Hazards({ chart }: { chart: readonly ChartRow[] }): JSX.Element {
-  const rows = chart.filter((row) => eventsOf(row).length > 0).slice(-MOST_EVENTS);
+  const rows = windowOf(chart).rows.filter((row) => eventsOf(row).length > 0);
   return (
     <table class="results" aria-label="The latest hazards">
       <tbody>
@@ -100,7 +112,7 @@ function Hazards({ chart }: { chart: readonly ChartRow[] }): JSX.Element {
             <td>
               <code>{row.instruction}</code>
             </td>
-            <td class="faint wraps">{eventsOf(row).join("; ")}</td>
+            <td class="faint wraps">{hazardsOf(row, chart).join("; ")}</td>
           </tr>
         ))}
       </tbody>
@@ -140,6 +152,9 @@ export function Pipeline({ now }: { now: State }): JSX.Element {
               }}
             />
             <Chart pipeline={pipeline} />
+            <p class="faint small">
+              The last row is the next instruction. Arrows are forwarded values, and dashed boxes are lost cycles.
+            </p>
             <Hazards chart={pipeline.chart} />
           </>
         )}

@@ -41,7 +41,6 @@ function attach(host: HTMLElement): () => void {
   );
   terminal.print = (text) => new Promise((done) => xterm.write(text, done));
   terminal.clear = () => xterm.write(RESET);
-  terminal.focus = () => xterm.focus();
 
   const refit = (): void => (host.offsetParent ? fit.fit() : undefined);
   const resizes = new ResizeObserver(refit);

@@ -37,6 +37,7 @@ function Screen(): JSX.Element {
   return (
     <div class="screen">
       <canvas
+        id="bitmap"
         ref={canvas}
         style={{ "--shape": width / height }}
         tabIndex={0}

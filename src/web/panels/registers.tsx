@@ -79,7 +79,7 @@ export function Registers(): JSX.Element {
       </header>
       <div class="body" onKeyDown={(event) => rove(event, "button", 1)}>
         {now && (
-          <table>
+          <table aria-label="Values">
             <tbody>
               <tr class="pc">
                 <th scope="row">pc</th>

@@ -1,6 +1,7 @@
 // The foot of the page: what the run is doing, and a slider through all of it.
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { grouped } from "../../program/diagnostic.js";
 import { PlaceLink } from "../controls/buttons.js";
 import { isSearching, isStale, seek, state } from "../state/run.js";
@@ -24,10 +25,14 @@ export function Timeline(): JSX.Element {
   const dragged = useSignal<number | undefined>(undefined);
   const shown = dragged.value ?? step;
   const [kind, text] = statusOf(now);
-  const drag = async (to: number): Promise<void> => {
+  const seeks = useRef(0);
+  useLayoutEffect(() => {
+    if (seeks.current === 0 || step === dragged.peek()) dragged.value = undefined;
+  }, [now]);
+  const drag = (to: number): void => {
     dragged.value = to;
-    await seek(to);
-    if (dragged.peek() === to) dragged.value = undefined;
+    seeks.current++;
+    void seek(to).then(() => seeks.current--);
   };
   return (
     <footer class="timeline" data-pane>
@@ -49,7 +54,7 @@ export function Timeline(): JSX.Element {
         value={shown}
         disabled={frontier === 0 || isStale.value}
         style={{ "--filled": (shown - firstStep) / Math.max(1, frontier - firstStep) }}
-        onInput={({ currentTarget }) => void drag(currentTarget.valueAsNumber)}
+        onInput={({ currentTarget }) => drag(currentTarget.valueAsNumber)}
       />
       <span class="steps">
         Step <strong>{grouped(shown)}</strong> of {grouped(frontier)}

@@ -3,7 +3,7 @@ import { prefer, preferences } from "./preferences.js";
 import { grain, isGoing, isStale, pause, restart, run, speed, SPEEDS, state, step } from "./run.js";
 import { inform } from "./notices.js";
 import { save } from "./project.js";
-import { drawer, keepsHeat, sheet } from "./view.js";
+import { drawer, focusOn, keepsHeat, sheet } from "./view.js";
 
 export interface Action {
   readonly label: string;
@@ -19,11 +19,6 @@ const canGoBack = (): boolean =>
 
 function changeSpeed(by: number): void {
   speed.value = SPEEDS[SPEEDS.indexOf(speed.peek()) + by] ?? speed.peek();
-}
-
-/** After the page has drawn what holds it. */
-function focus(id: string): void {
-  requestAnimationFrame(() => document.getElementById(id)?.focus());
 }
 
 function focusPane(by: number): void {
@@ -53,8 +48,8 @@ export const ACTIONS = {
   grain: { label: "Step by lines or by instructions", keys: ["Alt+I"], perform: () => void (grain.value = grain.peek() === "line" ? "instruction" : "line") },
   slower: { label: "Slower", keys: ["Alt+Comma"], perform: () => changeSpeed(-1) },
   faster: { label: "Faster", keys: ["Alt+Period"], perform: () => changeSpeed(1) },
-  timeline: { label: "Go to the timeline", keys: ["Alt+T"], perform: () => focus("timeline") },
-  prompt: { label: "Go to the debugger's prompt", keys: ["Alt+P"], perform: () => { drawer.value = "debugger"; focus("prompt"); } },
+  timeline: { label: "Go to the timeline", keys: ["Alt+T"], perform: () => focusOn("#timeline") },
+  prompt: { label: "Go to the debugger’s prompt", keys: ["Alt+P"], perform: () => { drawer.value = "debugger"; focusOn("#prompt"); } },
   nextPane: { label: "Go to the next pane", keys: ["F6"], perform: () => focusPane(1) },
   previousPane: { label: "Go to the previous pane", keys: ["Shift+F6"], perform: () => focusPane(-1) },
   goTo: { label: "Go to a label or file", keys: ["Ctrl+P"], perform: () => void (sheet.value = "goTo") },

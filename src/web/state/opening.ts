@@ -1,5 +1,5 @@
 // The ways in which a project comes to be open. None of them writes over another.
-import { batch } from "@preact/signals";
+import { batch, effect } from "@preact/signals";
 import * as v from "valibot";
 import { isAssemblyFile } from "../../assembler/files/paths.js";
 import { plural } from "../../program/diagnostic.js";
@@ -9,8 +9,8 @@ import { PROJECT, projectOf, type Project, type ProjectFile } from "../formats/p
 import { attempt, type Saved } from "../formats/store.js";
 import { analyseNow, analysis } from "./analysis.js";
 import { EXAMPLES, NEW_PROGRAM, type Example } from "./examples.js";
-import { warn } from "./notices.js";
-import { isAtRisk, record, recordOf, save, store, unusedProjectName, update } from "./project.js";
+import { inform, warn } from "./notices.js";
+import { isAtRisk, openRecord, record, recordOf, save, store, unusedProjectName } from "./project.js";
 import { load, log, run } from "./run.js";
 import { drawer, FIRST_MEMORY, memory, panel, question } from "./view.js";
 
@@ -33,17 +33,15 @@ export function open(saved: Saved): void {
 
 async function switchTo(saved: Saved): Promise<void> {
   batch(() => {
-    update({ origin: undefined, ...saved });
+    openRecord(saved);
     [analysis.value, memory.value, drawer.value, log.value] = [undefined, FIRST_MEMORY, "console", []];
   });
-  save();
-  attempt(() => sessionStorage.setItem(TAB_KEYS.id, saved.id));
   await Promise.all([load(), analyseNow()]);
   if (record.peek().id !== saved.id) return;
   const isGame = analysis.peek()?.isGame;
   const draws = !isDefaultBitmap(saved.project);
   panel.value = isGame ? "board" : draws ? "display" : "memory";
-  if (isGame || (draws && saved.origin !== undefined)) await run();
+  if (isGame || (draws && EXAMPLES.some(({ entry }) => entry === saved.project.entries[0]))) await run();
 }
 
 function isDefaultBitmap({ bitmap, name, files, entries }: Project): boolean {
@@ -53,7 +51,10 @@ function isDefaultBitmap({ bitmap, name, files, entries }: Project): boolean {
 /** An unedited copy from the same origin is used again, for its breakpoints, and so that copies do not pile up. */
 function openFrom(origin: string, project: Project, keepsSettings = false): void {
   save();
-  const earlier = store.list().find((each) => each.origin === origin);
+  const saved = store.list();
+  const edited = saved.find((each) => each.project.name.startsWith(`${project.name} (edited)`));
+  if (edited) inform(`This is the original. “${edited.project.name}” is in the menu of programs.`);
+  const earlier = saved.find((each) => each.origin === origin);
   if (!earlier) return open(recordOf(project, origin));
   open({ ...earlier, project: keepsSettings ? { ...earlier.project, files: project.files } : project });
 }
@@ -122,6 +123,7 @@ export async function openFirst(): Promise<void> {
   const isSeen = attempt(() => sessionStorage.getItem(TAB_KEYS.given)) === given;
   attempt(() => sessionStorage.setItem(TAB_KEYS.given, given));
   const ofThisTab = store.read(attempt(() => sessionStorage.getItem(TAB_KEYS.id)) ?? "");
+  effect(() => attempt(() => sessionStorage.setItem(TAB_KEYS.id, record.value.id)));
   if (await openLink()) return;
   if (given !== "" && !(isSeen && ofThisTab)) return openGiven(given);
   const last = ofThisTab ?? store.list()[0];

@@ -14,10 +14,13 @@ const NOT_SAVED =
 
 export const store = new Store(() => localStorage);
 
+function newId(): string {
+  return crypto.getRandomValues(new BigUint64Array(1))[0]!.toString(36);
+}
+
 export function recordOf(project: Project, origin?: string): Saved {
-  const id = crypto.getRandomValues(new BigUint64Array(1))[0]!.toString(36);
   const shown = (project.files.find(({ path }) => project.entries.includes(path)) ?? project.files[0]!).path;
-  return { id, savedAt: 0, origin, project, breakpoints: [], tabs: [shown], shown };
+  return { id: newId(), savedAt: 0, origin, project, breakpoints: [], tabs: [shown], shown };
 }
 
 export const record = signal<Saved>(recordOf(EXAMPLES[0]!.project));
@@ -31,15 +34,35 @@ export const shownFile = computed(() => files.value.find(({ path }) => path === 
 
 let timer: ReturnType<typeof setTimeout> | undefined;
 let isUnsaved = false;
+/** The project as it was when this tab last read or wrote it: here, and in the store. */
+let agreed: { readonly here: Project | undefined; readonly stored: string | undefined } = {
+  here: undefined,
+  stored: undefined,
+};
+
+function storedText(): string | undefined {
+  return JSON.stringify(store.read(record.peek().id)?.project);
+}
 
 /** Returns whether all is saved. */
 export function save(): boolean {
   clearTimeout(timer);
   if (!isUnsaved) return true;
+  followOtherTabs();
   isUnsaved = !store.write({ ...record.peek(), savedAt: Date.now() });
-  if (isUnsaved) warn(NOT_SAVED);
-  else dismiss(NOT_SAVED);
-  return !isUnsaved;
+  if (isUnsaved) {
+    warn(NOT_SAVED);
+    return false;
+  }
+  agreed = { here: project.peek(), stored: storedText() };
+  dismiss(NOT_SAVED);
+  return true;
+}
+
+export function openRecord(saved: Saved): void {
+  record.value = saved;
+  [agreed, isUnsaved] = [{ here: undefined, stored: storedText() }, true];
+  save();
 }
 
 /** Whether leaving now would lose edits. */
@@ -54,13 +77,19 @@ export function update(change: Partial<Saved>): void {
   timer = setTimeout(save, SAVE_MILLISECONDS);
 }
 
-/** Takes in what another tab has saved of this project, so that neither undoes the other's work. */
+/** Takes in what another tab has saved of this project. If both have changed it, this one becomes a copy. */
 export function followOtherTabs(): void {
-  const { id, tabs, shown, savedAt } = record.peek();
-  const theirs = store.read(id);
-  if (!theirs || theirs.savedAt === savedAt || isUnsaved) return;
-  const isSame = JSON.stringify(theirs.project) === JSON.stringify(project.peek());
-  record.value = { ...theirs, tabs, shown, project: isSame ? project.peek() : theirs.project };
+  const ours = record.peek();
+  const theirs = store.read(ours.id);
+  if (!theirs || JSON.stringify(theirs.project) === agreed.stored) return;
+  if (ours.project === agreed.here) {
+    record.value = { ...theirs, tabs: ours.tabs, shown: ours.shown };
+    agreed = { here: theirs.project, stored: storedText() };
+  } else {
+    const name = unusedProjectName(ours.project.name);
+    update({ id: newId(), project: { ...ours.project, name } });
+    warn(`Another tab has changed this program too, so this one is now “${name}”.`);
+  }
 }
 
 export function configure(change: Partial<Project>): void {

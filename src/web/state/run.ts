@@ -11,7 +11,7 @@ import type { Why } from "../worker/views/why.js";
 import { analyseNow, analysis, build } from "./analysis.js";
 import { bitmap, breakpoints, changeBreakpoints, models } from "./project.js";
 import { draw, frame, terminal } from "./screens.js";
-import { drawer, memory, memoryShape, panel, reveal, wantsModels } from "./view.js";
+import { drawer, focusOn, memory, memoryShape, panel, reveal, wantsModels } from "./view.js";
 import { machine, request } from "./workers.js";
 
 /** Lines or instructions a second. */
@@ -47,6 +47,13 @@ function isSameBuild(a: Build | undefined, b: Build): boolean {
 let followsWaiting = false;
 let searchTimer: ReturnType<typeof setTimeout> | undefined;
 
+/** The answer must not be typed into the source. The board and the display take keys themselves. */
+function offerConsole(): void {
+  if (panel.peek() === "board" || isStale.peek()) return;
+  drawer.value = "console";
+  focusOn(panel.peek() === "display" ? "#bitmap" : ".console textarea");
+}
+
 function show(next: State | undefined): void {
   const before = state.peek();
   clearTimeout(searchTimer);
@@ -56,10 +63,10 @@ function show(next: State | undefined): void {
     if (!next) frame.value = undefined;
     if (next && next.problems.length > (before?.problems.length ?? 0) && drawer.peek() !== "debugger")
       drawer.value = "problems";
-    if (next?.activity === "waiting" && before?.activity !== "waiting" && !next.board) drawer.value = "console";
   });
+  if (next?.activity === "waiting" && before?.activity !== "waiting" && !next.dialog) offerConsole();
   if (!next?.place || isStale.peek()) return;
-  const hasMoved = before && (next.step !== before.step || next.activity !== before.activity) && next.frontier > 0;
+  const hasMoved = (["run", "step", "activity"] as const).some((key) => next[key] !== before?.[key]) && (next.frontier > 0 || next.note !== "");
   const follows = { paused: true, running: speed.peek() <= FASTEST_FOLLOWED, waiting: followsWaiting }[next.activity];
   if (hasMoved && follows) reveal(next.place);
   if (next.activity === "waiting") followsWaiting = false;
@@ -113,7 +120,9 @@ async function ready(): Promise<boolean> {
 
 export async function run(): Promise<void> {
   if (state.peek()?.ending && !isStale.peek()) void request("restart");
-  if (await ready()) await request("run");
+  if (!(await ready())) return;
+  if (panel.peek() === "display") focusOn("#bitmap");
+  await request("run");
 }
 
 export function pause(): void {

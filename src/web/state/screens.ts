@@ -9,7 +9,6 @@ const MOST_QUEUED = 2;
 export const terminal = {
   print: (_text: string): Promise<void> => Promise.resolve(),
   clear: (): void => {},
-  focus: (): void => {},
 };
 
 export const frame = signal<Frame | Refused | undefined>(undefined);

@@ -56,3 +56,8 @@ export interface Question {
 }
 
 export const question = signal<Question | undefined>(undefined);
+
+/** After the page has drawn what holds it. */
+export function focusOn(selector: string): void {
+  requestAnimationFrame(() => document.querySelector<HTMLElement>(selector)?.focus());
+}

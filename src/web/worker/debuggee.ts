@@ -24,6 +24,8 @@ import type { Refused } from "./views/memory.js";
 import type { Situation } from "./views/state.js";
 import { why, type Why } from "./views/why.js";
 
+const PROMPT_COLUMNS = 76;
+
 /** What lasts from one restart to the next. */
 interface Run {
   readonly timeline: Session["timeline"];
@@ -59,6 +61,7 @@ export class Debuggee {
     this.options = optionsFor(build, this.disk);
     this.session = new Session(program, this.options);
     this.console = new DebugConsole(this.session, MARKS, false);
+    this.console.screen.width = () => PROMPT_COLUMNS;
     this.models = new Models(this.session, this.console.models, () =>
       this.isClosed ? undefined : reporter.wanted?.models,
     );

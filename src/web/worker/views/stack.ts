@@ -52,7 +52,9 @@ function frameView(session: Session, number: number): StackFrame {
   const cells = cellsAt(session, bottom & ~3, Math.max(0, Math.min(MOST_WORDS, Math.ceil((top - bottom) / 4))), 4);
   return {
     ...heading,
-    passed: passed.map((value, i) => `${registerName(A0 + i)} = ${naturalText(session, value)}`),
+    passed: passed.map(
+      (value, i) => `${registerName(A0 + i)} = ${naturalText(session, value).replace(/^\w+ <(.*)>$/, "$1")}`,
+    ),
     size: top - bottom,
     words: cells.map((cell) => {
       const slot = saved.get(cell.address - top);

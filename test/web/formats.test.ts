@@ -1,0 +1,103 @@
+// The fixtures are what released versions wrote. Never change one: add another for each new version.
+import fs from "node:fs";
+import zlib from "node:zlib";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { bytesOf, fileFromBytes, unusedName } from "../../src/web/formats/files.js";
+import { linkTo, projectIn } from "../../src/web/formats/link.js";
+import { projectOf } from "../../src/web/formats/project.js";
+import { Store } from "../../src/web/formats/store.js";
+
+const fixture = (name: string) => fs.readFileSync(new URL(`fixtures/${name}`, import.meta.url), "utf8").trim();
+const { version: _, ...SAVED } = JSON.parse(fixture("saved-1.json"));
+const linkHolding = (text: string | Buffer) => `#program=1.${zlib.deflateSync(text).toString("base64url")}`;
+
+function storeWith(records: Record<string, string>) {
+  const items = new Map(Object.entries(records).map(([id, text]) => [`mips-run:project:${id}`, text]));
+  const store = new Store(() => ({
+    length: items.size,
+    key: (index) => [...items.keys()][index] ?? null,
+    getItem: (key) => items.get(key) ?? null,
+    setItem: (key, value) => void items.set(key, value),
+    removeItem: (key) => void items.delete(key),
+  }));
+  return { store, items };
+}
+
+test("saved work of version 1 opens whole, and is whole when saved again", () => {
+  const { store } = storeWith({ old: fixture("saved-1.json") });
+  expect(store.list()).toMatchObject([{ id: "old", ...SAVED }]);
+  expect(store.write({ ...store.read("old")!, id: "copy" })).toBe(true);
+  expect(store.read("copy")).toMatchObject(SAVED);
+});
+
+test("a link of version 1 opens whole, and one with only what is required gets the defaults", async () => {
+  expect(await projectIn(fixture("link-1.txt"))).toMatchObject(SAVED.project);
+  const bare = await projectIn(linkHolding('{"name":"A","files":[{"path":"a.s","text":"nop"}],"entries":["a.s"]}'));
+  expect(bare).toMatchObject({
+    settings: { dialect: "default", seed: "" },
+    bitmap: { width: 512, base: "0x10010000" },
+  });
+});
+
+test.each([
+  ["from a later version", JSON.stringify({ ...SAVED, version: 2 })],
+  ["cut short", fixture("saved-1.json").slice(0, 200)],
+  ["of another shape", '{"version":1,"project":7}'],
+])("a record that is %s is neither written over nor removed", (_kind, text) => {
+  const { store, items } = storeWith({ odd: text, good: fixture("saved-1.json") });
+  expect(store.write({ ...store.read("good")!, id: "odd" })).toBe(false);
+  store.remove("odd");
+  expect(items.get("mips-run:project:odd")).toBe(text);
+  expect([store.list().length, store.unreadable()]).toEqual([1, [text]]);
+});
+
+test("blocked storage is empty, and refuses to save", () => {
+  const store = new Store(() => {
+    throw new Error("blocked");
+  });
+  expect([store.list(), store.write({ ...SAVED, id: "a" })]).toEqual([[], false]);
+});
+
+test("any files come back from a link, which needs no escaping", async () => {
+  const files = fc.uniqueArray(fc.record({ path: fc.string({ minLength: 1 }), text: fc.string({ unit: "binary" }) }), {
+    minLength: 1,
+    selector: ({ path }) => path,
+  });
+  const property = fc.asyncProperty(fc.string({ unit: "grapheme" }), files, async (name, chosen) => {
+    const project = projectOf({ name, files: chosen, entries: [] });
+    const link = await linkTo(project);
+    expect(link).toMatch(/^#program=1\.[\w-]+$/);
+    expect(await projectIn(link)).toEqual(project);
+  });
+  await fc.assert(property, { seed: 1, numRuns: 50 });
+});
+
+test("a link that is newer, cut short, of the wrong shape or enormous is refused", async () => {
+  await expect(projectIn("#program=2.abc")).rejects.toThrow("newer version");
+  const enormous = JSON.stringify({ ...SAVED.project, name: "x".repeat(33 << 20) });
+  for (const link of [
+    fixture("link-1.txt").slice(0, -4),
+    "#program=",
+    linkHolding('{"name":1}'),
+    linkHolding(enormous),
+  ])
+    await expect(projectIn(link)).rejects.toThrow("damaged");
+});
+
+test("a data file keeps every byte", () => {
+  const bytes = fc.oneof(
+    fc.uint8Array(),
+    fc.string({ unit: "binary" }).map((text) => new TextEncoder().encode(`\ufeff${text}\r\n`)),
+  );
+  fc.assert(
+    fc.property(bytes, (data) => {
+      expect(bytesOf(fileFromBytes("data.in", data))).toEqual(data);
+    }),
+    { seed: 1 },
+  );
+});
+
+test("a new name keeps its ending", () => {
+  expect(unusedName("a.asm", ["a.asm", "a-2.asm"])).toBe("a-3.asm");
+});

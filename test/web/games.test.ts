@@ -1,0 +1,74 @@
+import { expect, test } from "vitest";
+import { movesFor } from "../minesweeper/harness.js";
+import { button, choose, clickLineNumber, currentLine, eventually, screen, shows, status, visit } from "./browser.js";
+
+const cell = (page, row: number, column: number) => page.getByLabel(`Row ${row}, column ${column}:`);
+const opened = (page) => page.locator(".minefield .open").count();
+const message = (page) => page.locator(".game .message");
+
+async function seededGame(context, seed = 1) {
+  const page = await visit(context, ["minesweeper.asm", "--seed", String(seed)]);
+  await shows(status(page), "Waiting for input");
+  return page;
+}
+
+test("a first visit shows Minesweeper ready to play, and asks nothing of any other site", async (context) => {
+  const page = await visit(context);
+  await shows(status(page), "Waiting for input");
+  expect(await page.locator(".minefield .hidden").count()).toBe(64);
+  await shows(screen(page), "Enter the row");
+  const fetched = await page.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => name));
+  expect(new Set(fetched.map((address) => new URL(address).origin))).toEqual(new Set([new URL(page.url()).origin]));
+});
+
+test("a seeded game is won by clicking", async (context) => {
+  const page = await seededGame(context);
+  for (const { row, column } of movesFor(1).moves) await cell(page, row, column).click();
+  await shows(message(page), "You won!");
+  expect([await opened(page), await page.locator(".minefield .mine").count()]).toEqual([54, 10]);
+
+  await button(page, "New game").click();
+  await shows(status(page), "Waiting for input");
+  expect(await opened(page)).toBe(0);
+});
+
+test("a game is lost by keyboard alone, and a flag keeps a cell shut", async (context) => {
+  const page = await seededGame(context);
+  for (let pane = 0; pane < 4; pane++) await page.keyboard.press("F6");
+  // With this seed, the first bomb is in the seventh cell.
+  for (const key of ["f", "Enter", ...Array(6).fill("ArrowRight"), "Enter"]) await page.keyboard.press(key);
+  await shows(message(page), "You hit a bomb");
+  expect(await opened(page)).toBe(0);
+  expect(await cell(page, 0, 0).getAttribute("aria-label")).toContain("flagged");
+});
+
+test("stepping back closes the flood fill's cells one by one, and stepping on opens them", async (context) => {
+  const page = await seededGame(context);
+  await cell(page, 0, 0).click();
+  await eventually(() => opened(page)).toBe(29);
+  for (const count of [28, 27, 26]) {
+    await button(page, "Previous change to the board").click();
+    await eventually(() => opened(page)).toBe(count);
+  }
+  await shows(currentLine(page), /sw +\$v0, 0\(\$s5\)/);
+  await page.keyboard.press("F7");
+  await eventually(() => opened(page)).toBe(27);
+  await page.keyboard.press("F8");
+  await eventually(() => opened(page)).toBe(26);
+  await button(page, "Next change to the board").click();
+  await eventually(() => opened(page)).toBe(27);
+  expect(await cell(page, 7, 7).getAttribute("aria-disabled")).toBe("true");
+
+  await button(page, "Return to the present").click();
+  await shows(status(page), "Waiting for input");
+  expect(await opened(page)).toBe(29);
+});
+
+test("a breakpoint that is set while the game waits stops the next move", async (context) => {
+  const page = await seededGame(context);
+  await choose(page, "Files", "revealAdjacentCells.asm");
+  await clickLineNumber(page, 20);
+  await cell(page, 0, 0).click();
+  await shows(status(page), /Breakpoint\s+revealAdjacentCells.asm:20/);
+  expect(await opened(page)).toBe(1);
+});
