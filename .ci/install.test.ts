@@ -41,6 +41,9 @@ test("the packed tarball gives the command, and a library with types", (context)
   run(project, "npm", "install", `./${fs.readdirSync(project).find((name) => name.endsWith(".tgz"))}`);
   expect(playFromElsewhere(context, path.join(project, "node_modules/.bin/mips-run"))).toContain("You won!");
 
+  run(project, path.join(project, "node_modules/.bin/mips-run"), "web", "--export", "site");
+  expect(fs.readdirSync(path.join(project, "site"))).toEqual(fs.readdirSync(path.join(ROOT, "dist/web")));
+
   run(
     project,
     path.join(ROOT, "node_modules/.bin/tsc"),

@@ -41,6 +41,7 @@
 .eqv DISPLAY_DATA       12
 
 .eqv EXIT               10
+.eqv TIME               30
 .eqv SLEEP              32
 
 .data
@@ -52,6 +53,7 @@ screen:         .space  SCREEN_BYTES
 #     $s2, $s3    how far it moves in a frame, along each
 #     $s4         the paddle's x
 #     $s5         how far it moves in a frame
+#     $s6         when this frame began, in milliseconds
 
 .text
 .globl main
@@ -62,6 +64,9 @@ main:
         li      $s3, BALL_SPEED
         li      $s4, 272
         li      $s5, 0
+        li      $v0, TIME
+        syscall
+        move    $s6, $a0
 
 frame:
         jal     pollKey
@@ -121,7 +126,15 @@ draw:
         li      $a3, PADDLE_COLOUR
         jal     fillRectangle
 
-        li      $a0, FRAME_TIME         # the picture is whole: leave it on show for a while
+        li      $v0, TIME               # the picture is whole: show it for the rest of its time
+        syscall
+        addiu   $s6, $s6, FRAME_TIME
+        subu    $t0, $s6, $a0
+        bgtz    $t0, rest
+        move    $s6, $a0                # it is late, so count again from now
+        li      $t0, 1
+rest:
+        move    $a0, $t0
         li      $v0, SLEEP
         syscall
         j       frame

@@ -7,7 +7,7 @@ const OUT = "dist/web";
 function examples() {
   const names = fs
     .readdirSync("asm", { recursive: true, encoding: "utf8" })
-    .filter((name) => fs.statSync(`asm/${name}`).isFile());
+    .filter((name) => /\.(?:asm|inp)$/.test(name) && !/entradas|salidas/.test(name));
   return Object.fromEntries(
     names.toSorted().map((name) => [name.replaceAll("\\", "/"), fs.readFileSync(`asm/${name}`, "utf8")]),
   );

@@ -6,7 +6,7 @@ declare module "built:worker" {
 }
 
 declare module "built:examples" {
-  /** The text of every file under asm/, by its path from there. */
+  /** The text of the programs and the mine files under asm/, by their paths from there. */
   const files: Readonly<Record<string, string>>;
   export default files;
 }

@@ -72,3 +72,46 @@ test("a breakpoint that is set while the game waits stops the next move", async 
   await shows(status(page), /Breakpoint\s+revealAdjacentCells.asm:20/);
   expect(await opened(page)).toBe(1);
 });
+
+test("BuscaMinas lays the chosen mine file, and is won and lost by clicking", async (context) => {
+  const page = await visit(context, ["buscaminas.asm", "-D", "ROWS=11"]);
+  await shows(status(page), "Waiting for input");
+  await page.getByLabel("Mine file").selectOption({ label: "anillo.inp" });
+  expect(await page.locator(".minefield .hidden").count()).toBe(110);
+  // Its eight mines make a ring round one safe cell.
+  await cell(page, 1, 1).click();
+  await eventually(() => opened(page)).toBe(101);
+  await cell(page, 5, 5).click();
+  await shows(message(page), "GANASTE");
+  await shows(cell(page, 5, 5), "8");
+
+  await button(page, "New game").click();
+  await eventually(() => opened(page)).toBe(0);
+  await cell(page, 4, 4).click();
+  await shows(message(page), "BOOOOOOOOOOM!");
+  expect(await page.locator(".minefield .mine").count()).toBe(8);
+});
+
+test("the 15-puzzle takes a bet, and slides a tile at a click or an arrow", async (context) => {
+  const page = await visit(context, ["puzzle15.asm", "--seed", "1"]);
+  const tiles = () => page.locator(".tiles button").evaluateAll((all) => all.map(({ ariaLabel }) => ariaLabel));
+  await page.getByRole("textbox", { name: "Moves" }).fill("55");
+  await button(page, "Bet").click();
+  await shows(page.locator(".score"), /Moves 0\s+Bet 55/);
+  const dealt = await tiles();
+  const movable = page.locator('.tiles [aria-disabled="false"]').first();
+  const name = new RegExp(`^Tile ${await movable.innerText()},`);
+  await movable.click();
+  await shows(page.locator(".score"), "Moves 1");
+  const changed = (await tiles()).filter((label) => !dealt.includes(label));
+  expect(changed).toEqual([expect.stringMatching(name)]);
+  await page.getByLabel(name).click();
+  await eventually(tiles).toEqual(dealt);
+
+  // Wherever the gap is, one of these two can be made.
+  for (const key of ["ArrowUp", "ArrowDown"]) await page.keyboard.press(key);
+  await button(page, "Give up").click();
+  await shows(page.locator(".score"), /Moves [34]\s+Bet 55\s+Points 0/);
+  await button(page, "Finish").click();
+  await shows(status(page), "Ended with status 0");
+});

@@ -3,13 +3,12 @@ import type { JSX } from "preact";
 import { Choice } from "../controls/fields.js";
 import { nameOf } from "../formats/files.js";
 import { files } from "../state/project.js";
-import { type } from "../state/run.js";
-import { Game, newGame, play, remarks, type BoardProps } from "./game.js";
+import { canPlay, Game, newGame, play, remarks, type BoardProps } from "./game.js";
 import { Minefield, type Face } from "./minefield.js";
 
 const [HIDDEN, UNCOVERED_MINE] = [-2, 9];
 
-const preferred = signal("");
+const preferred = signal("buscaminas/minas/facil.inp");
 
 export function BuscaMinas({ now, board }: BoardProps): JSX.Element {
   const paths = files.value.map(({ path }) => path).filter((path) => path.endsWith(".inp"));
@@ -17,13 +16,13 @@ export function BuscaMinas({ now, board }: BoardProps): JSX.Element {
   const faces = board.cells.map(({ value = 0 }): Face =>
     value === UNCOVERED_MINE ? "mine" : value < 0 ? "hidden" : value,
   );
-  const choose = async (path: string): Promise<void> => {
+  const isEmpty = board.cells.every(({ value }) => value === HIDDEN);
+  const choose = (path: string): void => {
     preferred.value = path;
-    await newGame();
-    type(`m ${path}\n`);
+    if (!isEmpty || !canPlay()) void newGame();
   };
   // The program starts with no mines, so the first click names the file too.
-  const laying = chosen !== undefined && board.cells.every(({ value }) => value === HIDDEN) ? `m ${chosen}\n` : "";
+  const laying = chosen !== undefined && isEmpty ? `m ${chosen}\n` : "";
   return (
     <Game
       now={now}
@@ -36,7 +35,7 @@ export function BuscaMinas({ now, board }: BoardProps): JSX.Element {
             label="Mine file"
             value={chosen}
             options={paths.map((path) => [path, nameOf(path)] as const)}
-            onChange={(path) => void choose(path)}
+            onChange={choose}
           />
         )
       }

@@ -18,11 +18,11 @@ const KEY_FOR_ARROW: Readonly<Record<string, string>> = {
   ArrowRight: "d",
 };
 
-function Tiles({ board: { cells, columns, words } }: Pick<BoardProps, "board">): JSX.Element {
+function Tiles({ board: { cells, columns, facts } }: Pick<BoardProps, "board">): JSX.Element {
   const values = cells.map(({ value = 0 }) => value);
   const placeOf = (i: number): [row: number, column: number] => [Math.floor(i / columns), i % columns];
   const [gapRow, gapColumn] = placeOf(values.indexOf(0));
-  const isPlaying = words.phase === PLAYING && canPlay();
+  const isPlaying = facts.phase === PLAYING && canPlay();
   const onKeyDown = (event: KeyboardEvent): void => {
     const key = KEY_FOR_ARROW[event.key] ?? /^[wasd]$/.exec(event.key)?.[0];
     if (!key || !isPlaying || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -72,14 +72,13 @@ function reply(keys: string): void {
   play(keys);
 }
 
-function Controls({ board: { words } }: Pick<BoardProps, "board">): JSX.Element {
-  const phase = canPlay() ? words.phase : undefined;
+function Controls({ board: { facts } }: Pick<BoardProps, "board">): JSX.Element {
+  const phase = canPlay() ? facts.phase : undefined;
   if (phase === BETTING)
     return (
       <form class="score" onSubmit={submitting((bet) => reply(`${bet}\n`))}>
         <label class="field">
-          How many moves will you need?{" "}
-          <input type="text" inputMode="numeric" size={3} required defaultValue={USUAL_BET} />
+          Moves <input type="text" inputMode="numeric" size={3} required defaultValue={USUAL_BET} />
         </label>
         <button class="primary">Bet</button>
       </form>
@@ -87,11 +86,16 @@ function Controls({ board: { words } }: Pick<BoardProps, "board">): JSX.Element 
   return (
     <div class="score">
       <span>
-        Moves <strong>{words.moves}</strong>
+        Moves <strong>{facts.moves}</strong>
       </span>
       <span>
-        Bet <strong>{words.bet}</strong>
+        Bet <strong>{facts.bet}</strong>
       </span>
+      {facts.phase! >= ASKING_AGAIN && (
+        <span>
+          Points <strong>{facts.points}</strong>
+        </span>
+      )}
       {phase === PLAYING && (
         <IconButton icon={Flag} label="Give up" onClick={() => reply("q")}>
           Give up
@@ -112,13 +116,19 @@ function Controls({ board: { words } }: Pick<BoardProps, "board">): JSX.Element 
 }
 
 export function Puzzle15({ now, board }: BoardProps): JSX.Element {
-  const isPlaying = board.words.phase === PLAYING;
+  const { phase } = board.facts;
+  const advice =
+    phase === PLAYING
+      ? "Click a tile beside the gap, or use the arrow keys."
+      : phase === BETTING
+        ? "Put the tiles in order. First bet on your moves, from 40 to 200."
+        : "";
   return (
     <Game
       now={now}
       title="15-puzzle"
-      message={remarks(now).find((line) => /[.!]$/.test(line))}
-      advice={isPlaying ? "Click a tile beside the gap, or use the arrow keys." : ""}
+      message={phase === BETTING ? undefined : remarks(now).find((line) => /[.!]$/.test(line))}
+      advice={advice}
       footer={<Controls board={board} />}
     >
       <Tiles board={board} />

@@ -1,7 +1,7 @@
 // MARS's bitmap display, and the memory-mapped keyboard and display.
-import { useComputed, useSignalEffect } from "@preact/signals";
+import { effect, useComputed } from "@preact/signals";
 import type { JSX } from "preact";
-import { useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { hex, hexDigits } from "../../isa/hex.js";
 import { Choice, Entry, optionsOf } from "../controls/fields.js";
 import { Prose } from "../controls/prose.js";
@@ -9,6 +9,8 @@ import { DISPLAY_SIZES, UNIT_SIZES, type BitmapSettings } from "../formats/proje
 import { bitmap, configure } from "../state/project.js";
 import { type } from "../state/run.js";
 import { frame } from "../state/screens.js";
+import type { Frame } from "../worker/views/bitmap.js";
+import type { Refused } from "../worker/views/memory.js";
 import type { State } from "../worker/views/state.js";
 import { Addresses } from "./memory.js";
 
@@ -22,17 +24,19 @@ function onKey(event: KeyboardEvent): void {
   type(key);
 }
 
+function paint(canvas: HTMLCanvasElement, shown: Frame | Refused | undefined): void {
+  const context = canvas.getContext("2d", { alpha: false })!;
+  if (!shown || "refusal" in shown) return context.clearRect(0, 0, canvas.width, canvas.height);
+  const { columns: width, rows: height, pixels } = shown;
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  context.putImageData(new ImageData(new Uint8ClampedArray(pixels), width, height), 0, 0);
+}
+
 function Screen(): JSX.Element {
   const canvas = useRef<HTMLCanvasElement>(null);
   const refusal = useComputed(() => (frame.value && "refusal" in frame.value ? frame.value.refusal : undefined));
-  useSignalEffect(() => {
-    const [shown, element] = [frame.value, canvas.current!];
-    const context = element.getContext("2d", { alpha: false })!;
-    if (!shown || "refusal" in shown) return context.reset();
-    const { columns: width, rows: height, pixels } = shown;
-    if (element.width !== width || element.height !== height) Object.assign(element, { width, height });
-    context.putImageData(new ImageData(new Uint8ClampedArray(pixels), width, height), 0, 0);
-  });
+  // Not `useSignalEffect`, which waits for the next refresh, and so would lose every other frame.
+  useLayoutEffect(() => effect(() => paint(canvas.current!, frame.value)), []);
   const { width, height } = bitmap.value;
   return (
     <div class="screen">

@@ -26,7 +26,7 @@ const BOARDS: Readonly<Record<Game, FunctionComponent<BoardProps>>> = {
 };
 
 function Board({ now }: { now: State }): JSX.Element {
-  if (!now.board) return <p class="empty">This program has no board.</p>;
+  if (!now.board) return <p class="empty">No board can be drawn for this program.</p>;
   const View = BOARDS[now.board.game];
   return <View now={now} board={now.board} />;
 }

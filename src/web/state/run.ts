@@ -3,7 +3,7 @@ import { batch, computed, effect, signal } from "@preact/signals";
 import { proxy } from "comlink";
 import type { Styled } from "../worker/marks.js";
 import type { Grain, Step } from "../worker/motions.js";
-import type { Page } from "../worker/reporter.js";
+import type { Page } from "../worker/page.js";
 import type { Build, Problem } from "../worker/sources.js";
 import type { Refused } from "../worker/views/memory.js";
 import type { State } from "../worker/views/state.js";
@@ -43,8 +43,11 @@ function isSameBuild(a: Build | undefined, b: Build): boolean {
   return JSON.stringify(a) === JSON.stringify(b);
 }
 
-/** A game waits for input after every move, and must not then take the editor away from what is being read. */
-let followsWaiting = false;
+/**
+ * A game waits for input after every move, and must not then take the editor away from what is being read. So only the
+ * first wait is followed, in a run later than this one.
+ */
+let followsWaitAfter = Infinity;
 let searchTimer: ReturnType<typeof setTimeout> | undefined;
 
 /** The answer must not be typed into the source. The board and the display take keys themselves. */
@@ -66,10 +69,14 @@ function show(next: State | undefined): void {
   });
   if (next?.activity === "waiting" && before?.activity !== "waiting" && !next.dialog) offerConsole();
   if (!next?.place || isStale.peek()) return;
-  const hasMoved = (["run", "step", "activity"] as const).some((key) => next[key] !== before?.[key]) && (next.frontier > 0 || next.note !== "");
-  const follows = { paused: true, running: speed.peek() <= FASTEST_FOLLOWED, waiting: followsWaiting }[next.activity];
+  const hasMoved =
+    (["run", "step", "activity"] as const).some((key) => next[key] !== before?.[key]) &&
+    (next.frontier > 0 || next.note !== "");
+  const follows = { paused: true, running: speed.peek() <= FASTEST_FOLLOWED, waiting: next.run > followsWaitAfter }[
+    next.activity
+  ];
   if (hasMoved && follows) reveal(next.place);
-  if (next.activity === "waiting") followsWaiting = false;
+  if (next.activity === "waiting" && follows) followsWaitAfter = Infinity;
 }
 
 export function connect(): void {
@@ -101,7 +108,7 @@ export function connect(): void {
 }
 
 export function load(): Promise<boolean> {
-  [loaded.value, answer.value, followsWaiting] = [build.peek(), undefined, true];
+  [loaded.value, answer.value, followsWaitAfter] = [build.peek(), undefined, state.peek()?.run ?? 0];
   return machine.load(build.peek(), breakpoints.peek());
 }
 

@@ -1,10 +1,8 @@
 // The console and the bitmap display, as the worker reaches them. The panels that own them fill these in.
 import { signal } from "@preact/signals";
+import { FRAMES_IN_HAND } from "../worker/page.js";
 import type { Frame } from "../worker/views/bitmap.js";
 import type { Refused } from "../worker/views/memory.js";
-
-/** Frames come unevenly. Keeping this many in hand leaves one for every refresh of the screen. */
-const MOST_QUEUED = 2;
 
 export const terminal = {
   print: (_text: string): Promise<void> => Promise.resolve(),
@@ -18,7 +16,7 @@ const queue: { frame: Frame | Refused; shown: () => void }[] = [];
 export function draw(next: Frame | Refused): Promise<void> {
   return new Promise((shown) => {
     if (queue.length === 0) requestAnimationFrame(present);
-    if (queue.push({ frame: next, shown }) > MOST_QUEUED) queue.shift()!.shown();
+    if (queue.push({ frame: next, shown }) > FRAMES_IN_HAND) queue.shift()!.shown();
   });
 }
 

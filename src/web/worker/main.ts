@@ -5,7 +5,8 @@ import { analyse } from "./analysis.js";
 import { Debuggee } from "./debuggee.js";
 import { helpOn } from "./help.js";
 import type { Pace } from "./motions.js";
-import { Reporter, type Page } from "./reporter.js";
+import type { Page } from "./page.js";
+import { Reporter } from "./reporter.js";
 import { assembleBuild, type Build } from "./sources.js";
 import type { Wanted } from "./views/state.js";
 

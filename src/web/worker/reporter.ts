@@ -3,29 +3,14 @@ import { transfer } from "comlink";
 import type { Session } from "../../debugger/session.js";
 import type { OutputChunk } from "../../machine/output.js";
 import type { Wait } from "../../runner/work.js";
-import type { Place } from "../formats/project.js";
-import { frameOf, type Frame } from "./views/bitmap.js";
-import type { Refused } from "./views/memory.js";
-import { stateOf, type Situation, type State, type Wanted } from "./views/state.js";
+import { FRAMES_IN_HAND, type Page } from "./page.js";
+import { frameOf } from "./views/bitmap.js";
+import { stateOf, type Situation, type Wanted } from "./views/state.js";
 
 /** Nobody reads registers that change faster. */
 const STATE_MILLISECONDS = 80;
-const FRAME_MILLISECONDS = 14;
-const MOST_FRAMES_UNSHOWN = 3;
 const MOST_CHARACTERS_UNSHOWN = 1 << 16;
 const LONGEST_SAID = 4096;
-
-/** Each promise is kept once the thing is on the screen. */
-export interface Page {
-  clearConsole(): void;
-  print(text: string): Promise<void>;
-  show(state: State | undefined): void;
-  /** The run is going through the past, where there is nothing worth showing. The next state ends that. */
-  showSearching(): void;
-  draw(frame: Frame | Refused): Promise<void>;
-  /** They were set or deleted at the prompt. */
-  changeBreakpoints(added: readonly Place[], removed: readonly Place[]): void;
-}
 
 export class Reporter {
   wanted: Wanted | undefined;
@@ -36,7 +21,7 @@ export class Reporter {
   private unshownCharacters = 0;
   private printed = Promise.resolve();
   private unshownFrames = 0;
-  private readonly last = { state: 0, frame: 0, sleep: -Infinity };
+  private readonly last = { state: 0, sleep: -Infinity };
 
   constructor(readonly page: Page) {}
 
@@ -92,8 +77,8 @@ export class Reporter {
     if (isSleep) last.sleep = now + wait.milliseconds;
     if (isSleep && wait.milliseconds >= STATE_MILLISECONDS) return this.report(session, situation);
     // A program that sleeps has just finished a picture. At other times it is half drawn.
-    const isFrameDue = isSleep || (now - last.sleep > STATE_MILLISECONDS && now - last.frame > FRAME_MILLISECONDS);
-    if (isFrameDue && this.unshownFrames < MOST_FRAMES_UNSHOWN) this.draw(session);
+    const isFrameDue = isSleep || now - last.sleep > STATE_MILLISECONDS;
+    if (isFrameDue && this.unshownFrames < FRAMES_IN_HAND) this.draw(session);
     if (now - last.state > STATE_MILLISECONDS) this.show(session, situation);
   }
 
@@ -104,7 +89,6 @@ export class Reporter {
 
   private draw(session: Session): void {
     if (this.wanted?.panel !== "display") return;
-    this.last.frame = performance.now();
     this.unshownFrames++;
     const frame = frameOf(session, this.wanted.bitmap);
     void this.page.draw(transfer(frame, "pixels" in frame ? [frame.pixels] : [])).then(() => this.unshownFrames--);

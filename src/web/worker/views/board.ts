@@ -9,18 +9,27 @@ export type Game = "minesweeper" | "buscaminas" | "puzzle15";
 /** Each game keeps its cells at `board`, a word for each, row after row. */
 interface Plan {
   readonly game: Game;
-  /** The labels of the other words that the page wants. */
-  readonly words: readonly string[];
-  /** Its rows and columns, as the debugger's expressions. */
-  readonly size: readonly [string, string];
-  /** What tells it from any other program with such labels. */
-  readonly routine: string;
+  /** What tells it from any other program with a `board`. */
+  readonly labels: readonly string[];
+  /** What the page wants to know of it, as the debugger's expressions. */
+  readonly facts: { readonly rows: string; readonly columns: string } & Readonly<Record<string, string>>;
 }
 
 const PLANS: readonly Plan[] = [
-  { game: "minesweeper", words: [], size: ["SIZE", "SIZE"], routine: "revealAdjacentCells" },
-  { game: "buscaminas", words: ["state"], size: ["ROWS", "COLUMNS"], routine: "board" },
-  { game: "puzzle15", words: ["phase", "moves", "bet", "games"], size: ["4", "4"], routine: "board" },
+  { game: "minesweeper", labels: ["revealAdjacentCells"], facts: { rows: "SIZE", columns: "SIZE" } },
+  { game: "buscaminas", labels: ["loadMines", "uncover"], facts: { rows: "ROWS", columns: "COLUMNS" } },
+  {
+    game: "puzzle15",
+    labels: ["dealBoard", "slide"],
+    facts: {
+      rows: "4",
+      columns: "4",
+      phase: "*phase",
+      moves: "*moves",
+      bet: "*bet",
+      points: "history[4 * *games - 4]",
+    },
+  },
 ];
 
 const LONGEST_SIDE = 40;
@@ -30,22 +39,24 @@ export interface Board {
   readonly columns: number;
   readonly range: Range;
   readonly cells: readonly Cell[];
-  readonly words: Readonly<Record<string, number | undefined>>;
+  readonly facts: Readonly<Record<string, number | undefined>>;
 }
 
-export function planFor({ labels }: Program): Plan | undefined {
-  return PLANS.find(({ words, routine }) => ["board", routine, ...words].every((name) => labelNamed(labels, name)));
+export function planFor(program: Program): Plan | undefined {
+  return PLANS.find(({ labels }) => ["board", ...labels].every((name) => labelNamed(program.labels, name)));
 }
 
 export function boardOf(session: Session): Board | undefined {
-  const { machine } = session;
-  const plan = planFor(machine.program);
+  const { program } = session.machine;
+  const plan = planFor(program);
   if (!plan) return undefined;
-  const addressOf = (name: string): number => labelNamed(machine.program.labels, name)!.address & ~3;
-  const size = unlessRefused(() => plan.size.map((text) => session.evaluate(text) | 0));
-  if ("refusal" in size || size.some((side) => side < 1 || side > LONGEST_SIDE)) return undefined;
-  const [rows = 0, columns = 0] = size;
-  const range = { start: addressOf("board"), size: 4 * rows * columns };
-  const words = Object.fromEntries(plan.words.map((name) => [name, machine.peekWord(addressOf(name))]));
-  return { game: plan.game, columns, range, cells: cellsAt(session, range.start, rows * columns, 4), words };
+  const read = unlessRefused(() =>
+    Object.entries(plan.facts).map(([name, text]) => [name, session.evaluate(text) | 0] as const),
+  );
+  if ("refusal" in read) return undefined;
+  const facts = Object.fromEntries(read);
+  const { rows = 0, columns = 0 } = facts;
+  if (Math.min(rows, columns) < 1 || Math.max(rows, columns) > LONGEST_SIDE) return undefined;
+  const range = { start: labelNamed(program.labels, "board")!.address & ~3, size: 4 * rows * columns };
+  return { game: plan.game, columns, range, cells: cellsAt(session, range.start, rows * columns, 4), facts };
 }

@@ -1,0 +1,20 @@
+// What the worker may ask of the page.
+import type { Place } from "../formats/project.js";
+import type { Frame } from "./views/bitmap.js";
+import type { Refused } from "./views/memory.js";
+import type { State } from "./views/state.js";
+
+/** Frames come unevenly. With this many sent and not yet shown, there is one for every refresh of the screen. */
+export const FRAMES_IN_HAND = 3;
+
+/** Each promise is kept once the thing is on the screen. */
+export interface Page {
+  clearConsole(): void;
+  print(text: string): Promise<void>;
+  show(state: State | undefined): void;
+  /** The run is going through the past, where there is nothing worth showing. The next state ends that. */
+  showSearching(): void;
+  draw(frame: Frame | Refused): Promise<void>;
+  /** They were set or deleted at the prompt. */
+  changeBreakpoints(added: readonly Place[], removed: readonly Place[]): void;
+}
