@@ -4,6 +4,7 @@ import { render } from "preact";
 import { Workbench } from "./shell/workbench.js";
 import { onShortcut } from "./state/actions.js";
 import { analyseWhileTyping } from "./state/analysis.js";
+import { reportBug } from "./state/notices.js";
 import { openFirst, openLink } from "./state/opening.js";
 import { preferences, theme } from "./state/preferences.js";
 import { followOtherTabs, isAtRisk, project, save } from "./state/project.js";
@@ -16,6 +17,7 @@ async function start(): Promise<void> {
     root.dataset.theme = theme.value;
     root.style.cssText = `--code-size: ${textSize}px; --editor-width: ${editorWidth}%; --editor-height: ${editorHeight}%`;
   });
+  addEventListener("unhandledrejection", ({ reason }) => reportBug(reason));
   connect();
   // The console measures its characters only once.
   await document.fonts.load('1em "JetBrains Mono"').catch(() => {});

@@ -1,6 +1,6 @@
 // Drives the built workbench in Chromium. Everything here waits for a condition, and never for a time.
 import { spawnSync } from "node:child_process";
-import { chromium, type Browser, type BrowserContextOptions, type Locator, type Page } from "playwright-core";
+import { chromium, type BrowserContext, type Locator, type Page } from "playwright-core";
 import { afterAll, expect, type TestContext } from "vitest";
 import { linkTo } from "../../src/web/formats/link.js";
 import { projectOf } from "../../src/web/formats/project.js";
@@ -9,8 +9,18 @@ import { COMMAND, launch, needs } from "../support/command.js";
 const CHROMIUM = process.env.CHROMIUM ?? "chromium";
 const PATIENCE = 40_000;
 
-let browser: Promise<Browser> | undefined;
-afterAll(async () => (await browser)?.close(), PATIENCE);
+let browser: Promise<BrowserContext> | undefined;
+afterAll(async () => (await browser)?.browser()?.close(), PATIENCE);
+
+async function startBrowser() {
+  const executablePath = spawnSync("sh", ["-c", 'command -v "$0"', CHROMIUM], { encoding: "utf8" }).stdout.trim();
+  const started = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  const profile = await started.newContext({ viewport: { width: 1366, height: 768 } });
+  profile.setDefaultTimeout(PATIENCE);
+  // A window costs as much as a test does, so this tab keeps one open.
+  await profile.newPage();
+  return profile;
+}
 
 /** Starts `mips-run web`, and gives its address. */
 export async function serve(context: TestContext, words: string[] = [], cwd?: string) {
@@ -22,34 +32,33 @@ export async function serve(context: TestContext, words: string[] = [], cwd?: st
   });
 }
 
-/** A page in a browser that has never seen the workbench. An error in it fails the test. */
-export async function blankPage(context: TestContext, options: BrowserContextOptions = {}) {
+/** Opens an address in a new tab, with nothing saved from before. An error in the page fails the test. */
+export async function open(context: TestContext, address: string) {
   needs(context, CHROMIUM);
-  const executablePath = spawnSync("sh", ["-c", 'command -v "$0"', CHROMIUM], { encoding: "utf8" }).stdout.trim();
-  browser ??= chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
-  const visitor = await (await browser).newContext({ viewport: { width: 1366, height: 768 }, ...options });
-  visitor.setDefaultTimeout(PATIENCE);
+  const profile = await (browser ??= startBrowser());
+  const page = await profile.newPage();
   const errors: string[] = [];
-  visitor.on("weberror", (error) => errors.push(String(error.error())));
-  visitor.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+  page.on("pageerror", (error) => errors.push(String(error)));
+  page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
   context.onTestFinished(async () => {
-    await visitor.close();
+    for (const each of profile.pages().slice(1)) await each.close();
     expect(errors).toEqual([]);
-  });
-  return visitor.newPage();
-}
-
-export async function visit(context: TestContext, words: string[] = [], cwd?: string) {
-  const page = await blankPage(context);
-  await page.goto(await serve(context, words, cwd));
+  }, PATIENCE);
+  // Each server has a port of its own, but a port can come round again.
+  const storage = { origin: new URL(address).origin, storageTypes: "local_storage" };
+  if (address.startsWith("http")) await (await profile.newCDPSession(page)).send("Storage.clearDataForOrigin", storage);
+  await page.goto(address);
+  await status(page).waitFor();
   return page;
 }
 
+export const visit = async (context: TestContext, words: string[] = [], cwd?: string) =>
+  open(context, await serve(context, words, cwd));
+
 /** Opens one file, by a link, and waits until it is loaded. */
 export async function visitProgram(context: TestContext, text: string, more = {}) {
-  const page = await blankPage(context);
   const project = projectOf({ name: "Lab", files: [{ path: "lab.asm", text }], entries: ["lab.asm"], ...more });
-  await page.goto((await serve(context)) + (await linkTo(project)));
+  const page = await open(context, (await serve(context)) + (await linkTo(project)));
   await shows(status(page), "Ready");
   return page;
 }

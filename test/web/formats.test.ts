@@ -1,7 +1,7 @@
 // The fixtures are what released versions wrote. Never change one: add another for each new version.
 import fs from "node:fs";
 import zlib from "node:zlib";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { bytesOf, fileFromBytes, unusedName } from "../../src/web/formats/files.js";
 import { linkTo, projectIn } from "../../src/web/formats/link.js";

@@ -6,8 +6,8 @@ const cell = (page, row: number, column: number) => page.getByLabel(`Row ${row},
 const opened = (page) => page.locator(".minefield .open").count();
 const message = (page) => page.locator(".game .message");
 
-async function seededGame(context, seed = 1) {
-  const page = await visit(context, ["minesweeper.asm", "--seed", String(seed)]);
+async function seededGame(context) {
+  const page = await visit(context, ["--seed", "1"]);
   await shows(status(page), "Waiting for input");
   return page;
 }

@@ -4,14 +4,13 @@ import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { mipsRun, scratch } from "../support/command.js";
 import {
-  blankPage,
   button,
   choose,
   clickLineNumber,
   editor,
   eventually,
+  open,
   screen,
-  serve,
   shows,
   status,
   visit,
@@ -123,8 +122,7 @@ test("two tabs on one program keep each other's edits", async (context) => {
 
 test("a reload keeps edits to a named source, until the file itself changes", async (context) => {
   const folder = scratch(context, { "lab.asm": "nop # on disk" });
-  const page = await blankPage(context);
-  await page.goto(await serve(context, ["lab.asm"], folder));
+  const page = await visit(context, ["lab.asm"], folder);
   await shows(status(page), "Ready");
   await addAtTop(page, "# in the browser\n");
   await page.reload();
@@ -142,8 +140,7 @@ test("the exported folder works with no server at all", async (context) => {
     "in.txt": "21",
   });
   await mipsRun(["web", "lab.asm", "--input", "in.txt", "--export", "site"], { cwd: folder });
-  const page = await blankPage(context);
-  await page.goto(pathToFileURL(path.join(folder, "site/index.html")).href);
+  const page = await open(context, pathToFileURL(path.join(folder, "site/index.html")).href);
   await shows(status(page), "Ready");
   await page.keyboard.press("F5");
   await shows(screen(page), /^42/);

@@ -74,6 +74,7 @@ test("a missing source, a bad port and a port in use are explained", async (cont
   const { port } = new URL(await serve(context));
   for (const [words, message] of [
     [["absent.asm", "--port", "0"], "cannot read absent.asm"],
+    [["--max-steps", "5"], "no --max-steps"],
     [["--port", "70000"], "from 0 to 65535"],
     [["--port", port], "another program is using it"],
   ])

@@ -28,7 +28,11 @@ export function BuscaMinas({ now, board }: BoardProps): JSX.Element {
       now={now}
       title="BuscaMinas"
       message={remarks(now).findLast((line) => !line.startsWith("BUSCAMINAS"))}
-      advice="Click a cell to uncover it, or right-click to flag it."
+      advice={
+        chosen
+          ? "Click a cell to uncover it, or right-click to flag it."
+          : "There are no mines: add a .inp file, under Files."
+      }
       controls={
         chosen !== undefined && (
           <Choice

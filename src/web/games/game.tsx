@@ -14,13 +14,13 @@ export interface BoardProps {
 
 /** The past has had its input already. */
 export function canPlay(): boolean {
-  return !isInThePast.value && !state.value?.ending;
+  return !isStale.value && !isInThePast.value && !state.value?.ending;
 }
 
 export function play(keys: string): void {
   if (!canPlay()) return;
   type(keys);
-  if (state.peek()?.activity === "paused" && !isStale.peek()) void run();
+  if (state.peek()?.activity === "paused") void run();
 }
 
 export async function newGame(): Promise<void> {
@@ -53,6 +53,20 @@ interface GameProps {
   readonly children: ComponentChildren;
 }
 
+function Caption({ now, message, advice }: Pick<GameProps, "now" | "message" | "advice">): JSX.Element {
+  const offer = (reason: string, remedy: string, act: () => Promise<void>): JSX.Element => (
+    <span class="faint">
+      {reason}{" "}
+      <button type="button" class="link" onClick={() => void act()}>
+        {remedy}
+      </button>
+    </span>
+  );
+  if (isStale.value) return offer("The program has changed.", "Start it afresh", run);
+  if (isInThePast.value) return offer("This is the past.", "Return to the present", () => catchUp(now.frontier));
+  return message ? <strong>{message}</strong> : <span class="faint">{advice}</span>;
+}
+
 export function Game({ now, title, message, advice, controls, footer, children }: GameProps): JSX.Element {
   return (
     <div class="game">
@@ -68,18 +82,7 @@ export function Game({ now, title, message, advice, controls, footer, children }
       <div class="table">{children}</div>
       {footer}
       <p class="message" role="status">
-        {isInThePast.value ? (
-          <span class="faint">
-            This is the past.{" "}
-            <button type="button" class="link" onClick={() => void catchUp(now.frontier)}>
-              Return to the present
-            </button>
-          </span>
-        ) : message ? (
-          <strong>{message}</strong>
-        ) : (
-          <span class="faint">{advice}</span>
-        )}
+        <Caption now={now} message={message} advice={advice} />
       </p>
       <div class="replay">
         <IconButton

@@ -4,12 +4,14 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { grouped } from "../../program/diagnostic.js";
 import { PlaceLink } from "../controls/buttons.js";
+import { analysis } from "../state/analysis.js";
 import { isSearching, isStale, seek, state } from "../state/run.js";
 import type { State } from "../worker/views/state.js";
 
 function statusOf(now: State | undefined): [kind: string, text: string] {
-  if (!now) return ["idle", "Not assembled"];
-  if (isStale.value) return ["stale", "Edited: Run starts afresh"];
+  if (analysis.value?.assembles === false) return ["fault", "Does not assemble"];
+  if (!now) return ["idle", "Assembling…"];
+  if (isStale.value && now.frontier > 0) return ["idle", "Edited: Run starts afresh"];
   if (isSearching.value) return ["running", "Looking back…"];
   if (now.activity === "waiting") return ["waiting", "Waiting for input"];
   if (now.activity === "running") return ["running", "Running"];
@@ -40,7 +42,7 @@ export function Timeline(): JSX.Element {
         <span role="status" aria-label="Status" title={text}>
           {text}
         </span>
-        {now?.place && (kind === "paused" || kind === "fault") && <PlaceLink place={now.place} />}
+        {now?.place && !isStale.value && (kind === "paused" || kind === "fault") && <PlaceLink place={now.place} />}
       </span>
       <input
         id="timeline"

@@ -1,4 +1,3 @@
-import { computed } from "@preact/signals";
 import {
   ArrowDownToDot,
   ArrowUpFromDot,
@@ -20,12 +19,10 @@ import { ActionButton, IconButton } from "../controls/buttons.js";
 import { Choice } from "../controls/fields.js";
 import { ACTIONS } from "../state/actions.js";
 import { prefer, theme } from "../state/preferences.js";
-import { grain, isGoing, isStale, speed, SPEEDS } from "../state/run.js";
+import { grain, isGoing, speed, SPEEDS } from "../state/run.js";
 import { sheet } from "../state/view.js";
 import type { Grain } from "../worker/motions.js";
 import { Programs } from "./programs.js";
-
-const pauses = computed(() => isGoing.value && !isStale.value);
 
 function Speed(): JSX.Element {
   const text = speed.value === Infinity ? "Full speed" : `${grouped(speed.value)} a second`;
@@ -64,8 +61,8 @@ export function Toolbar(): JSX.Element {
           aria-keyshortcuts="F5"
           onClick={() => void ACTIONS.run.perform()}
         >
-          {pauses.value ? <Pause size={15} /> : <Play size={15} />}
-          {pauses.value ? "Pause" : "Run"}
+          {isGoing.value ? <Pause size={15} /> : <Play size={15} />}
+          {isGoing.value ? "Pause" : "Run"}
         </button>
         <ActionButton icon={RotateCcw} action={ACTIONS.restart} />
         <span class="rule" />

@@ -37,7 +37,7 @@ function focusPane(by: number): void {
 
 // prettier-ignore
 export const ACTIONS = {
-  run: { label: "Run or pause", keys: ["F5", "Ctrl+Enter"], perform: () => (isGoing.peek() && !isStale.peek() ? pause() : run()) },
+  run: { label: "Run or pause", keys: ["F5", "Ctrl+Enter"], perform: () => (isGoing.peek() ? pause() : run()) },
   restart: { label: "Restart", keys: ["Shift+F5", "Ctrl+Shift+Enter"], perform: restart },
   into: { label: "Step into", keys: ["F7"], isEnabled: canGoOn, perform: () => step("into") },
   over: { label: "Step over", keys: ["F10"], isEnabled: canGoOn, perform: () => step("over") },

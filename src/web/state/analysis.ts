@@ -2,6 +2,7 @@
 import { computed, effect, signal } from "@preact/signals";
 import type { Analysis } from "../worker/analysis.js";
 import type { Build } from "../worker/sources.js";
+import { reportBug } from "./notices.js";
 import { files, project, settings } from "./project.js";
 import { assistant } from "./workers.js";
 
@@ -25,7 +26,7 @@ export function analyseNow(): Promise<void> {
       const result = await assistant.analyse(of);
       if (of === build.peek()) analysis.value = { ...result, of };
     })
-    .catch(reportError));
+    .catch(reportBug));
 }
 
 export function analyseWhileTyping(): void {

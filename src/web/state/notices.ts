@@ -24,3 +24,7 @@ export function inform(text: string): void {
   notices.value = [...notices.peek(), { text, isWarning: false }];
   setTimeout(() => dismiss(text), BRIEF_MILLISECONDS);
 }
+
+export function reportBug(cause: unknown): void {
+  warn(`Internal error: ${String(cause)}. This is a bug in mips-run, not in your program.`);
+}

@@ -5,7 +5,7 @@ import { nameOf, unusedName } from "../formats/files.js";
 import { isSamePlace, without, type Place, type Project, type ProjectFile } from "../formats/project.js";
 import { Store, type Saved } from "../formats/store.js";
 import { EXAMPLES } from "./examples.js";
-import { dismiss, warn } from "./notices.js";
+import { dismiss, inform, warn } from "./notices.js";
 
 const SAVE_MILLISECONDS = 300;
 const MOST_TABS = 8;
@@ -127,6 +127,7 @@ export function addFiles(added: readonly ProjectFile[]): string[] {
       file.path,
       all.map((each) => each.path),
     );
+    if (path !== file.path) inform(`There is a ${file.path} already, so the new one is ${path}.`);
     all.push({ ...file, path });
   }
   changeFiles({ files: all });

@@ -31,7 +31,9 @@ const loaded = signal<Build | undefined>(undefined);
 
 /** The text or the settings have changed since the program was loaded. */
 export const isStale = computed(() => loaded.value !== build.value && !isSameBuild(loaded.value, build.value));
-export const isGoing = computed(() => isSearching.value || (state.value?.activity ?? "paused") !== "paused");
+export const isGoing = computed(
+  () => !isStale.value && (isSearching.value || (state.value?.activity ?? "paused") !== "paused"),
+);
 export const isInThePast = computed(() => state.value !== undefined && state.value.step < state.value.frontier);
 
 const runProblemsText = computed(() => JSON.stringify(isStale.value ? [] : (state.value?.problems ?? [])));
@@ -90,7 +92,8 @@ export function connect(): void {
   };
   void machine.connect(proxy(page));
   effect(() => void machine.setPace({ speed: speed.value, grain: grain.value }));
-  effect(() => void (isStale.value || request("setBreakpoints", breakpoints.value)));
+  // A program that is no longer the one on the screen should not go on unseen.
+  effect(() => void (isStale.value ? request("pause") : request("setBreakpoints", breakpoints.value)));
   effect(() => {
     const { rows, columns } = memoryShape(memory.value);
     void machine.want({
@@ -102,7 +105,7 @@ export function connect(): void {
   });
   // Until a run has begun there is nothing to lose, so the machine keeps up with the text.
   effect(() => {
-    const isUntouched = !isGoing.peek() && (state.peek()?.frontier ?? 0) === 0;
+    const isUntouched = (state.peek()?.frontier ?? 0) === 0;
     if (analysis.value?.assembles && isStale.peek() && isUntouched) void load();
   });
 }

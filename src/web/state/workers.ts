@@ -1,15 +1,13 @@
 import WORKER from "built:worker";
 import { wrap, type Remote } from "comlink";
 import type { Requests, Service } from "../worker/main.js";
-import { warn } from "./notices.js";
+import { reportBug } from "./notices.js";
 
 const address = URL.createObjectURL(new Blob([WORKER], { type: "text/javascript" }));
 
 function start(name: string): Remote<Service> {
   const worker = new Worker(address, { name });
-  worker.addEventListener("error", ({ message }) =>
-    warn(`Internal error: ${message}. This is a bug in mips-run, not in your program.`),
-  );
+  worker.addEventListener("error", ({ message }) => reportBug(message));
   return wrap<Service>(worker);
 }
 
