@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { movesFor } from "../minesweeper/harness.js";
+import { mipsRun } from "../support/command.js";
 import { button, choose, clickLineNumber, currentLine, eventually, screen, shows, status, visit } from "./browser.js";
 
 const cell = (page, row: number, column: number) => page.getByLabel(`Row ${row}, column ${column}:`);
@@ -23,7 +23,17 @@ test("a first visit shows Minesweeper ready to play, and asks nothing of any oth
 
 test("a seeded game is won by clicking", async (context) => {
   const page = await seededGame(context);
-  for (const { row, column } of movesFor(1).moves) await cell(page, row, column).click();
+  // The command line knows where this seed puts the bombs.
+  const script = ["break printBoard", "run", "grid board 8 8"].flatMap((line) => ["-x", line]);
+  const { stdout } = await mipsRun(["debug", "minesweeper.asm", "--seed", "1", ...script]);
+  const values = stdout.slice(stdout.indexOf("8 by 8")).match(/-[12]/g)!;
+  for (const [i, value] of values.entries()) {
+    const target = cell(page, i >> 3, i & 7);
+    if (value === "-1" || !(await target.getAttribute("aria-label")).endsWith("hidden")) continue;
+    // The last flood fill may yet open it, and end the game.
+    await target.click({ force: true });
+    await eventually(() => target.getAttribute("aria-label")).toMatch(/\d$/);
+  }
   await shows(message(page), "You won!");
   expect([await opened(page), await page.locator(".minefield .mine").count()]).toEqual([54, 10]);
 
