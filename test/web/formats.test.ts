@@ -10,7 +10,7 @@ import { Store } from "../../src/web/formats/store.js";
 
 const fixture = (name: string) => fs.readFileSync(new URL(`fixtures/${name}`, import.meta.url), "utf8").trim();
 const { version: _, ...SAVED } = JSON.parse(fixture("saved-1.json"));
-const linkHolding = (text: string | Buffer) => `#program=1.${zlib.deflateSync(text).toString("base64url")}`;
+const linkHolding = (text: string) => `#program=1.${zlib.deflateSync(text).toString("base64url")}`;
 
 function storeWith(records: Record<string, string>) {
   const items = new Map(Object.entries(records).map(([id, text]) => [`mips-run:project:${id}`, text]));

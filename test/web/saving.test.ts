@@ -18,7 +18,7 @@ import {
 } from "./browser.js";
 
 const fixture = (name: string) => fs.readFileSync(new URL(`fixtures/${name}`, import.meta.url), "utf8").trim();
-const stored = (page) => page.evaluate(() => ({ ...localStorage }));
+const stored = (page) => page.evaluate(() => Object.fromEntries(Object.entries(localStorage)));
 
 async function addAtTop(page, text: string) {
   await editor(page).focus();

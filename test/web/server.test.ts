@@ -77,7 +77,7 @@ test("a missing source, a bad port and a port in use are explained", async (cont
     [["--max-steps", "5"], "no --max-steps"],
     [["--port", "70000"], "from 0 to 65535"],
     [["--port", port], "another program is using it"],
-  ])
+  ] as const)
     expect(await mipsRun(["web", "--no-open", ...words])).toMatchObject({
       status: 1,
       stderr: expect.stringContaining(message),
