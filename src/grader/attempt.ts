@@ -11,6 +11,8 @@ export interface Setting {
   readonly case: Case;
   /** The name by which the submission knows the case's routine. */
   readonly routine: string | undefined;
+  /** Of the submission. */
+  readonly path: string;
   readonly deadline: number;
   /** A file that the program may read. */
   readonly find: (path: string) => Uint8Array | undefined;

@@ -1,5 +1,5 @@
 // Compares what a trial did with what was expected. Each function throws a `Failure` at the first difference.
-import { looseRegisterSlot, registerName, SP, V0 } from "../isa/registers.js";
+import { FLOAT, looseRegisterSlot, registerName, SP, V0 } from "../isa/registers.js";
 import type { Machine } from "../machine/machine.js";
 import { plural, quote } from "../program/diagnostic.js";
 import { valueText } from "../report/call-text.js";
@@ -19,16 +19,26 @@ function bytesAt({ memory }: Machine, address: number, size: number): Uint8Array
   return bytes;
 }
 
+function wordsFrom(machine: Machine, address: number, count: number): number[] {
+  const all = new Int32Array(bytesAt(machine, address, 4 * count).buffer);
+  // Several times as fast as spreading, and a class's grading does it a million times.
+  const words: number[] = [];
+  for (let i = 0; i < count; i++) words.push(all[i]!);
+  return words;
+}
+
 export function wordsAt(machine: Machine, label: string, count: number): number[] {
-  return [...new Int32Array(bytesAt(machine, addressOfData(machine.program, label), 4 * count).buffer)];
+  return wordsFrom(machine, addressOfData(machine.program, label), count);
 }
 
 /** What is at an address, in the form and at the length of `like`. */
 export function dataAt(machine: Machine, address: number, like: Data): Data {
+  if (typeof like !== "string")
+    return "bytes" in like
+      ? { bytes: [...bytesAt(machine, address, like.bytes.length)] }
+      : wordsFrom(machine, address, like.length);
   const bytes = bytesAt(machine, address, bytesOf(machine, like).length);
-  if (typeof like === "string")
-    return machine.decodeText(bytes.subarray(0, bytes.includes(0) ? bytes.indexOf(0) : undefined));
-  return "bytes" in like ? { bytes: [...bytes] } : [...new Int32Array(bytes.buffer)];
+  return machine.decodeText(bytes.subarray(0, bytes.includes(0) ? bytes.indexOf(0) : undefined));
 }
 
 export function argumentName({ names }: Case, index: number): string {
@@ -56,10 +66,11 @@ export function compareData(
     if (expected === actual) return;
     summary = `leaves ${shortened(valueText(actual))} in ${name}, where ${shortened(valueText(expected))} belongs`;
   } else {
+    const found = itemsOf(actual);
     const mask = "bytes" in expected ? 0xff : -1;
-    const index = itemsOf(expected).findIndex((item, i) => (item & mask) !== (itemsOf(actual)[i]! & mask));
+    const index = itemsOf(expected).findIndex((item, i) => (item & mask) !== (found[i]! & mask));
     if (index < 0) return;
-    summary = `leaves ${itemsOf(actual)[index]} in ${name}${indexText(index, expected, grid)}, where ${itemsOf(expected)[index]} belongs`;
+    summary = `leaves ${found[index]} in ${name}${indexText(index, expected, grid)}, where ${itemsOf(expected)[index]} belongs`;
   }
   const before = given === undefined ? [] : [[`${name} before`, given] as const];
   throw new Failure(
@@ -89,13 +100,11 @@ export function guardCall(
   blocks: readonly (Block | undefined)[],
   each: Case,
 ): (expected: Expected) => void {
-  const registers = machine.registers.slice();
-  const around = ({ start, size }: Block): Uint8Array => bytesAt(machine, start - MARGIN, size + 2 * MARGIN);
-  const before = blocks.map((block) => block && around(block));
+  const registers = machine.registers.slice(0, FLOAT);
+  const before = blocks.map((block) => block && bytesAt(machine, block.start - MARGIN, block.size + 2 * MARGIN));
   return (expected) => {
     blocks.forEach((block, i) => {
-      const isOutside = (at: number): boolean => at < MARGIN || at >= MARGIN + block!.size;
-      const changed = block ? around(block).findIndex((byte, at) => byte !== before[i]![at] && isOutside(at)) : -1;
+      const changed = block ? changeInMargins(machine, block, before[i]!) : -1;
       if (changed < 0) return;
       const name =
         i < call.args.length ? argumentName(each, i) : registerName(call.registers[i - call.args.length]![0]);
@@ -110,6 +119,14 @@ export function guardCall(
     );
     if (lost !== undefined) throw new Failure("wrong", `returns without restoring ${registerName(lost)}`);
   };
+}
+
+/** The offset from the start of the first margin, or -1. */
+function changeInMargins({ memory }: Machine, { start, size }: Block, before: Uint8Array): number {
+  const first = memory.offsetOf(start)! - MARGIN;
+  for (let at = 0; at < before.length; at += at === MARGIN - 1 ? size + 1 : 1)
+    if (memory.bytes[first + at] !== before[at]) return at;
+  return -1;
 }
 
 export function compareFiles(expected: Expected, contentOf: (path: string) => string | undefined, each: Case): void {

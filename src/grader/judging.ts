@@ -21,7 +21,9 @@ import { showData } from "./views.js";
 const copyOf = <T>(value: T): T => JSON.parse(JSON.stringify(value));
 
 /** What a case gives the program this time, and what it expects of it. */
-export function pose(each: Case, random: Random): [Given, Expected] {
+export type Problem = readonly [Given, Expected];
+
+export function pose(each: Case, random: Random): Problem {
   const generated = each.generate?.(random) ?? {};
   const own: unknown = Array.isArray(generated) ? { args: generated } : generated;
   requireGiven(own, "what `generate` gives");
@@ -58,9 +60,8 @@ function withoutGaps(record: object): object {
 }
 
 /** Throws `Failure`. */
-export function judge(attempt: Attempt, random: Random): Actual {
+export function judge(attempt: Attempt, [given, expected]: Problem): Actual {
   const { case: each, routine } = attempt.setting;
-  const [given, expected] = pose(each, random);
   const call = routine === undefined ? undefined : callOf(routine, given);
   const trial = attempt.begin(given, call, expected.output);
   const { machine, runner } = trial;
@@ -90,8 +91,8 @@ export function judge(attempt: Attempt, random: Random): Actual {
   if (expected.output !== undefined) compareText("output", expected.output, actual.output, each);
   compareState(machine, expected, each);
   expected.args?.forEach((wanted, i) => {
-    if (wanted !== null && typeof wanted !== "number" && blocks[i])
-      compareData(argumentName(each, i), wanted, dataAt(machine, blocks[i].start, wanted), each, call!.args[i], i);
+    if (wanted === null || typeof wanted === "number" || !blocks[i]) return;
+    compareData(argumentName(each, i), wanted, dataAt(machine, blocks[i].start, wanted), each, call!.args[i], i);
   });
   compareFiles(expected, (path) => [attempt.files!.contentOf(path)].map((bytes) => bytes && decode(bytes))[0], each);
   if (expected.status !== undefined && actual.status !== expected.status)

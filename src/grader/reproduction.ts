@@ -32,8 +32,9 @@ export function showGiven(attempt: Attempt, except: number | undefined): string 
   return values.map((value) => showData([value], grid)).join("") + line;
 }
 
-export function debugCommand(attempt: Attempt, path: string): string {
+export function debugCommand(attempt: Attempt): string {
   const { call, input, seed, setting, trial, arguments: words } = attempt;
+  const { path } = setting;
   const { defines = {}, dialect, isa, delaySlots, check } = setting.case;
   return [
     "mips-run",

@@ -55,7 +55,7 @@ const CALLERS_VALUE = 7700;
 
 export function bytesOf(machine: Machine, data: Data): Uint8Array {
   if (typeof data === "string") return machine.encodeText(`${data}\0`);
-  return "bytes" in data ? Uint8Array.from(data.bytes) : new Uint8Array(Int32Array.from(data).buffer);
+  return "bytes" in data ? Uint8Array.from(data.bytes) : new Uint8Array(new Int32Array(data).buffer);
 }
 
 export function addressOfData({ labels, layout }: Program, label: string): number {
@@ -80,8 +80,8 @@ export function prepareCall(machine: Machine, { routine, args, registers, memory
     const start = (free - MARGIN - bytes.length) & -64;
     free = start - MARGIN;
     if (free < heapBase) throw new BadCall("the data for the call does not fit in memory");
-    if (Array.isArray(value)) fillMargins(machine, start, value);
-    writeBuffer(machine, start, bytes);
+    if (Array.isArray(value)) storeWithMargins(machine, start, value);
+    else writeBuffer(machine, start, bytes);
     blocks.push({ start, size: bytes.length });
     return start;
   };
@@ -100,12 +100,10 @@ export function prepareCall(machine: Machine, { routine, args, registers, memory
   return { entry: entry | 0, blocks, slots };
 }
 
-/** With the block's own words, so that a stray load changes the result. Zeros often would not. */
-function fillMargins({ memory }: Machine, start: number, words: readonly number[]): void {
+/** The margins repeat the words, so that a stray load changes the result. Zeros often would not. */
+function storeWithMargins({ memory }: Machine, start: number, words: readonly number[]): void {
   const { length } = words;
   if (length === 0) return;
-  for (let i = 0; i < MARGIN_WORDS; i++) {
-    memory.store(start - 4 * (i + 1), 4, words[length - 1 - (i % length)]!);
-    memory.store(start + 4 * (length + i), 4, words[i % length]!);
-  }
+  for (let i = -MARGIN_WORDS; i < length + MARGIN_WORDS; i++)
+    memory.store(start + 4 * i, 4, words[(i + length * MARGIN_WORDS) % length]!);
 }

@@ -2,19 +2,21 @@
 // inside one that does not, so a copy of the machine runs on for a while to see which loop it never leaves.
 import type { Decoded } from "../isa/decode.js";
 import { effectsOf } from "../isa/effects.js";
-import { AT, FLOAT, RA, registerName, ZERO } from "../isa/registers.js";
+import { AT, FLOAT, RA, registerName, SP, V0, ZERO } from "../isa/registers.js";
 import { Interpreter } from "../machine/interpreter.js";
 import { Machine } from "../machine/machine.js";
+import { TOUCHED } from "../machine/memory.js";
 import { AREA } from "../machine/storage.js";
 import { Blocked, Trap } from "../machine/trap.js";
 import { listOf, plural, quote } from "../program/diagnostic.js";
 import { namesByAddress, statementAt, type Program } from "../program/program.js";
 import { locate, outsideMacros, placeOf } from "../program/source.js";
-import { createSystem, syscall } from "../syscalls/table.js";
+import { createSystem, serviceNumbered, syscall } from "../syscalls/table.js";
 import { faultAt, type Fault } from "./faults.js";
 
 const STEPS_AHEAD = 100_000;
 const MOST_TESTS = 3;
+const KERNEL_BYTES = 1 << 16;
 
 /** What happened at one branch or jump. */
 interface Turn {
@@ -43,7 +45,8 @@ export function explainStepLimit(machine: Machine, limit = "step"): Fault {
   const depth = Math.min(...repeated.map((turn) => turn.depth));
   const edges = repeated.filter((turn) => turn.depth === depth);
   if (edges.length === 0) {
-    const hint = ending ?? "No loop was running. If a routine calls itself, does it reach its base case?";
+    const hint =
+      ending ?? "If it should have ended by now, look at the loop around this line, or at the recursion's base case.";
     return faultAt(machine, machine.pc, { code: "step-limit", message: stopped, hint });
   }
 
@@ -76,21 +79,41 @@ function spanOf(edges: readonly Turn[]): [first: number, last: number] {
   return [widest.target!, Math.max(...joined.map(({ address }) => address))];
 }
 
+/** Without the stack below `$sp` or most of the kernel's data, since each page that is touched takes time. */
+function copyOf({ program, memory, registers, pc, delayedTarget }: Machine): Machine {
+  const machine = new Machine(program, { selfModifying: false, translatable: false });
+  const stackTop = Math.max(AREA.stack, Math.min(AREA.kernelData, memory.offsetOf(registers[SP]!) ?? 0));
+  for (const [from, to] of [
+    [AREA.devices, AREA.stack],
+    [stackTop, AREA.kernelData + KERNEL_BYTES],
+  ] as const)
+    machine.memory.bytes.set(memory.bytes.subarray(from, to), from);
+  machine.registers.set(registers);
+  [machine.pc, machine.delayedTarget] = [pc, delayedTarget];
+  return machine;
+}
+
 function lookAhead(original: Machine): { turns: Turn[]; endsAfter: number | undefined } {
-  const machine = new Machine(original.program, { selfModifying: false, translatable: false });
-  machine.memory.bytes.set(original.memory.bytes.subarray(AREA.devices, AREA.calls), AREA.devices);
-  machine.registers.set(original.registers);
-  [machine.pc, machine.delayedTarget] = [original.pc, original.delayedTarget];
+  const machine = copyOf(original);
   const system = createSystem(machine, { now: () => 0, open: () => undefined }, 0n);
-  const interpreter = new Interpreter(machine, () => syscall(system));
+  const { registers, memory } = machine;
+  // What the world gives the copy is not what it would have given the program.
+  let isFaithful = true;
+  const interpreter = new Interpreter(machine, () => {
+    if (serviceNumbered(registers[V0]!)?.gives) isFaithful = false;
+    syscall(system);
+  });
   const returns = [...original.calls.returnAddresses.subarray(-STEPS_AHEAD)];
   const turns = new Map<number, Turn>();
   try {
     while (machine.steps < STEPS_AHEAD && !machine.output.isFull) {
       const { pc } = machine;
       const decoded = machine.code.fetch(pc);
-      if (!decoded || machine.halted?.kind === "exit") return { turns: [...turns.values()], endsAfter: machine.steps };
-      const [calls, registers] = [machine.calls.depth, machine.registers];
+      if (!decoded || machine.halted?.kind === "exit") {
+        isFaithful &&= (memory.touched & TOUCHED.other) === 0;
+        return { turns: [...turns.values()], endsAfter: isFaithful ? machine.steps : undefined };
+      }
+      const calls = machine.calls.depth;
       const turn = turns.get(pc);
       if (turn)
         for (let slot = 1; slot < FLOAT; slot++) if (registers[slot] !== turn.values[slot]) turn.changing |= 1 << slot;

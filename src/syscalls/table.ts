@@ -41,13 +41,16 @@ export function createSystem(machine: Machine, host: Host, seed: bigint): System
 }
 
 export function saveSystem(system: System): Restore {
-  const copy = ({ streams, descriptors, ...rest }: System): System => ({
-    ...rest,
-    streams: new Map(Array.from(streams, ([id, stream]) => [id, stream.copy()])),
-    descriptors: new Map(descriptors),
-  });
-  const saved = copy(system);
-  return () => Object.assign(system, copy(saved));
+  const copyOf = (streams: System["streams"]): System["streams"] => {
+    const copy: System["streams"] = new Map();
+    for (const [id, stream] of streams) copy.set(id, stream.copy());
+    return copy;
+  };
+  const saved = { ...system, streams: copyOf(system.streams), descriptors: new Map(system.descriptors) };
+  return () => {
+    Object.assign(system, saved);
+    [system.streams, system.descriptors] = [copyOf(saved.streams), new Map(saved.descriptors)];
+  };
 }
 
 export function syscall(system: System): void {

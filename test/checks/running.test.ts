@@ -85,7 +85,11 @@ test.for([
     /loop `again`[^]*tests \$t1 .* and \$s0/,
   ],
   ["main: jal f | f: jal g | nop | jr $ra | g: jr $ra", /`jr \$ra` at prog.asm:4 keeps going back/],
-  ["main: jal main", /No loop was running/],
+  ["main: jal main", /instructions\n[^]*base case/],
+  [
+    "li $t0, 4000 | down: addi $t0, $t0, -1 | bnez $t0, down | li $a1, 50 | draw: li $a0, 0 | li $v0, 42 | syscall | addi $t0, $t0, 1 | blt $t0, 400, draw",
+    /loop `draw`[^]*\(now \d+\)\. Does each turn/,
+  ],
   ["li $t0, 5100 | down: addi $t0, $t0, -1 | bnez $t0, down", /loop `down`[^]*would have ended after 201 more/],
 ] as const)("at the step limit, the message names the loop that does not end: %s", ([source, message]) => {
   expect(run(source, { maxSteps: 10_000 }).message).toMatch(message);

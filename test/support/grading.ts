@@ -1,14 +1,14 @@
 // Grades in this process, as one of the command's threads would.
 import { expect } from "vitest";
 import { openSubmission } from "../../src/cli/grading/confinement.js";
-import { gradeSubmission } from "../../src/grader/grade.js";
+import { graderFor } from "../../src/grader/grade.js";
 import { explanationOf } from "../../src/grader/results.js";
 import { requireSuite } from "../../src/grader/validation.js";
 
 function graded(suite, submission, options) {
   const whole = { version: 1, ...suite };
   requireSuite(whole);
-  return gradeSubmission(whole, submission, { seed: 1n, seconds: 100, ...options });
+  return graderFor(whole, { seed: 1n, seconds: 100, ...options })(submission);
 }
 
 /** A file or a folder. */

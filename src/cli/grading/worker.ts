@@ -1,6 +1,6 @@
 // A grading thread: it loads the suite, and then grades each submission that it is sent.
 import { parentPort, workerData } from "node:worker_threads";
-import { gradeSubmission } from "../../grader/grade.js";
+import { graderFor } from "../../grader/grade.js";
 import { ungraded } from "../../grader/results.js";
 import { SuiteError } from "../../grader/validation.js";
 import { openSubmission } from "./confinement.js";
@@ -13,10 +13,11 @@ const reply = (message: Reply): void => parentPort!.postMessage(message);
 async function serve({ suite: named, options }: Assignment): Promise<void> {
   const loaded = await loadSuite(named);
   const { suite } = loaded;
+  const grade = graderFor(suite, options);
   parentPort!.on("message", (job: Job) => {
     const submission = openSubmission(job, loaded);
     const result = submission
-      ? gradeSubmission(suite, submission, options)
+      ? grade(submission)
       : ungraded(suite.cases, job.name, job.path, "refused", "it has no .asm or .s file of its own");
     reply({ kind: "graded", result });
   });

@@ -1,0 +1,106 @@
+// Grades one case: it is tried on each of its inputs, and the first failure is shrunk and explained.
+import type { CheckOptions } from "../checks/checker.js";
+import { describeFinding } from "../report/findings.js";
+import { Attempt, type Setting } from "./attempt.js";
+import { Choices, shrink } from "./choices.js";
+import { Failure } from "./failure.js";
+import { PlayedGame } from "./game.js";
+import { judge, pose, type Problem } from "./judging.js";
+import { debugCommand, showGiven, subjectOf } from "./reproduction.js";
+import { caseResult, type CaseResult } from "./results.js";
+import type { Actual } from "./suite.js";
+import { SuiteError } from "./validation.js";
+
+const RUNS = 100;
+/** Shrinking stops at whichever comes first, so that it ends in the same place on any computer. */
+const SHRINKING = { attempts: 3000, steps: 100_000_000 };
+/** The checks are slow, and what they find in a run that never ends, they find early. */
+const CHECKED_STEPS = { endless: 100_000, other: 10_000_000 };
+const MOST_SHOWN = 3;
+const MOST_REMEMBERED = 1000;
+
+/** Every submission gets the same problems, so each is generated and solved once, by its seed. */
+export type Posed = Map<bigint, Problem>;
+
+export function gradeCase(
+  setting: Setting,
+  firstSeed: bigint,
+  check: CheckOptions | undefined,
+  posed: Posed,
+): CaseResult {
+  const { case: each, bench, routine } = setting;
+  const total = each.generate || each.play || each.verifyAll ? (each.runs ?? RUNS) : 1;
+  const actuals: Actual[] = [];
+  for (let runs = 1, seed = firstSeed; runs <= total; runs++, seed++) {
+    const attempt = new Attempt(setting, seed, check);
+    const choices = posed.has(seed) ? undefined : Choices.seeded(seed);
+    const problem = each.play ? undefined : choices ? pose(each, choices) : posed.get(seed);
+    if (problem && posed.size < MOST_REMEMBERED) posed.set(seed, problem);
+    const outcome = tryOnce(attempt, problem ?? choices!);
+    if (outcome instanceof Failure) return { ...explain(setting, seed, check, outcome), runs };
+    if (outcome && each.verifyAll) actuals.push(outcome);
+    // With nothing left to chance, another game would be the same.
+    if (each.play && choices!.made.length + bench.runner.system.streams.size === 0)
+      return caseResult(each, "passed", { runs });
+  }
+  const complaint = each.verifyAll?.(actuals);
+  if (complaint) return caseResult(each, "wrong", { runs: total, summary: `${routine ?? "the program"} ${complaint}` });
+  return caseResult(each, "passed", { runs: total });
+}
+
+function tryOnce(attempt: Attempt, input: Choices | Problem): Actual | Failure | undefined {
+  const each = attempt.setting.case;
+  try {
+    let actual: Actual | undefined;
+    if (!(input instanceof Choices)) actual = judge(attempt, input);
+    else if (each.play) each.play(new PlayedGame(attempt), input);
+    else actual = judge(attempt, pose(each, input));
+    const finding = each.check ? attempt.trial?.checker?.findings.all[0] : undefined;
+    return finding ? new Failure("check", `fails a check: ${finding.message}`) : actual;
+  } catch (thrown) {
+    if (thrown instanceof Failure) return thrown;
+    throw thrown;
+  }
+}
+
+/** Shrinks the input, and runs it once more with the checks on: they often say why it fails. */
+function explain(setting: Setting, seed: bigint, check: CheckOptions | undefined, { verdict }: Failure): CaseResult {
+  const { case: each, bench, deadline } = setting;
+  const { machine } = bench.runner;
+  const again = (): Attempt => new Attempt(setting, seed, verdict === "check" ? check : undefined);
+  let [attempts, steps] = [0, 0];
+  const failsAlike = (choices: Choices): boolean => {
+    const outcome = tryOnce(again(), choices);
+    [attempts, steps] = [attempts + 1, steps + machine.steps];
+    return outcome instanceof Failure && outcome.verdict === verdict;
+  };
+  const mayGoOn = (): boolean => attempts < SHRINKING.attempts && steps < SHRINKING.steps && Date.now() < deadline;
+  const first = Choices.seeded(seed);
+  failsAlike(first);
+  const { made } = shrink(first, failsAlike, mayGoOn);
+
+  // The time may have run out while shrinking, which must not change the verdict.
+  const unhurried = { ...setting, deadline: verdict === "timeout" ? deadline : Infinity };
+  const maxSteps = Math.min(
+    each.maxSteps ?? Infinity,
+    CHECKED_STEPS[verdict.startsWith("endless") ? "endless" : "other"],
+  );
+  const checked = new Attempt(
+    verdict === "check" ? unhurried : { ...setting, case: { ...each, maxSteps } },
+    seed,
+    check ?? {},
+  );
+  tryOnce(checked, new Choices(made));
+  const findings = checked.trial?.checker?.findings.all.map(describeFinding) ?? [];
+
+  const attempt = new Attempt(unhurried, seed, verdict === "check" ? check : undefined);
+  const last = tryOnce(attempt, new Choices(made));
+  if (!(last instanceof Failure)) throw new SuiteError("the same draws gave another input: does it use Math.random?");
+  const found = findings.slice(0, MOST_SHOWN).map(({ text }) => text);
+  return caseResult(each, last.verdict, {
+    summary: `${subjectOf(attempt)} ${last.summary}`,
+    details: [showGiven(attempt, last.shows), last.details(), ...found].join(""),
+    reproduce: debugCommand(attempt),
+    findings,
+  });
+}
