@@ -19,6 +19,8 @@ interface Extent {
   readonly size: number;
   /** The label of what follows. */
   readonly next: Label | undefined;
+  /** Whether any access has been within it. */
+  isUsed: boolean;
 }
 
 const VERBS = { load: "reads", store: "writes" };
@@ -73,7 +75,14 @@ export class Bounds {
     const name = `the data passed in ${registerName(slot)}`;
     return (
       FIRST_LABEL +
-      this.extents.push({ name, origin: `The address was made from ${name}.`, start, size, next: undefined }) -
+      this.extents.push({
+        name,
+        origin: `The address was made from ${name}.`,
+        start,
+        size,
+        next: undefined,
+        isUsed: true,
+      }) -
       1
     );
   }
@@ -92,7 +101,7 @@ export class Bounds {
     if (tag >= FIRST_LABEL) {
       const extent = this.extents[tag - FIRST_LABEL]!;
       const offset = (address - extent.start) | 0;
-      return offset >= 0 && offset + size <= extent.size;
+      return offset >= 0 && offset + size <= extent.size && (extent.isUsed = true);
     }
     if (this.isStack(address)) return address >= this.registers[SP]!;
     // A bitmap display is often put at the heap's start, by number and without sbrk.
@@ -119,12 +128,12 @@ export class Bounds {
   private outsideLabel(
     plan: Plan,
     access: Access,
-    { name, origin, start, size, next }: Extent,
+    { name, origin, start, size, next, isUsed }: Extent,
     offset: number,
     width: number,
   ): void {
-    // Only the element just before the start is a slip. Further back, the label marks the top of something that grows down.
-    if (!this.isNew(plan, start + offset) || offset < -width) return;
+    // A label whose own data is never used marks the top of something that grows downwards.
+    if ((offset < 0 && !isUsed) || !this.isNew(plan, start + offset)) return;
     const { findings } = this.watch;
     findings.add("out-of-bounds", `${findings.place(plan.address)} ${start}`, [plan.address], () => {
       const reach = width === 1 ? `byte ${grouped(offset)}` : `bytes ${offset} to ${offset + width - 1}`;
@@ -198,5 +207,5 @@ function extentOf(label: Label, sorted: readonly Label[], { dataEnd, layout }: P
   const isRow = label.name.endsWith("0") && next?.name === `${label.name.slice(0, -1)}1`;
   const name = quote(label.name);
   const origin = `The address was made from ${name}, which is defined at ${placeOf(outsideMacros(label.span))}.`;
-  return size > 0 && !isRow ? { name, origin, start: address | 0, size, next } : undefined;
+  return size > 0 && !isRow ? { name, origin, start: address | 0, size, next, isUsed: false } : undefined;
 }
