@@ -76,9 +76,14 @@ static void printHistory(void) {
   putchar('\n');
 }
 
+// An arrow key arrives as three: escape, '[' and a letter from A to D.
 static int readKey(void) {
-  unsigned char key;
-  if (scanf(" %c", &key) != 1) exit(EXIT_FAILURE);
+  int key;
+  do {
+    key = getchar();
+    if (key == '\033' && (key = getchar()) == '[' && (key = getchar()) >= 'A' && key <= 'D') key = "wsda"[key - 'A'];
+    if (key == EOF) exit(EXIT_FAILURE);
+  } while (key <= ' ');
   putchar('\n');
   return tolower(key);
 }

@@ -46,6 +46,7 @@ export function pointsFor(moves: number, bet: number): number {
   return moves < bet - 10 ? 1500 : moves < bet ? 1200 : moves === bet ? 1000 : moves <= bet + 10 ? 500 : 0;
 }
 
+const ARROWS: Readonly<Record<string, string>> = { "\x1b[A": "w", "\x1b[B": "s", "\x1b[C": "d", "\x1b[D": "a" };
 const ASK_BET = "In how many moves will you solve it (40 to 200)? ";
 const ASK_AGAIN = "Play again (y or n)? ";
 
@@ -75,7 +76,7 @@ export class Puzzle15 {
   type(text: string): string {
     if (text.trim() === "") return "";
     if (this.waitsFor === "bet") return this.takeBet(text.trim());
-    const key = text.toLowerCase();
+    const key = ARROWS[text] ?? text.toLowerCase();
     if (this.waitsFor === "key") return `\n${this.takeKey(key)}`;
     return `\n${key === "n" ? this.end() : key === "y" || key === "s" ? this.dealBoard() : ASK_AGAIN}`;
   }

@@ -2,11 +2,13 @@
 
 # At the end of its input MARS gives empty lines for ever, so this many in a row end the program.
 .eqv MOST_EMPTY_LINES 100
+.eqv ESCAPE 27
 
 .data
 .align 2
 bet_line:       .space  READER_BYTES
 ask_bet:        .asciiz "In how many moves will you solve it (40 to 200)? "
+arrow_letters:  .ascii  "wsda"
 ask_again:      .asciiz "Play again (y or n)? "
 
 .text
@@ -41,8 +43,17 @@ bet_number:
         leave
 
 # readKey(): gives the next key that is not white space, in lower case, and ends the line that it is on.
+# An arrow key arrives as three: escape, '[' and a letter from A to D. It stands for w, s, d or a.
 readKey:
         system(READ_CHAR)
+        bne     $v0, ESCAPE, key_plain
+        system(READ_CHAR)
+        bne     $v0, '[', key_plain
+        system(READ_CHAR)
+        addiu   $t0, $v0, -65           # 65 is 'A'
+        bgeu    $t0, 4, key_plain
+        lbu     $v0, arrow_letters($t0)
+key_plain:
         ble     $v0, ' ', readKey
         move    $t0, $v0
         print_char('\n')

@@ -3,6 +3,7 @@ import { NOWHERE, PLAIN } from "./shadow.js";
 import type { Plan } from "./plan.js";
 import type { Watch } from "./watch.js";
 
+const MOST_REMEMBERED = 32;
 const NO_CALLS = { calls: [], omitted: 0 };
 
 export class Doubts {
@@ -22,8 +23,8 @@ export class Doubts {
   }
 
   used(tag: number, plan: Plan, how = "used"): void {
-    if (plan.lastUsed === tag) return;
-    plan.lastUsed = tag;
+    if (plan.usedTags.includes(tag)) return;
+    if (plan.usedTags.push(tag) > MOST_REMEMBERED) plan.usedTags.shift();
     const { shadow, frames, findings } = this.watch;
     const { doubt, takenAt, takenIn } = shadow.suspect(tag);
     if (doubt.mayBeCompared && plan.compares) return;

@@ -59,7 +59,7 @@ export class Plan {
   lastTaken = PLAIN;
   lastMade = PLAIN;
   /** What it has been reported for, which spares a hot loop the cost of making one finding again. */
-  lastUsed = PLAIN;
+  readonly usedTags: number[] = [];
   strayed = false;
   unrestored = 0;
 

@@ -13,6 +13,7 @@ import { finish } from "../support/programs.js";
 import { assembleNamed } from "../../src/cli/assembly.js";
 
 const GAME = "asm/puzzle15.asm";
+const ARROWS = ["A", "B", "C", "D"].map((letter) => `\x1b[${letter}`);
 const SOLUTIONS = new Map(STARTS.map((board) => [board, solve(board)]));
 
 /** Types at random, but sometimes solves a game outright. `lineEnd` follows each key. */
@@ -23,7 +24,7 @@ function* player(port: Puzzle15, random, lineEnd: string) {
     else if (port.waitsFor === "answer") yield [random.pick("yyyYsSsS?yn".split("")), lineEnd];
     else if (SOLUTIONS.has(port.board) && random.chance(0.4))
       for (const key of SOLUTIONS.get(port.board)!) yield [key, lineEnd];
-    else yield [random.pick("wasdWASDwasdxqQ".split("")), lineEnd];
+    else yield [random.pick([..."wasdWASDwasdxqQ".split(""), ...(lineEnd === "\n" ? [] : ARROWS)]), lineEnd];
   }
 }
 
@@ -81,7 +82,7 @@ test("the port prints what the compiled C prints", (context) => {
       () => (now += 7),
     );
     let screen = port.start();
-    for (const [text, end] of player(port, random, "\n"))
+    for (const [text, end] of player(port, random, " \n"))
       [input, screen] = [input + text + end, screen + port.type(text)];
     expect(execFileSync(program, { input, env: { DRAWS }, encoding: "utf8" })).toBe(screen);
   }
