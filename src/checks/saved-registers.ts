@@ -1,6 +1,7 @@
 // The $s registers belong to the caller: a routine must put them back, and has no business with what is in them.
 import { FP, registerName, SP } from "../isa/registers.js";
 import { plural } from "../program/diagnostic.js";
+import { labelNamed } from "../program/program.js";
 import { KEPT, lowestIn, membersOf, RESULTS, SAVED } from "../runner/convention.js";
 import type { Doubts } from "./doubts.js";
 import type { Frame } from "./frames.js";
@@ -11,15 +12,20 @@ import type { Watch } from "./watch.js";
 export class SavedRegisters {
   /** By slot, the tag of the caller's value. */
   private readonly callers = new Int32Array(32);
+  private readonly main: number;
 
   constructor(
     private readonly watch: Watch,
     private readonly doubts: Doubts,
   ) {
+    this.main = (labelNamed(watch.machine.program.labels, "main")?.address ?? NOWHERE) | 0;
     for (const slot of membersOf(SAVED)) this.callers[slot] = watch.shadow.tagOf(this.callersValue(slot));
   }
 
-  onCall({ held }: Frame): void {
+  onCall(frame: Frame): void {
+    // Even when start-up code calls it, `main` owes its caller nothing but $sp.
+    if (frame.entry === this.main && frame.site) frame.held &= ~KEPT;
+    const { held } = frame;
     const { registers } = this.watch.shadow;
     for (let rest = held & SAVED; rest !== 0; rest &= rest - 1)
       registers[lowestIn(rest)] = this.callers[lowestIn(rest)]!;

@@ -59,6 +59,7 @@ const INNOCENT: [title: string, source: string, options?: object][] = [
   ["saving and restoring registers that have no value", calling("nop", "addiu $sp, $sp, -12 | sw $s0, ($sp) | sw $t3, 4($sp) | s.s $f20, 8($sp) | li $s0, 1 | lw $s0, ($sp) | lw $t3, 4($sp) | l.s $f20, 8($sp) | addiu $sp, $sp, 12")],
   ["saving them in .data, or in a temporary", `.data | w: .word 0 | .text | ${calling("li $s0, 1 | li $s1, 2", "sw $s0, w | move $t0, $s1 | li $s0, 5 | li $s1, 6 | lw $s0, w | move $s1, $t0", "add $t0, $s0, $s1")}`],
   ["main using $s registers freely, and returning", `main: ${PUSH_RA} | li $s0, 1 | jal f | addi $s0, $s0, 1 | ${POP_RA} | jr $ra | f: jr $ra`],
+  ["main doing so when start-up code calls it", `jal main | ${EXIT} | main: li $s0, 1 | move $fp, $sp | jr $ra`, { dialect: "mars" }],
   ["the usual ways to clear a register", "xor $t0, $t0, $t0 | sub $t1, $t1, $t1 | and $t2, $t2, $zero | andi $t3, $t3, 0 | beq $t4, $t4, end | end: add $t0, $t0, $t1 | add $t2, $t2, $t3"],
   ["counting the program's arguments when there are none", "blt $a0, 1, end | end: ble $a0, 2, last | last: nop"],
   ["reading them when there are", "lw $a0, ($a1) | lw $t0, ($sp) | addi $t0, $t0, 1 | li $v0, 4 | syscall", { arguments: ["x"] }],
