@@ -174,6 +174,12 @@ test("a finding and a fault are shown at their lines", async (context) => {
   await page.keyboard.press("F5");
   await shows(status(page), /Stopped by a fault\s+lab.asm:2/);
   await shows(page.locator(".line-note.error"), "not aligned");
+  // The console was out of sight as this was printed.
+  await tab(page, "Console").click();
+  await shows(screen(page), "lab.asm:2:1");
+  expect((await screen(page).locator("span").first().boundingBox())!.width).toBeLessThan(
+    (await screen(page).boundingBox())!.width + 1,
+  );
 });
 
 test("the pipeline, the cache and the heat follow each step, forwards and back", async (context) => {

@@ -3,6 +3,7 @@ import fs from "node:fs";
 import zlib from "node:zlib";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
+import { withNotedBitmap } from "../../src/web/formats/bitmap-comment.js";
 import { bytesOf, fileFromBytes, unusedName } from "../../src/web/formats/files.js";
 import { linkTo, projectIn } from "../../src/web/formats/link.js";
 import { projectOf } from "../../src/web/formats/project.js";
@@ -100,4 +101,14 @@ test("a data file keeps every byte", () => {
 
 test("a new name keeps its ending", () => {
   expect(unusedName("a.asm", ["a.asm", "a-2.asm"])).toBe("a-3.asm");
+});
+
+test("bitmap settings are taken from the usual comment, unless one is missing or impossible", () => {
+  const bitmapOf = (text: string) =>
+    withNotedBitmap(projectOf({ name: "", files: [{ path: "a.s", text }], entries: ["a.s"] })).bitmap;
+  const comment = `# Unit Width in Pixels: 8\n# - unit height = 4\n# Display width: 256\n# Display height: 128
+    # Base address for display: 0x10008000 ($gp)`;
+  expect(bitmapOf(comment)).toEqual({ unitWidth: 8, unitHeight: 4, width: 256, height: 128, base: "0x10008000" });
+  for (const text of [comment.replace("256", "300"), comment.replace("unit height", "")])
+    expect(bitmapOf(text)).toEqual(bitmapOf(""));
 });

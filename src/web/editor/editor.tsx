@@ -3,10 +3,10 @@ import { setDiagnostics, type Diagnostic } from "@codemirror/lint";
 import type { EditorState, StateEffect, Text } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { computed, effect, signal, untracked } from "@preact/signals";
-import { render, type JSX } from "preact";
+import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { isAssemblyFile } from "../../assembler/files/paths.js";
-import { Prose } from "../controls/prose.js";
+import { Advice, elementOf } from "../controls/prose.js";
 import { nameOf, textOf } from "../formats/files.js";
 import { analysis } from "../state/analysis.js";
 import { preferences } from "../state/preferences.js";
@@ -50,26 +50,11 @@ const marks = computed<Marks>(() => ({
   notes: runProblems.value.filter(({ place }) => place?.path === path.value),
 }));
 
-function diagnosticOf({ severity, message, hint, place }: Problem, doc: Text): Diagnostic {
+function diagnosticOf(problem: Problem, doc: Text): Diagnostic {
+  const { severity, message, place } = problem;
   const line = doc.line(Math.min(place!.line, doc.lines));
   const from = Math.min(line.to, line.from + place!.column - 1);
-  const renderMessage = (): Node => {
-    const element = document.createElement("div");
-    render(
-      <>
-        <strong>
-          <Prose text={message} />
-        </strong>
-        {hint && (
-          <p>
-            <Prose text={hint} />
-          </p>
-        )}
-      </>,
-      element,
-    );
-    return element;
-  };
+  const renderMessage = (): Node => elementOf("", <Advice problem={problem} />);
   return { from, to: Math.min(line.to, from + place!.length), severity, message, renderMessage };
 }
 

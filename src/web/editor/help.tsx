@@ -8,13 +8,13 @@ import {
   type EditorView,
   type Tooltip,
 } from "@codemirror/view";
-import { render, type ComponentChild, type JSX } from "preact";
+import type { ComponentChild, JSX } from "preact";
 import { folderOf, normalize } from "../../assembler/files/paths.js";
 import { formsNamed } from "../../assembler/forms/table.js";
 import { hex } from "../../isa/hex.js";
 import { FLOAT, looseRegisterSlot } from "../../isa/registers.js";
 import type { Explanation } from "../../models/explain/explain.js";
-import { Prose } from "../controls/prose.js";
+import { elementOf, Prose } from "../controls/prose.js";
 import { analysis, build } from "../state/analysis.js";
 import { settings, shownFile } from "../state/project.js";
 import { isStale, state } from "../state/run.js";
@@ -159,9 +159,7 @@ async function tooltipAt(view: EditorView, position: number): Promise<Tooltip | 
   const word = wordAt(view, position);
   const help = word && (await helpFor(view, word));
   if (!word || !help) return null;
-  const dom = Object.assign(document.createElement("div"), { className: "help" });
-  render(help, dom);
-  return { pos: word.from, end: word.from + word.text.length, create: () => ({ dom }) };
+  return { pos: word.from, end: word.from + word.text.length, create: () => ({ dom: elementOf("help", help) }) };
 }
 
 export const HELP_ON_HOVER: Extension = [

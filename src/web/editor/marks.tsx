@@ -1,10 +1,9 @@
 // What the run and the assembler show in the editor: breakpoints, the current line, machine code, heat and messages.
 import { StateEffect, StateField, type EditorState, type Extension, type Range } from "@codemirror/state";
 import { Decoration, EditorView, gutter, GutterMarker, WidgetType, type DecorationSet } from "@codemirror/view";
-import { render } from "preact";
 import { hexDigits } from "../../isa/hex.js";
 import { grouped } from "../../program/diagnostic.js";
-import { Prose } from "../controls/prose.js";
+import { elementOf, Prose } from "../controls/prose.js";
 import type { LineCode } from "../worker/analysis.js";
 import type { Problem } from "../worker/sources.js";
 
@@ -69,14 +68,12 @@ class Note extends WidgetType {
 
   override toDOM(): HTMLElement {
     const { severity, message } = this.problem;
-    const element = Object.assign(document.createElement("div"), { className: `line-note ${severity}` });
-    render(
+    return elementOf(
+      `line-note ${severity}`,
       <p>
         <Prose text={message} />
       </p>,
-      element,
     );
-    return element;
   }
 }
 

@@ -106,7 +106,7 @@ export function stateFor(path: string, text: string, isSource: boolean, onEdit: 
         ...searchKeymap,
         ...lintKeymap,
       ]),
-      EditorView.contentAttributes.of({ "aria-label": `Source of ${path}` }),
+      EditorView.contentAttributes.of({ "aria-label": `Source of ${path}`, tabindex: "0" }),
       EditorView.updateListener.of((update) => {
         if (!update.docChanged) return;
         onEdit(update.state.doc.toString());

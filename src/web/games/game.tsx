@@ -63,6 +63,7 @@ function Caption({ now, message, advice }: Pick<GameProps, "now" | "message" | "
     </span>
   );
   if (isStale.value) return offer("The program has changed.", "Start it afresh", run);
+  if (now.frontier === 0) return offer("The program has yet to set up the board.", "Run it", run);
   if (isInThePast.value) return offer("This is the past.", "Return to the present", () => catchUp(now.frontier));
   return message ? <strong>{message}</strong> : <span class="faint">{advice}</span>;
 }
@@ -71,7 +72,7 @@ export function Game({ now, title, message, advice, controls, footer, children }
   return (
     <div class="game">
       <div class="bar">
-        <h3>{title}</h3>
+        <h2>{title}</h2>
         <span class="group end">
           {controls}
           <IconButton icon={RotateCcw} label="New game" onClick={newGame}>

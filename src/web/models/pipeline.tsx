@@ -153,7 +153,8 @@ export function Pipeline({ now }: { now: State }): JSX.Element {
             />
             <Chart pipeline={pipeline} />
             <p class="faint small">
-              The last row is the next instruction. Arrows are forwarded values, and dashed boxes are lost cycles.
+              {!now.ending && "The last row is the next instruction. "}Arrows are forwarded values, and dashed boxes are
+              lost cycles.
             </p>
             <Hazards chart={pipeline.chart} />
           </>

@@ -21,7 +21,7 @@ function Shares({
   whole,
   most,
 }: {
-  titles: readonly [string, string];
+  titles: readonly [name: string, detail?: string];
   rows: readonly Row[];
   whole: number;
   most?: number;
@@ -31,8 +31,8 @@ function Shares({
     <table class="results shares">
       <thead>
         <tr>
-          <th>{titles[0]}</th>
-          <th>{titles[1]}</th>
+          <th colSpan={titles[1] ? 1 : 2}>{titles[0]}</th>
+          {titles[1] && <th>{titles[1]}</th>}
           <th colSpan={3}>Instructions</th>
         </tr>
       </thead>
@@ -86,7 +86,7 @@ function Results({ view: { profile, instructions } }: { view: ModelsView }): JSX
         }))}
       />
       <Shares
-        titles={["Kind", ""]}
+        titles={["Kind"]}
         whole={instructions}
         rows={Object.entries(mix).map(([name, count]) => ({ name, count }))}
       />

@@ -9,6 +9,7 @@ import { pause, type } from "../state/run.js";
 import { terminal } from "../state/screens.js";
 
 const SCROLLBACK = 5000;
+const HYPERLINK = 8;
 const CTRL_C = "\x03";
 /** In the stream, unlike `reset()`, so that it comes after what is still to be shown. */
 const RESET = "\x1bc";
@@ -34,6 +35,8 @@ function attach(host: HTMLElement): () => void {
   xterm.loadAddon(fit);
   xterm.open(host);
   xterm.textarea!.ariaLabel = "The program's input";
+  // Output is text: a program may move the cursor and choose colours, but not make links.
+  xterm.parser.registerOscHandler(HYPERLINK, () => true);
   xterm.onData((keys) => (keys === CTRL_C ? pause() : type(keys)));
   // Tab must leave, and copying and pasting are the browser's.
   xterm.attachCustomKeyEventHandler(
@@ -42,13 +45,13 @@ function attach(host: HTMLElement): () => void {
   terminal.print = (text) => new Promise((done) => xterm.write(text, done));
   terminal.clear = () => xterm.write(RESET);
 
-  const refit = (): void => (host.offsetParent ? fit.fit() : undefined);
-  const resizes = new ResizeObserver(refit);
+  const resizes = new ResizeObserver(() => fit.fit());
   resizes.observe(host);
   const dispose = effect(() => {
     xterm.options.fontSize = textSize.value;
-    // The page's colours change first.
-    if (theme.value) queueMicrotask(() => ((xterm.options.theme = colours()), refit()));
+    // The page's own colours change first.
+    if (theme.value) queueMicrotask(() => (xterm.options.theme = colours()));
+    fit.fit();
   });
   return () => {
     dispose();
@@ -60,5 +63,6 @@ function attach(host: HTMLElement): () => void {
 export function Console({ isShown }: { isShown: boolean }): JSX.Element {
   const host = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => attach(host.current!), []);
-  return <div class="console" hidden={!isShown} ref={host} />;
+  // It keeps its size when it is out of sight, or it would measure its characters as having no width.
+  return <div class="console" style={{ visibility: isShown ? "visible" : "hidden" }} ref={host} />;
 }

@@ -119,9 +119,9 @@ export function Display({ now }: { now: State }): JSX.Element {
       </div>
       <Screen />
       <div class="devices">
-        <h3>
+        <h2>
           Keyboard and display <span class="faint">Characters sent to this display appear in the console.</span>
-        </h3>
+        </h2>
         <dl>
           {now.devices?.map(({ address, value = 0, isChanged }, i) => (
             <div>

@@ -52,8 +52,8 @@ export function Why(): JSX.Element {
       <ol>
         {why.rows.map(({ place, step, statement, explanation }) => (
           <li>
-            <PlaceLink place={place} />
             <code>{statement}</code>
+            <PlaceLink place={place} />
             <code class="faint">{explanation}</code>
             <IconButton icon={History} label={`Go back to step ${grouped(step)}`} onClick={() => seek(step)} />
           </li>

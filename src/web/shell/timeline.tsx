@@ -10,7 +10,7 @@ import type { State } from "../worker/views/state.js";
 
 function statusOf(now: State | undefined): [kind: string, text: string] {
   if (analysis.value?.assembles === false) return ["fault", "Does not assemble"];
-  if (!now) return ["idle", "Assembling…"];
+  if (!now || !analysis.value) return ["idle", "Assembling…"];
   if (isStale.value && now.frontier > 0) return ["idle", "Edited: Run starts afresh"];
   if (isSearching.value) return ["running", "Looking back…"];
   if (now.activity === "waiting") return ["waiting", "Waiting for input"];

@@ -32,7 +32,7 @@ function focusPane(by: number): void {
     "button:enabled, input, select",
   ];
   const candidates = wanted.flatMap((selector) => [...next.querySelectorAll<HTMLElement>(selector)]);
-  candidates.find((each) => each.offsetParent)?.focus();
+  candidates.find((each) => each.checkVisibility({ visibilityProperty: true }))?.focus();
 }
 
 // prettier-ignore

@@ -3,6 +3,7 @@ import { batch, effect } from "@preact/signals";
 import * as v from "valibot";
 import { isAssemblyFile } from "../../assembler/files/paths.js";
 import { plural } from "../../program/diagnostic.js";
+import { withNotedBitmap } from "../formats/bitmap-comment.js";
 import { bytesOf, fileFromBytes, nameOf } from "../formats/files.js";
 import { isLink, projectIn, UnreadableLink } from "../formats/link.js";
 import { PROJECT, projectOf, type Project, type ProjectFile } from "../formats/project.js";
@@ -32,15 +33,16 @@ export function open(saved: Saved): void {
 }
 
 async function switchTo(saved: Saved): Promise<void> {
+  const draws = !isDefaultBitmap(saved.project);
   batch(() => {
     openRecord(saved);
-    [analysis.value, memory.value, drawer.value, log.value] = [undefined, FIRST_MEMORY, "console", []];
+    [analysis.value, memory.value, log.value] = [undefined, FIRST_MEMORY, []];
+    [panel.value, drawer.value] = [draws ? "display" : "memory", "console"];
   });
-  await Promise.all([load(), analyseNow()]);
+  void analyseNow();
+  const isGame = (await load())?.isGame;
   if (record.peek().id !== saved.id) return;
-  const isGame = analysis.peek()?.isGame;
-  const draws = !isDefaultBitmap(saved.project);
-  panel.value = isGame ? "board" : draws ? "display" : "memory";
+  if (isGame) panel.value = "board";
   if (isGame || (draws && EXAMPLES.some(({ entry }) => entry === saved.project.entries[0]))) await run();
 }
 
@@ -48,19 +50,22 @@ function isDefaultBitmap({ bitmap, name, files, entries }: Project): boolean {
   return JSON.stringify(bitmap) === JSON.stringify(projectOf({ name, files, entries }).bitmap);
 }
 
-/** An unedited copy from the same origin is used again, for its breakpoints, and so that copies do not pile up. */
-function openFrom(origin: string, project: Project, keepsSettings = false): void {
+/** An unedited copy from the same origin is used again, with its breakpoints and the `kept` parts. */
+function openFrom(origin: string, project: Project, kept: readonly (keyof Project)[] = []): void {
   save();
   const saved = store.list();
   const edited = saved.find((each) => each.project.name.startsWith(`${project.name} (edited)`));
   if (edited) inform(`This is the original. “${edited.project.name}” is in the menu of programs.`);
   const earlier = saved.find((each) => each.origin === origin);
   if (!earlier) return open(recordOf(project, origin));
-  open({ ...earlier, project: keepsSettings ? { ...earlier.project, files: project.files } : project });
+  open({
+    ...earlier,
+    project: { ...project, ...Object.fromEntries(kept.map((part) => [part, earlier.project[part]])) },
+  });
 }
 
 export function openExample({ entry, project }: Example): void {
-  openFrom(`example:${entry}`, project, true);
+  openFrom(`example:${entry}`, project, ["settings", "bitmap", "models"]);
 }
 
 export function openNew(): void {
@@ -72,7 +77,7 @@ export function openFiles(files: readonly ProjectFile[], wantedName?: string): v
   const main = sources.find((file) => "text" in file && /^\s*main\s*:/m.test(file.text)) ?? sources[0] ?? files[0]!;
   save();
   const name = unusedProjectName(wantedName ?? nameOf(main.path));
-  open(recordOf(projectOf({ name, files: [...files], entries: [main.path] })));
+  open(recordOf(withNotedBitmap(projectOf({ name, files: [...files], entries: [main.path] }))));
 }
 
 export function deleteProject(): void {
@@ -108,7 +113,7 @@ function openGiven(text: string): void {
     return openFrom(`given:${entry}`, { ...project, settings: given.settings });
   }
   const files = given.files.map((file) => ("text" in file ? file : fileFromBytes(file.path, bytesOf(file))));
-  openFrom(`given:${given.name}`, { ...given, files });
+  openFrom(`given:${given.name}`, withNotedBitmap({ ...given, files }), ["bitmap", "models"]);
 }
 
 /** A link comes first; then sources from the command line that this tab has not seen; then what was last open. */

@@ -110,7 +110,7 @@ export function connect(): void {
   });
 }
 
-export function load(): Promise<boolean> {
+export function load(): Promise<{ isGame: boolean } | undefined> {
   [loaded.value, answer.value, followsWaitAfter] = [build.peek(), undefined, state.peek()?.run ?? 0];
   return machine.load(build.peek(), breakpoints.peek());
 }

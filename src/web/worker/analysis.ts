@@ -10,7 +10,6 @@ import { locate, type SourceFile } from "../../program/source.js";
 import { nameOf, textOf } from "../formats/files.js";
 import type { Place } from "../formats/project.js";
 import { assembleBuild, itemsOf, placeOf, problemOf, sourceFilesOf, type Build, type Problem } from "./sources.js";
-import { planFor } from "./views/board.js";
 
 const MOST_PROBLEMS = 200;
 
@@ -30,8 +29,6 @@ export interface LineCode {
 export interface Analysis {
   readonly problems: readonly Problem[];
   readonly assembles: boolean;
-  /** It has a board that the page can draw. */
-  readonly isGame: boolean;
   readonly definitions: readonly Definition[];
   /** The paths of the files that make up the program. */
   readonly members: readonly string[];
@@ -61,7 +58,6 @@ export function analyse(build: Build): Analysis {
   return {
     problems,
     assembles: program !== undefined,
-    isGame: program !== undefined && planFor(program) !== undefined,
     definitions: [...new Set([...members, ...others])].flatMap((file) => definitionsIn(file, program)),
     members: [...[...members].map(({ path }) => path), ...problems.flatMap(({ place }) => place?.path ?? [])],
     code: map ? codeByLine(map) : new Map(),

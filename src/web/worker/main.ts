@@ -8,6 +8,7 @@ import type { Pace } from "./motions.js";
 import type { Page } from "./page.js";
 import { Reporter } from "./reporter.js";
 import { assembleBuild, type Build } from "./sources.js";
+import { planFor } from "./views/board.js";
 import type { Wanted } from "./views/state.js";
 
 /** What the page may ask of the program that is loaded. */
@@ -24,15 +25,15 @@ export class Service {
     this.reporter = new Reporter(page);
   }
 
-  /** Returns whether the program assembled. */
-  load(build: Build, breakpoints: readonly Place[]): boolean {
+  /** Undefined when it does not assemble. A game has a board that the page can draw. */
+  load(build: Build, breakpoints: readonly Place[]): { isGame: boolean } | undefined {
     const { program } = assembleBuild(build);
     this.debuggee?.close();
     this.debuggee = program && new Debuggee(program, build, this.pace, this.reporter);
     this.debuggee?.setBreakpoints(breakpoints);
     this.debuggee?.refresh();
     if (!program) this.reporter.showNothing();
-    return program !== undefined;
+    return program && { isGame: planFor(program) !== undefined };
   }
 
   want(wanted: Wanted): void {
