@@ -145,3 +145,20 @@ test("the exported folder works with no server at all", async (context) => {
   await page.keyboard.press("F5");
   await shows(screen(page), /^42/);
 });
+
+test("a program is made and deleted by keyboard alone", async (context) => {
+  const page = await visitProgram(context, "nop # kept");
+  const pick = async (item: string, downs: number) => {
+    await page.getByRole("button", { name: /^Programs:/ }).press("Enter");
+    await page.locator("[role=menuitem]:focus").waitFor();
+    for (let i = 0; i < downs; i++) await page.keyboard.press("ArrowDown");
+    await shows(page.locator(":focus"), item);
+    await page.keyboard.press("Enter");
+  };
+  await pick("New program", 0);
+  await shows(editor(page), "Hello, MIPS!");
+  await pick("Delete", 4);
+  await button(page, "Delete").press("Enter");
+  await shows(editor(page), "nop # kept");
+  expect(JSON.stringify(await stored(page))).not.toContain("Hello");
+});

@@ -125,5 +125,11 @@ function show(view: EditorView, number: number, column: number | undefined): voi
 export function Editor(): JSX.Element {
   const host = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => attach(host.current!), []);
-  return <div class="editor" ref={host} hidden={!("text" in shownFile.value)} />;
+  return (
+    <div
+      class={showsMachineCode.value ? "editor with-code" : "editor"}
+      ref={host}
+      hidden={!("text" in shownFile.value)}
+    />
+  );
 }

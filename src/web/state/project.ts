@@ -107,7 +107,7 @@ export function unusedProjectName(wanted: string): string {
 function changeFiles(change: Partial<Project>, rest: Partial<Saved> = {}): void {
   const { origin, project: old } = record.peek();
   const name = origin === undefined ? old.name : unusedProjectName(`${old.name} (edited)`);
-  if (origin?.startsWith("given:")) inform("Edits are saved in this browser, not in the file. Files has Download.");
+  if (origin?.startsWith("given:")) inform("Edits are saved in this browser. The file on disk stays as it is.");
   update({ origin: undefined, project: { ...old, name, ...change }, ...rest });
 }
 
