@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { assemble, Simulator } from "../../src/index.js";
-import { movesFor } from "../minesweeper/harness.js";
+import { movesFor } from "../minesweeper/boards.js";
 import { mipsRun } from "../support/command.js";
 import { randomSource } from "../support/random.js";
 
