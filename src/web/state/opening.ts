@@ -73,7 +73,9 @@ export function openNew(): void {
 }
 
 export function openFiles(files: readonly ProjectFile[], wantedName?: string): void {
-  const sources = files.filter(({ path }) => isAssemblyFile(nameOf(path)));
+  const all = files.filter(({ path }) => isAssemblyFile(nameOf(path)));
+  const atTop = all.filter(({ path }) => path === nameOf(path));
+  const sources = atTop.length > 0 ? atTop : all;
   const main = sources.find((file) => "text" in file && /^\s*main\s*:/m.test(file.text)) ?? sources[0] ?? files[0]!;
   save();
   const name = unusedProjectName(wantedName ?? nameOf(main.path));

@@ -73,5 +73,5 @@ async function read(picked: readonly Picked[], use: (files: ProjectFile[]) => vo
     const bytes = await file.arrayBuffer().catch(() => warn(`${path} could not be read.`));
     if (bytes) files.set(path, fileFromBytes(path, new Uint8Array(bytes)));
   }
-  if (files.size > 0) use([...files.values()]);
+  if (files.size > 0) use([...files.values()].toSorted((a, b) => a.path.localeCompare(b.path)));
 }
