@@ -2,6 +2,7 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import { assemble, type Assembled } from "../assembler/assemble.js";
 import { isKnownEncoding } from "../assembler/files/encoding.js";
+import { isAssemblyFile } from "../assembler/files/paths.js";
 import { plural } from "../program/diagnostic.js";
 import { DIALECTS, type DialectName } from "../program/dialect.js";
 import { LAYOUTS, type LayoutName } from "../program/layout.js";
@@ -48,7 +49,15 @@ export function isaOption(): Option {
 }
 
 export function withJsonOption(command: Command): Command {
-  return command.option("--json <file>", "also write the report as JSON (- is standard output)");
+  return command.option("--json <file>", "also write the report as JSON (- is standard output)", reportFile);
+}
+
+/** An option that lacks its file takes the source after it, which the report would then overwrite. */
+export function reportFile(name: string): string {
+  if (!isAssemblyFile(name) && !/\.[cm]?js$/i.test(name)) return name;
+  throw new InvalidArgumentError(
+    "That is a source's name, and the report would overwrite it. Give it a file of its own.",
+  );
 }
 
 export function addDefinition(text: string, earlier: Record<string, string> | undefined): Record<string, string> {

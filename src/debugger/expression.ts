@@ -2,11 +2,11 @@
 import { closest, didYouMean, registerHint } from "../assembler/suggest.js";
 import { characterCode } from "../assembler/syntax/literals.js";
 import type { Precision } from "../isa/operations.js";
-import { CONTROL, FLOAT, looseRegisterSlot } from "../isa/registers.js";
+import { CONTROL, FLOAT, looseRegisterSlot, SPECIAL_REGISTERS } from "../isa/registers.js";
 import type { Machine } from "../machine/machine.js";
 import { quote } from "../program/diagnostic.js";
 import { CommandError } from "./errors.js";
-import { bitsOf, memoryPlace, SPECIAL_REGISTERS, valueOf, type Place } from "./places.js";
+import { bitsOf, memoryPlace, valueOf, type Place } from "./places.js";
 import type { SourceMap } from "./source-map.js";
 
 export interface Expression {

@@ -12,8 +12,6 @@ export type Place = { readonly width: number; readonly real?: Precision | undefi
   { readonly kind: "register"; readonly slot: number } | { readonly kind: "memory"; readonly address: number }
 );
 
-export { slotName, SPECIAL_REGISTERS } from "../isa/registers.js";
-
 export function wordAt(address: number): Place {
   return { kind: "memory", address: address | 0, width: 4 };
 }

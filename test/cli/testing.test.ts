@@ -78,6 +78,7 @@ test("--update writes what is missing or different, but not what a broken run pr
 test.for([
   [["--actual", "out"], /would overwrite/],
   [["--diffs", "./in/"], /would overwrite/],
+  [["--json", "a.asm"], /would overwrite/],
   [["--inputs", "nowhere"], /nowhere is not a folder/],
   [["--inputs", "out"], /has no .in files/],
 ] as const)("%j is refused, and loses nothing", async ([words, message], context) => {

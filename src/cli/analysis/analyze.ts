@@ -1,6 +1,5 @@
 // Runs a program with the models watching, and then reports.
 import path from "node:path";
-import { isAssemblyFile } from "../../assembler/files/paths.js";
 import { Analysis } from "../../models/analysis.js";
 import { analysisBlocks } from "../../report/models/analysis.js";
 import { placeNamer } from "../../report/models/blocks.js";
@@ -32,9 +31,6 @@ export async function analyze(
 ): Promise<number> {
   const { json, html, routine, top = USUAL_TERMINAL.top } = flags;
   if (html !== undefined && html === json) throw new UsageError("--json and --html cannot both go to one place");
-  const source = [json, html].find((name) => name !== undefined && isAssemblyFile(name));
-  if (source)
-    throw new UsageError(`a report would overwrite ${source}`, "Name its own file, as in --html report.html.");
   const settings = settingsOf(flags);
   const input = new StandardInput(flags.input);
   const assembled = await assembleAndReport(await withBundled(names), flags);

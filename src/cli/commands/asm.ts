@@ -4,7 +4,14 @@ import type { Program } from "../../program/program.js";
 import { dump, DUMP_FORMATS, dumpRange, type DumpFormat } from "../../report/dumps.js";
 import { formatListing, formatSymbols, listSymbols, listWords } from "../../report/listing.js";
 import { NO_COLOUR } from "../../report/text.js";
-import { assembleAndReport, reportJson, withAssemblyOptions, withJsonOption, type AssemblyFlags } from "../assembly.js";
+import {
+  assembleAndReport,
+  reportFile,
+  reportJson,
+  withAssemblyOptions,
+  withJsonOption,
+  type AssemblyFlags,
+} from "../assembly.js";
 import { writeResult } from "../node/disk.js";
 import { paletteFor, write } from "../node/streams.js";
 import { STATUS, UsageError } from "../status.js";
@@ -26,7 +33,7 @@ export function defineAsm(command: Command): void {
       new Option("--dump <segment>", "dump .text, .data, or the addresses m-n").conflicts(["listing", "symbols"]),
     )
     .addOption(new Option("--format <name>", "of the dump").choices(DUMP_FORMATS).default("HexText"))
-    .option("-o, --output <file>", "write there, in place of standard output");
+    .option("-o, --output <file>", "write there, in place of standard output", reportFile);
   withJsonOption(withAssemblyOptions(command)).action(async (names: string[], flags: AsmFlags) => {
     process.exitCode = await asm(names, flags);
   });

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { addDefinition, withJsonOption } from "../assembly.js";
+import { addDefinition, reportFile, withJsonOption } from "../assembly.js";
 import { withCheckOptions, type CheckFlags } from "../checking.js";
 import { parseCount, parsePositive, parseSeed } from "../running.js";
 
@@ -21,9 +21,13 @@ export function defineGrade(command: Command): void {
     .description("grade submissions with a suite")
     .argument("<suite>", "a .mjs or .json file, or minesweeper, buscaminas or puzzle15")
     .argument("<submission...>", "a folder or a file for each student")
-    .option("--csv <file>", "also write the scores for a spreadsheet")
-    .option("--junit <file>", "also write JUnit's XML")
-    .option("--gradescope <file>", "also write Gradescope's results.json; for several submissions, give a folder")
+    .option("--csv <file>", "also write the scores for a spreadsheet", reportFile)
+    .option("--junit <file>", "also write JUnit's XML", reportFile)
+    .option(
+      "--gradescope <file>",
+      "also write Gradescope's results.json; for several submissions, give a folder",
+      reportFile,
+    )
     .option("--details", "explain every failure, however many submissions fail")
     .option("-j, --jobs <N>", "the number of threads (default: one for each core)", parsePositive)
     .option("--seed <N>", "generate other inputs (default: 1)", parseSeed)

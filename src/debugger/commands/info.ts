@@ -1,11 +1,10 @@
 import { closest, didYouMean } from "../../assembler/suggest.js";
 import { hex } from "../../isa/hex.js";
-import { BAD_ADDRESS, CAUSE, EPC, FLAG, FLOAT, HI, LO, STATUS } from "../../isa/registers.js";
+import { BAD_ADDRESS, CAUSE, EPC, FLAG, FLOAT, HI, LO, slotName, STATUS } from "../../isa/registers.js";
 import { listOf, quote } from "../../program/diagnostic.js";
 import type { Work } from "../../runner/work.js";
 import { formatReal, realIn } from "../../syscalls/java-numbers.js";
 import { CommandError } from "../errors.js";
-import { slotName } from "../places.js";
 import type { Piece } from "../views/screen.js";
 import { addressText, naturalText } from "../views/values.js";
 import type { Command, Context } from "./command.js";

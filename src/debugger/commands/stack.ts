@@ -1,9 +1,8 @@
 import { hex } from "../../isa/hex.js";
-import { A0, registerName } from "../../isa/registers.js";
+import { A0, registerName, slotName } from "../../isa/registers.js";
 import { plural, quote } from "../../program/diagnostic.js";
 import { CommandError } from "../errors.js";
 import { frameCount, frameNumbered, type Frame } from "../frames.js";
-import { slotName } from "../places.js";
 import { argumentCount, savedRegisters } from "../routines.js";
 import { showLines } from "../views/code.js";
 import { routineName } from "../views/stop.js";

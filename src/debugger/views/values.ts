@@ -1,10 +1,11 @@
 // Values as text, in gdb's formats.
 import { disassemble } from "../../isa/disassemble.js";
 import { hex, hexDigits } from "../../isa/hex.js";
+import { slotName } from "../../isa/registers.js";
 import type { Precision } from "../../isa/operations.js";
 import { contains, dataRangeAt } from "../../program/layout.js";
 import { formatReal } from "../../syscalls/java-numbers.js";
-import { slotName, valueOf, type Place } from "../places.js";
+import { valueOf, type Place } from "../places.js";
 import type { Session } from "../session.js";
 
 const ESCAPES: Readonly<Record<number, string>> = { 0: "\\0", 9: "\\t", 10: "\\n", 13: "\\r", 34: '\\"', 92: "\\\\" };
