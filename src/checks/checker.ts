@@ -14,12 +14,12 @@ import { Frames } from "./frames.js";
 import { Leaks } from "./leaks.js";
 import { reportLoadDelay } from "./load-delay.js";
 import type { CheckName } from "./names.js";
-import { FLOW, Plan } from "./plan.js";
+import { Duty, Flow, Plan, type Surroundings } from "./plan.js";
 import { Returns } from "./returns.js";
 import { Routines } from "./routines.js";
 import { SavedRegisters } from "./saved-registers.js";
 import { Seeds } from "./seeds.js";
-import { NOWHERE, PLAIN, Shadow } from "./shadow.js";
+import { PLAIN, Shadow } from "./shadow.js";
 import { Temporaries } from "./temporaries.js";
 import { Tracker } from "./tracker.js";
 import { doubtRegisters } from "./uninitialized.js";
@@ -43,19 +43,21 @@ export class Checker implements Watcher {
   private readonly temporaries: Temporaries;
   private readonly returns: Returns;
   private readonly seeds: Seeds;
+  private readonly surroundings: Surroundings;
   private readonly textStart: number;
   private readonly plans: (Plan | undefined)[];
   private readonly farPlans = new Map<number, Plan>();
 
   /** An instruction that waits or is stopped at comes round again, and is checked only once. */
   private lastStep = -1;
-  private plan: Plan | undefined = undefined;
+  /** The instruction in hand, if it has a duty afterwards. */
+  private pending: Plan | undefined = undefined;
   private service: Service | undefined = undefined;
   private stackPointer: number;
   /** A call or a return, which takes effect after any delay slot. */
   private transfer: Plan | undefined = undefined;
-  /** The address that the run would fall into. */
-  private following = NOWHERE;
+  /** The latest step that was reached by a call, or by a jump into a routine, and so not by falling. */
+  private landingStep = 0;
 
   /** Make it before the first step. */
   constructor({ machine, system, call }: Runner, { skipped = [] }: CheckOptions = {}) {
@@ -73,6 +75,11 @@ export class Checker implements Watcher {
     this.returns = new Returns(watch);
     this.seeds = new Seeds(watch);
     this.leaks = new Leaks(watch);
+    this.surroundings = {
+      program,
+      tagOf: (label) => this.bounds.tagOf(label),
+      startsRoutine: (address) => this.routines.startsAt(address) || this.leaks.entries?.includes(address) === true,
+    };
     this.textStart = program.text.start | 0;
     this.plans = Array<undefined>(program.text.words.length).fill(undefined);
     this.frames.current.stackPointer = this.stackPointer = registers[SP]!;
@@ -99,29 +106,42 @@ export class Checker implements Watcher {
     const { machine } = this;
     if (machine.steps === this.lastStep) return;
     this.lastStep = machine.steps;
-    const plan = (this.plan = this.planFor(decoded, machine.pc));
-    if (plan.startsRoutine) this.startRoutine(plan);
-    if (machine.delayedLoad) reportLoadDelay(this.watch, plan, machine.delayedLoad);
-
-    if (plan.flow === FLOW.syscall) this.beforeSyscall(plan);
-    else this.tracker.follow(plan);
+    const plan = this.planFor(decoded, machine.pc);
     const frame = this.frames.current;
     frame.own |= plan.generalMask;
     frame.ownReal |= plan.realMask;
-    // Without a slot to wait for, a debugger can stop on the return itself.
-    if (plan.jumpsToRegister && !machine.program.delaySlots) this.jump(plan, machine.registers[decoded.rs]!);
+    if (plan.duties === 0) this.tracker.follow(plan);
+    else this.doDuties(plan);
   }
 
   after(_decoded: Decoded, address: number): void {
-    const { machine, plan } = this;
-    if (plan?.address !== address) return;
-    if (!plan.hasSequel) return void (this.following = address + 4);
-    if (plan.flow === FLOW.syscall) this.tracker.afterSyscall(this.service!, plan);
-    else if (plan.movesStack) this.moveStack();
+    const { pending } = this;
+    if (pending === undefined) return;
+    this.pending = undefined;
+    // It is not this one if it failed, and a handler took over.
+    if (pending.address === address) this.doSequel(pending);
+  }
 
+  private doDuties(plan: Plan): void {
+    const { machine } = this;
+    if (plan.duties & Duty.after) this.pending = plan;
+    if (!(plan.duties & Duty.before)) return this.tracker.follow(plan);
+    if (plan.startsRoutine) this.startRoutine(plan);
+    if (machine.delayedLoad !== undefined) reportLoadDelay(this.watch, plan, machine.delayedLoad);
+    if (plan.flow === Flow.syscall) return this.beforeSyscall(plan);
+    this.tracker.follow(plan);
+    // Without a slot to wait for, a debugger can stop on the return itself.
+    if (plan.jumpsToRegister && !machine.program.delaySlots)
+      this.jump(plan, machine.registers[plan.base]!, machine.steps + 1);
+  }
+
+  private doSequel(plan: Plan): void {
+    const { machine } = this;
+    if (plan.flow === Flow.syscall) this.tracker.afterSyscall(this.service!, plan);
+    else if (plan.movesStack) this.moveStack();
+    else if (plan.isInKernel) this.landingStep = machine.steps;
     if (machine.jumped) this.transfer = plan;
-    if (!this.transfer) this.following = address + 4;
-    else if (machine.delayedTarget === undefined) this.arrive(this.transfer);
+    if (this.transfer !== undefined && machine.delayedTarget === undefined) this.arrive(this.transfer);
   }
 
   private enter({ entry, slots, blocks }: PreparedCall): void {
@@ -138,19 +158,23 @@ export class Checker implements Watcher {
     const index = (address - this.textStart) >>> 2;
     const isNear = index < this.plans.length;
     const known = isNear ? this.plans[index] : this.farPlans.get(address);
-    return known?.decoded === decoded ? known : this.newPlan(decoded, address, isNear ? index : undefined);
+    return known !== undefined && known.decoded === decoded
+      ? known
+      : this.newPlan(decoded, address, isNear ? index : undefined);
   }
 
   private newPlan(decoded: Decoded, address: number, index: number | undefined): Plan {
-    const startsRoutine = this.routines.startsAt(address) || this.leaks.entries?.includes(address) === true;
-    const plan = new Plan(decoded, address, this.machine.program, (label) => this.bounds.tagOf(label), startsRoutine);
+    const plan = new Plan(decoded, address, this.surroundings);
     if (index !== undefined) this.plans[index] = plan;
     else this.farPlans.set(address, plan);
     return plan;
   }
 
   private startRoutine(plan: Plan): void {
-    if (plan.address === this.following) reportFallThrough(this.watch, plan);
+    // The line above has never run if it was a debugger that moved the run here.
+    const isFall =
+      this.machine.steps !== this.landingStep && this.plans[((plan.address - this.textStart) >> 2) - 1] !== undefined;
+    if (isFall) reportFallThrough(this.watch, plan);
     if (this.leaks.entries?.includes(plan.address)) this.leaks.onEntry(plan.address);
   }
 
@@ -175,21 +199,20 @@ export class Checker implements Watcher {
     const { pc, program } = machine;
     this.transfer = undefined;
     if (transfer.jumpsToRegister) {
-      if (program.delaySlots) this.jump(transfer, pc);
+      if (program.delaySlots) this.jump(transfer, pc, machine.steps);
       return;
     }
-    this.following = NOWHERE;
+    this.landingStep = machine.steps;
     if (!transfer.calls || (transfer.callee !== pc && !this.routines.canReturn(pc))) return;
     transfer.callee = pc;
     this.saved.onCall(this.frames.push(pc, transfer.address + (program.delaySlots ? 8 : 4), transfer));
   }
 
-  private jump(plan: Plan, target: number): void {
+  private jump(plan: Plan, target: number, landingStep: number): void {
     const { frames } = this;
     const depth = this.returns.frameEnded(plan, target);
-    // Coming back from a call on a routine's last line, the run falls into the next routine.
-    this.following = depth === undefined ? NOWHERE : target;
-    if (depth === undefined) return;
+    // A return is no landing: after a call on a routine's last line, the run falls into the next routine.
+    if (depth === undefined) return void (this.landingStep = landingStep);
     while (frames.depth > depth) this.abandon();
     const frame = frames.current;
     this.saved.onReturn(frame, plan);

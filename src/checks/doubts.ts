@@ -15,11 +15,9 @@ export class Doubts {
     const { doubt, original, takenAt } = shadow.suspect(tag);
     if (slot !== undefined && slot === doubt.slot) return original;
     if (takenAt !== NOWHERE) return tag;
-    if (plan.lastTaken === tag) return plan.lastMade;
     let taken = plan.made.get(tag);
     if (taken === undefined) plan.made.set(tag, (taken = shadow.tagTaken(tag, plan.address, frames.current.entry)));
-    plan.lastTaken = tag;
-    return (plan.lastMade = taken);
+    return taken;
   }
 
   used(tag: number, plan: Plan, how = "used"): void {

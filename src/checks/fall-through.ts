@@ -3,6 +3,8 @@ import type { Plan } from "./plan.js";
 import type { Watch } from "./watch.js";
 
 export function reportFallThrough({ findings, frames }: Watch, into: Plan): void {
+  if (into.hasFallen) return;
+  into.hasFallen = true;
   const last = into.address - 4;
   findings.add("fall-through", into.address, [last, into.address], () => ({
     message: `after this line, ${findings.routine(frames.current.entry)} falls into ${findings.routine(into.address)}`,

@@ -81,12 +81,13 @@ export class Frames {
   }
 
   private record({ values, tags, writers }: Frame, registers: number, first: number): void {
-    const { shadow } = this;
+    const { registers: liveTags, writers: liveWriters } = this.shadow;
+    const liveValues = this.registers;
     for (let rest = registers; rest !== 0; rest &= rest - 1) {
       const slot = first + lowestIn(rest);
-      values[slot] = this.registers[slot]!;
-      tags[slot] = shadow.registers[slot]!;
-      writers[slot] = shadow.writers[slot]!;
+      values[slot] = liveValues[slot]!;
+      tags[slot] = liveTags[slot]!;
+      writers[slot] = liveWriters[slot]!;
     }
   }
 }

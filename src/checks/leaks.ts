@@ -41,7 +41,7 @@ export class Leaks {
   }
 
   onReturn(frame: Frame): void {
-    if (this.asking?.frame !== frame) return;
+    if (this.asking === undefined || this.asking.frame !== frame) return;
     const block = this.watch.machine.registers[V0]!;
     if (block > 0) this.live.set(block, this.asking);
     this.asking = undefined;

@@ -15,32 +15,63 @@ export interface Outlived extends Doubt {
 }
 
 /** How tags pass from what it reads to what it writes. */
-export const FLOW = { compute: 0, copy: 1, add: 2, subtract: 3, load: 4, store: 5, syscall: 6 } as const;
+export enum Flow {
+  compute,
+  copy,
+  add,
+  subtract,
+  load,
+  store,
+  syscall,
+}
+
+/**
+ * What is tested for every instruction is a number, because V8 takes ten times as long to test a field for truth. Most
+ * read two registers or fewer and write one or none, or load or store one register.
+ */
+export enum Shape {
+  simple,
+  load,
+  store,
+  other,
+}
+
+/** When there is more to do than to follow its tags. */
+export enum Duty {
+  before = 1,
+  after = 2,
+}
+
+/** What a plan needs to know of the rest of the program. */
+export interface Surroundings {
+  readonly program: Program;
+  readonly tagOf: (label: Label) => number;
+  readonly startsRoutine: (address: number) => boolean;
+}
 
 const COPIES = /^(?:mov\.|m[tf]c1|m[tf](?:hi|lo))/;
 const ADDS = /^add(?:i?u?)$/;
 const IGNORES_ZERO = /^(?:add|or|xor|sll|srl|sra)i?u?$/;
 
 export class Plan {
-  readonly flow: number;
+  readonly flow: Flow;
+  readonly shape: Shape;
+  readonly duties: number;
+  readonly startsRoutine: boolean;
   /** The registers whose values matter to it. For a store, those that it stores; a base register is apart. */
   readonly reads: readonly number[];
   readonly writes: readonly number[];
-  /** Most instructions read two registers or fewer, and write one or none. These are they, or else $zero. */
-  readonly isSimple: boolean;
+  /** The first two of `reads` and the first of `writes`, or else $zero. */
   readonly first: number;
   readonly second: number;
   readonly result: number;
-  /** Whether there is anything to do once it has run. */
-  readonly hasSequel: boolean;
   /** `writes` as bits, for the general registers and for `$f0` to `$f31`. */
   readonly generalMask: number = 0;
   readonly realMask: number = 0;
   readonly width: number;
-  /** For a load or a store: its base register and offset, and whether it moves one whole word, as most do. */
+  /** For a load or a store: its base register and offset. */
   readonly base: number;
   readonly offset: number;
-  readonly isWord: boolean;
   /** It moves part of a word, as `lwl` does. */
   readonly isPartial: boolean;
   readonly calls: boolean;
@@ -61,14 +92,13 @@ export class Plan {
   /** What it has been reported for, which spares a hot loop the cost of making one finding again. */
   readonly usedTags: number[] = [];
   strayed = false;
+  hasFallen = false;
   unrestored = 0;
 
   constructor(
     readonly decoded: Decoded,
     readonly address: number,
-    program: Program,
-    tagOf: (label: Label) => number,
-    readonly startsRoutine: boolean,
+    { program, tagOf, startsRoutine }: Surroundings,
   ) {
     const { reads, writes, access, transfer, isSyscall, isSpecial } = effectsOf(decoded);
     const name = decoded.instruction?.name ?? "";
@@ -76,24 +106,29 @@ export class Plan {
     this.width = access?.width ?? 0;
     this.isPartial = access !== undefined && isSpecial;
     [this.base, this.offset] = [decoded.rs, decoded.signed];
-    this.isWord = this.width === 4 && !this.isPartial && name !== "sc";
+    this.startsRoutine = startsRoutine(address);
     this.calls = transfer?.links ?? false;
     this.jumpsToRegister = name === "jr";
     this.compares = /^(?:b|slt)/.test(name) || (name === "addi" && decoded.rt === AT);
     this.movesStack = this.writes.includes(SP);
     this.isInKernel = contains(program.layout.kernelText, address);
 
-    if (access) {
-      this.flow = FLOW[access.kind];
-      this.reads = access.kind === "load" ? [] : name.endsWith("c1") ? slotsOf(reads.slice(0, 1)) : [decoded.rt];
-    } else {
-      this.reads = ignoresOperands(name, decoded) ? [] : operandsOf(name, reads);
-      this.flow = isSyscall ? FLOW.syscall : flowOf(name, decoded, this.reads.length, this.writes.length);
-    }
-    this.isSimple = !access && this.reads.length <= 2 && this.writes.length <= 1;
+    const stored = access?.kind !== "store" ? [] : name.endsWith("c1") ? slotsOf(reads.slice(0, 1)) : [decoded.rt];
+    this.reads = access ? stored : ignoresOperands(name, decoded) ? [] : operandsOf(name, reads);
+    this.flow = access
+      ? Flow[access.kind]
+      : isSyscall
+        ? Flow.syscall
+        : flowOf(name, decoded, this.reads.length, this.writes.length);
+    const isPlainAccess = !this.isPartial && this.width <= 4 && this.writes.length === Number(access?.kind === "load");
+    const isSimple = this.reads.length <= 2 && this.writes.length <= 1;
+    this.shape = access && isPlainAccess ? Shape[access.kind] : !access && isSimple ? Shape.simple : Shape.other;
     [this.first = ZERO, this.second = ZERO] = this.reads;
     this.result = this.writes[0] ?? ZERO;
-    this.hasSequel = isSyscall || transfer !== undefined || this.movesStack || program.delaySlots;
+    const entersRoutine = transfer !== undefined && (transfer.links || startsRoutine(decoded.target));
+    const isSpecialBefore = isSyscall || this.startsRoutine || this.jumpsToRegister || program.isa === "r2000";
+    const isSpecialAfter = isSyscall || entersRoutine || this.movesStack || program.delaySlots || name === "eret";
+    this.duties = (isSpecialBefore ? Duty.before : 0) | (isSpecialAfter ? Duty.after : 0);
     // A handler's writes are not those of the routine that it interrupted.
     for (const slot of this.isInKernel ? [] : this.writes) {
       if (slot < FLOAT) this.generalMask |= 1 << slot;
@@ -119,12 +154,12 @@ function ignoresOperands(name: string, { rs, rt, unsigned }: Decoded): boolean {
   return /^(?:and|mul)$/.test(name) ? rs === ZERO || rt === ZERO : name === "andi" && unsigned === 0;
 }
 
-function flowOf(name: string, decoded: Decoded, reads: number, writes: number): number {
-  if (reads === 0 || writes === 0) return FLOW.compute;
-  if (COPIES.test(name)) return FLOW.copy;
+function flowOf(name: string, decoded: Decoded, reads: number, writes: number): Flow {
+  if (reads === 0 || writes === 0) return Flow.compute;
+  if (COPIES.test(name)) return Flow.copy;
   const { rs, rt, shamt, unsigned } = decoded;
   const hasZero = name.includes("i") ? unsigned === 0 : name.startsWith("s") ? shamt === 0 : rs === ZERO || rt === ZERO;
-  if (IGNORES_ZERO.test(name) && hasZero) return FLOW.copy;
-  if (ADDS.test(name)) return FLOW.add;
-  return /^subu?$/.test(name) && rs !== ZERO ? FLOW.subtract : FLOW.compute;
+  if (IGNORES_ZERO.test(name) && hasZero) return Flow.copy;
+  if (ADDS.test(name)) return Flow.add;
+  return /^subu?$/.test(name) && rs !== ZERO ? Flow.subtract : Flow.compute;
 }

@@ -32,18 +32,22 @@ export class SavedRegisters {
   }
 
   onReturn(frame: Frame, plan: Plan): void {
-    const { machine, shadow } = this.watch;
-    for (let rest = frame.own & RESULTS; rest !== 0; rest &= rest - 1) this.checkResult(lowestIn(rest), plan);
+    const { registers } = this.watch.machine;
+    const { registers: tags, writers } = this.watch.shadow;
+    for (let rest = frame.own & RESULTS; rest !== 0; rest &= rest - 1)
+      if (tags[lowestIn(rest)]! < 0) this.checkResult(lowestIn(rest), plan);
     for (let rest = frame.held & KEPT; rest !== 0; rest &= rest - 1) {
       const slot = lowestIn(rest);
-      const isSame = machine.registers[slot] === frame.values[slot];
       // By its tag, a value that is the same only by chance is told from one that was put back.
-      const isBack = isSame && (slot === FP || shadow.registers[slot] === this.callers[slot]);
-      if (!isBack && (frame.own & rest & -rest) !== 0) this.reportChanged(frame, slot, plan);
-      if (isBack) shadow.writers[slot] = frame.writers[slot]!;
-      shadow.registers[slot] = isBack ? frame.tags[slot]! : PLAIN;
+      if (registers[slot] === frame.values[slot] && (slot === FP || tags[slot] === this.callers[slot])) {
+        tags[slot] = frame.tags[slot]!;
+        writers[slot] = frame.writers[slot]!;
+      } else {
+        if ((frame.own & rest & -rest) !== 0) this.reportChanged(frame, slot, plan);
+        tags[slot] = PLAIN;
+      }
     }
-    const drift = (machine.registers[SP]! - frame.stackPointer) | 0;
+    const drift = (registers[SP]! - frame.stackPointer) | 0;
     if (drift === 0) return;
     if (drift !== frame.drift) this.reportStack(frame, drift - frame.drift, plan);
     this.watch.frames.at(this.watch.frames.depth - 1).drift += drift;
@@ -52,7 +56,7 @@ export class SavedRegisters {
   private checkResult(slot: number, plan: Plan): void {
     const { shadow } = this.watch;
     const tag = shadow.registers[slot]!;
-    if (tag >= 0 || shadow.suspect(tag).doubt.check !== "callers-value") return;
+    if (shadow.suspect(tag).doubt.check !== "callers-value") return;
     this.doubts.used(tag, plan, "returned");
     shadow.registers[slot] = PLAIN;
   }

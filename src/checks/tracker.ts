@@ -3,7 +3,7 @@ import { A0, SP, V0, ZERO } from "../isa/registers.js";
 import type { Service } from "../syscalls/service.js";
 import type { Bounds } from "./bounds.js";
 import type { Doubts } from "./doubts.js";
-import { FLOW, type Plan } from "./plan.js";
+import { Flow, Shape, type Plan } from "./plan.js";
 import { ELSEWHERE, HEAP_ADDRESS, PLAIN, type Shadow } from "./shadow.js";
 import { doubtMemory } from "./uninitialized.js";
 import type { Watch } from "./watch.js";
@@ -30,46 +30,61 @@ export class Tracker {
   /** Before any instruction but a syscall. */
   follow(plan: Plan): void {
     const { tags } = this;
-    const { flow, result } = plan;
-    if (plan.isWord && this.followWord(plan)) return;
+    const { shape, result } = plan;
+    if (shape !== Shape.simple) return shape === Shape.other ? this.followFully(plan) : this.followAccess(plan);
     const first = tags[plan.first]!;
     const second = tags[plan.second]!;
-    if (!plan.isSimple || (first | second) < 0) return this.followFully(plan);
+    if ((first | second) < 0) return this.followFully(plan);
     if (result === ZERO) return;
-    tags[result] = plan.labelTag || combined(flow, first, second);
+    tags[result] = plan.labelTag !== PLAIN ? plan.labelTag : combined(plan.flow, first, second);
     this.writers[result] = plan.address;
   }
 
-  /** The usual load or store: of a word that has a value, within bounds. Returns false for any other. */
-  private followWord(plan: Plan): boolean {
+  /** The usual load or store is within bounds, and of a word all of which has a value. */
+  private followAccess(plan: Plan): void {
     const { tags, shadow } = this;
+    const { width, labelTag } = plan;
     const base = tags[plan.base]!;
     const address = (this.values[plan.base]! + plan.offset) | 0;
     const index = shadow.indexOf(address);
-    if (base < 0 || index === ELSEWHERE || !this.bounds.allows(plan.labelTag || base, address, 4)) return false;
-    if (plan.flow === FLOW.store) {
+    const isInFrame = plan.base === SP && base === PLAIN && plan.offset >= 0;
+    const isAllowed =
+      isInFrame || (base >= 0 && this.bounds.allows(labelTag !== PLAIN ? labelTag : base, address, width));
+    if (!isAllowed || index === ELSEWHERE) return this.followFully(plan);
+    if (plan.shape === Shape.load) {
+      if (shadow.missing[index] !== 0) return this.followFully(plan);
+      const tag = width === 4 ? shadow.words[index]! : PLAIN;
+      tags[plan.result] = tag >= 0 ? tag : this.copiedAgain(tag, plan, plan.result);
+      this.writers[plan.result] = plan.address;
+    } else if (width === 4) {
       const tag = tags[plan.first]!;
-      shadow.words[index] = tag < 0 ? this.saved(tag, plan, address) : tag;
+      shadow.words[index] =
+        tag >= 0 ? tag : isInFrame ? this.copiedAgain(tag, plan, undefined) : this.saved(tag, plan, address);
       shadow.missing[index] = 0;
-      return true;
+    } else this.storePart(plan, address);
+  }
+
+  /** A line that saves or restores a register nearly always meets the same doubt as it did last time. */
+  private copiedAgain(tag: number, plan: Plan, slot: number | undefined): number {
+    if (plan.lastTaken !== tag) {
+      plan.lastTaken = tag;
+      plan.lastMade = this.doubts.copied(tag, plan, slot);
     }
-    if (shadow.missing[index] !== 0 || plan.result === ZERO) return false;
-    this.put(plan, plan.result, shadow.words[index]!);
-    this.writers[plan.result] = plan.address;
-    return true;
+    return plan.lastMade;
   }
 
   private followFully(plan: Plan): void {
     const { flow, reads, writes } = plan;
-    if (flow === FLOW.load) this.load(plan);
-    else if (flow === FLOW.store) return this.store(plan);
-    else if (flow === FLOW.copy)
+    if (flow === Flow.load) this.load(plan);
+    else if (flow === Flow.store) return this.store(plan);
+    else if (flow === Flow.copy)
       for (let i = 0; i < writes.length; i++) this.put(plan, writes[i]!, this.tags[reads[i]!]!);
     else {
+      const { tags } = this;
+      for (let i = 0; i < reads.length; i++) if (tags[reads[i]!]! < 0) this.doubts.used(tags[reads[i]!]!, plan);
       const result =
-        plan.labelTag || combined(flow, this.doubts.read(plan.first, plan), this.doubts.read(plan.second, plan));
-      for (let i = 2; i < reads.length; i++) this.doubts.read(reads[i]!, plan);
-      for (let i = 0; i < writes.length; i++) this.tags[writes[i]!] = result;
+        plan.labelTag || combined(flow, Math.max(PLAIN, tags[plan.first]!), Math.max(PLAIN, tags[plan.second]!));
+      for (let i = 0; i < writes.length; i++) tags[writes[i]!] = result;
     }
     for (let i = 0; i < writes.length; i++) this.writers[writes[i]!] = plan.address;
   }
@@ -146,7 +161,7 @@ export class Tracker {
   /** Nobody saves part of a register, so this is a use, unless it copies bytes that had no value themselves. */
   private storePart(plan: Plan, address: number): void {
     const { shadow } = this;
-    const tag = this.tags[plan.reads[0]!]!;
+    const tag = this.tags[plan.first]!;
     const isCopy = tag < 0 && shadow.suspect(tag).doubt.slot === undefined;
     if (tag < 0 && !isCopy) this.doubts.used(tag, plan, "stored");
     if (!isCopy) shadow.give(address, plan.width);
@@ -168,7 +183,7 @@ export class Tracker {
 }
 
 /** An address plus or minus a number is still that label's. The distance between two addresses is not. */
-function combined(flow: number, first: number, second: number): number {
-  if (flow === FLOW.compute) return PLAIN;
-  return second === PLAIN ? first : flow === FLOW.add && first === PLAIN ? second : PLAIN;
+function combined(flow: Flow, first: number, second: number): number {
+  if (flow === Flow.compute) return PLAIN;
+  return second === PLAIN ? first : flow === Flow.add && first === PLAIN ? second : PLAIN;
 }

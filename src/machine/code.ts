@@ -37,7 +37,12 @@ export class Code {
   fetch(address: number): Decoded | undefined {
     const index = (address - this.textStart) >> 2;
     const isUserText = (address & 3) === 0 && index >= 0 && index < this.userText.length;
-    if (isUserText) return this.userText[index] ?? (this.userText[index] = this.decode(address));
+    if (!isUserText) return this.fetchElsewhere(address);
+    const known = this.userText[index];
+    return known !== undefined ? known : (this.userText[index] = this.decode(address));
+  }
+
+  private fetchElsewhere(address: number): Decoded | undefined {
     const known = this.elsewhere.get(address);
     if (known && (!this.selfModifying || known.word === this.instructionWord(address))) return known;
     const decoded = this.decode(address);

@@ -56,7 +56,7 @@ export class Interpreter implements Engine, Operations<number, number> {
   private stepUnwatched(): void {
     const { machine } = this;
     const decoded = machine.code.fetch(machine.pc);
-    if (decoded) this.execute(decoded);
+    if (decoded !== undefined) this.execute(decoded);
     else machine.halt({ kind: "noInstruction" });
   }
 
@@ -64,9 +64,9 @@ export class Interpreter implements Engine, Operations<number, number> {
     const { machine } = this;
     const { pc, steps } = machine;
     const decoded = machine.code.fetch(pc);
-    if (!decoded) return machine.halt({ kind: "noInstruction" });
+    if (decoded === undefined) return machine.halt({ kind: "noInstruction" });
     for (let i = 0; i < watchers.length; i++) watchers[i]!.before(decoded);
-    if (machine.halted) return;
+    if (machine.halted !== undefined) return;
     machine.jumped = false;
     this.execute(decoded);
     if (machine.steps !== steps) for (let i = 0; i < watchers.length; i++) watchers[i]!.after(decoded, pc);
@@ -74,15 +74,17 @@ export class Interpreter implements Engine, Operations<number, number> {
 
   private execute(decoded: Decoded): void {
     const { machine } = this;
-    const { pc, delayedTarget } = machine;
-    if (decoded.isObserved && machine.observer?.before(decoded)) return machine.halt({ kind: "paused" });
-    this.nextPc = delayedTarget ?? (pc + 4) | 0;
+    const { pc, delayedTarget, observer } = machine;
+    // Comparing with undefined is several times as fast as testing a field for truth.
+    const isObserved = observer !== undefined && decoded.isObserved;
+    if (isObserved && observer.before(decoded)) return machine.halt({ kind: "paused" });
+    this.nextPc = delayedTarget === undefined ? (pc + 4) | 0 : delayedTarget;
     if (this.loadDelay === undefined) decoded.run(this, decoded);
     else this.runWithLoadDelay(decoded, this.loadDelay);
     if (delayedTarget !== undefined && machine.lastJump !== pc) machine.delayedTarget = undefined;
     machine.countStep();
     machine.pc = this.nextPc;
-    if (decoded.isObserved && machine.observer?.after()) machine.halt(machine.halted ?? { kind: "paused" });
+    if (isObserved && observer.after()) machine.halt(machine.halted ?? { kind: "paused" });
   }
 
   private runWithLoadDelay(decoded: Decoded, loadDelay: LoadDelay): void {
