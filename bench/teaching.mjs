@@ -1,26 +1,25 @@
 // The sections for `--check` and `grade`.
 import fs from "node:fs";
 import path from "node:path";
-import { isInstalled, median, printTable, timed, withMemory } from "./measure.mjs";
+import { geometricMean, isInstalled, printTable, ratio, timed, withMemory } from "./measure.mjs";
 
 const OURS = [process.execPath, "dist/mips-run.cjs"];
+const ROUNDS = 3;
 const CLASS_SIZE = 300;
 
 export function checking() {
   if (!isInstalled("spim")) return console.log("\nSkipped checking: needs spim.");
   const rows = JSON.parse(fs.readFileSync("bench/workloads/workloads.json", "utf8")).map(({ name, small }) => {
     const file = `bench/workloads/${name}.asm`;
-    const checked = () => timed([...OURS, "--check", file], small).seconds;
-    const [before, spim, ...after] = [
-      checked(),
-      timed(["spim", "-file", file], small, /^[^]*?Loaded: .*\n/).seconds,
-      checked(),
-      checked(),
-    ];
-    const seconds = median([before, ...after]);
-    return [name, (spim / seconds).toFixed(1), Math.round(small.instructions / seconds / 1e6)];
+    const spim = () => timed(["spim", "-file", file], small, /^[^]*?Loaded: .*\n/);
+    return [name, ratio(spim, () => timed([...OURS, "--check", file], small), ROUNDS)];
   });
-  printTable("--check", ["Workload", "SPIM's time over ours", "Million instructions a second"], rows);
+  rows.push(["geometric mean", geometricMean(rows.map(([, times]) => times))]);
+  printTable(
+    "--check",
+    ["Workload", "SPIM's time over ours"],
+    rows.map(([name, times]) => [name, times.toFixed(1)]),
+  );
 }
 
 /** Of each ten submissions, four are right. The rest have one of these, which must then be shrunk and explained. */
