@@ -79,7 +79,13 @@ async function build() {
     entryPoints: ["src/cli/main.ts"],
     outfile: "dist/command.cjs",
     plugins: [WITHOUT_CHILD_PROCESS],
+    minifyWhitespace: true,
+    banner: { js: "(function (require) {" },
+    footer: { js: "})" },
   });
+  // The launcher reads it as Latin-1, which is several times as fast. esbuild leaves patterns unescaped.
+  const escape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  fs.writeFileSync("dist/command.cjs", fs.readFileSync("dist/command.cjs", "utf8").replace(/[\u0080-\uffff]/g, escape));
   await esbuild.build({
     ...command,
     entryPoints: ["src/cli/launcher.ts"],

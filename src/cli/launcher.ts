@@ -7,7 +7,7 @@ import vm from "node:vm";
 const filename = path.join(__dirname, "command.cjs");
 const cachePath = path.join(__dirname, "command.cache");
 const cachedData = fs.existsSync(cachePath) ? fs.readFileSync(cachePath) : undefined;
-const script = new vm.Script(`(function (require) {${fs.readFileSync(filename, "utf8")}\n})`, { filename, cachedData });
+const script = new vm.Script(fs.readFileSync(filename, "latin1"), { filename, cachedData });
 
 if (process.env.MIPS_RUN_WRITE_CACHE) process.on("exit", () => fs.writeFileSync(cachePath, script.createCachedData()));
 script.runInThisContext()(require);

@@ -17,6 +17,18 @@ import { paletteFor, write } from "./node/streams.js";
 import { STATUS, UsageError } from "./status.js";
 import { VERSION } from "./version.js";
 
+const COMMANDS: Readonly<Record<string, (command: Command, programArguments: readonly string[]) => void>> = {
+  run: defineRun,
+  debug: defineDebug,
+  asm: defineAsm,
+  test: defineTest,
+  grade: defineGrade,
+  analyze: defineAnalyze,
+  explain: defineExplain,
+  web: defineWeb,
+  examples: defineExamples,
+};
+
 const EXAMPLES = `
 Examples:
   mips-run minesweeper.asm        play the bundled game
@@ -40,15 +52,12 @@ async function main(words: readonly string[]): Promise<void> {
     .version(VERSION)
     .configureOutput({ outputError: (text, print) => print(`mips-run: ${text.split("\n").map(inert).join("\n")}`) })
     .addHelpText("after", EXAMPLES);
-  defineRun(root.command("run", { isDefault: true }), words.slice(separator + 1));
-  defineDebug(root.command("debug"), words.slice(separator + 1));
-  defineAsm(root.command("asm"));
-  defineTest(root.command("test"), words.slice(separator + 1));
-  defineGrade(root.command("grade"));
-  defineAnalyze(root.command("analyze"), words.slice(separator + 1));
-  defineExplain(root.command("explain"));
-  defineWeb(root.command("web"), words.slice(separator + 1));
-  defineExamples(root.command("examples"));
+  // Defining them all takes a twentieth of a short run, and only help needs that.
+  const needsAll = words.length === 0 || words.some((word) => /^(?:help|-h|--help)$/.test(word));
+  for (const [name, define] of Object.entries(COMMANDS)) {
+    if (needsAll || name === "run" || words.includes(name))
+      define(root.command(name, { isDefault: name === "run" }), words.slice(separator + 1));
+  }
   root.command("mars").description('stand in for "java -jar Mars4_5.jar"; `mips-run mars h` lists its options');
   if (words.length === 0) root.help({ error: true });
   await root.parseAsync(words.slice(0, separator), { from: "user" });
