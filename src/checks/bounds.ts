@@ -73,18 +73,8 @@ export class Bounds {
   /** The tag of the address of data that a call from outside was given in that register. */
   tagOfBlock({ start, size }: Block, slot: number): number {
     const name = `the data passed in ${registerName(slot)}`;
-    return (
-      FIRST_LABEL +
-      this.extents.push({
-        name,
-        origin: `The address was made from ${name}.`,
-        start,
-        size,
-        next: undefined,
-        isUsed: true,
-      }) -
-      1
-    );
+    const origin = `The address was made from ${name}.`;
+    return FIRST_LABEL + this.extents.push({ name, origin, start, size, next: undefined, isUsed: true }) - 1;
   }
 
   noteBlock(start: number, site: number): void {

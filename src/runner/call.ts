@@ -6,7 +6,7 @@ import { quote } from "../program/diagnostic.js";
 import { dataRangeAt, endOf } from "../program/layout.js";
 import { labelNamed, type Program } from "../program/program.js";
 import { writeBuffer } from "../syscalls/buffers.js";
-import { membersOf, KEPT } from "./convention.js";
+import { KEPT, membersOf, TEMPORARIES } from "./convention.js";
 
 /** Words, a string with its zero, or bytes. */
 export type Data = readonly number[] | string | { readonly bytes: readonly number[] };
@@ -50,7 +50,7 @@ const ARGUMENT_REGISTERS = 4;
 /** Each block has this many bytes on either side, so that a stray store can be seen. */
 export const MARGIN = 256;
 const MARGIN_WORDS = MARGIN / 4;
-/** What a caller has in the registers that it expects back. Each adds its own number. */
+/** What the caller has left in each register, plus its number. A 0 would hide a result or a counter that is never set. */
 const CALLERS_VALUE = 7700;
 
 export function bytesOf(machine: Machine, data: Data): Uint8Array {
@@ -87,7 +87,7 @@ export function prepareCall(machine: Machine, { routine, args, registers, memory
   };
 
   const slots = membersOf(KEPT);
-  for (const slot of slots) machine.registers[slot] = CALLERS_VALUE + slot;
+  for (const slot of membersOf(KEPT | TEMPORARIES)) machine.registers[slot] = CALLERS_VALUE + slot;
   // The convention has the caller leave room on the stack for every argument.
   machine.registers[SP] = (machine.registers[SP]! - 4 * Math.max(ARGUMENT_REGISTERS, args.length)) & -8;
   args.map(place).forEach((value, i) => {

@@ -32,7 +32,7 @@ test.for([
   ["registers and labelled memory", ".data | w: .word 0 | .text | f: lw $v1, w | sw $t3, w | jr $ra", { call: "f", registers: { $t3: 4 }, memory: { w: [9] }, after: { registers: { $v1: 9 }, memory: { w: [4] } } }, { memory: { x: [1] } }, /no data labelled `x`/],
   ["a property", SUM, { call: "sum", generate: lists, verify: ({ returns }, { args }) => (returns === total(args[0]) ? undefined : "is odd") }, { verify: () => "is odd" }, /^sum\(\[\], 0\) is odd$/],
   ["a whole program's reference", DOUBLE, { generate: (random) => ({ input: `${random.int(0, 99)}\n` }), reference: ({ input }) => `${2 * input}` }, { reference: ({ input }) => `${Math.min(2 * input, 100)}` }, /wrong output/],
-  ["the checks", "f: addi $v0, $t0, 1 | jr $ra", { call: "f", returns: 1 }, { check: true }, /fails a check: \$t0 is used/],
+  ["the checks", "f: addi $t0, $t0, 1 | li $v0, 1 | jr $ra", { call: "f", returns: 1 }, { check: true }, /fails a check: \$t0 is used/],
 ] as const)("a case can ask for %s", ([, source, right, change, summary]) => {
   expect(gradeCase(right, source)).toMatchObject({ verdict: "passed", score: 1 });
   expect(gradeCase({ ...right, ...change }, source)).toMatchObject({ score: 0, summary: expect.stringMatching(summary) });

@@ -74,6 +74,7 @@ test.for([
   ["revealAdjacentCells", "sw      $v0, 0($s5)", "nop", 0],
   ["revealAdjacentCells", "bne     $t0, HIDDEN", "bgez    $t0", 1],
   ["play", "li      $v0, 0", "li      $v0, 1", 1],
+  ["play", "li      $v0, 0", "nop", 1],
   ["play", "bnez    $v0, play_safe", "nop", 1],
 ] as const)(
   "a slip in %s fails there first, on the smallest board: %s to %s",
@@ -82,7 +83,10 @@ test.for([
     expect(first.summary).toMatch(new RegExp(`^${name}\\b`));
     const found =
       first.reproduce &&
-      [...first.reproduce.matchAll(/-1(?::(\d+))?/g)].reduce((sum, [, count = 1]) => sum + Number(count), 0);
+      [...first.reproduce.split("--call")[1].matchAll(/-1(?::(\d+))?/g)].reduce(
+        (sum, [, count = 1]) => sum + Number(count),
+        0,
+      );
     expect(found).toBe(bombs);
   },
 );
