@@ -1,12 +1,10 @@
 // Whether a jump through a register is a return, and whether it goes where it should.
 import { hex } from "../isa/hex.js";
 import { RA, SP } from "../isa/registers.js";
+import { MOST_SKIPPED } from "../machine/call-stack.js";
 import type { Plan } from "./plan.js";
 import { CODE_ADDRESS, NOWHERE } from "./shadow.js";
 import type { Watch } from "./watch.js";
-
-/** A `jal` used as a plain jump never returns, so a return may pass over this many frames. */
-const MOST_SKIPPED = 32;
 
 export class Returns {
   private readonly firstReturnAddress: number;

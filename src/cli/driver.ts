@@ -3,7 +3,8 @@ import type { InputPiece } from "../machine/input.js";
 import type { OutputChunk, StreamName } from "../machine/output.js";
 import type { InputKind } from "../machine/trap.js";
 import type { Ending, Runner } from "../runner/runner.js";
-import { Interruption, runToEnd, type Wait, type Work } from "../runner/work.js";
+import { Slicer } from "../runner/slicer.js";
+import { Interruption, runToEnd, type Work } from "../runner/work.js";
 import type { InputListener, InputSource, StandardInput } from "./node/standard-input.js";
 import { sharesTerminal, write } from "./node/streams.js";
 
@@ -21,7 +22,7 @@ export interface Port {
 export class Driver implements InputListener {
   /** Whether the last thing printed left the cursor in the middle of a line. */
   endsMidLine = false;
-  private interruption: "none" | "pending" | "delivered" = "none";
+  private readonly slicer: Slicer;
   private wake = (): void => {};
   private inputWakes = false;
   private inputArrived = false;
@@ -29,16 +30,17 @@ export class Driver implements InputListener {
   constructor(
     private readonly port: Port,
     private readonly input: InputSource,
-  ) {}
+  ) {
+    this.slicer = new Slicer(SLICE_MILLISECONDS, Date.now, () => port.isOutputFull());
+  }
 
-  /** Ctrl-C is thrown into the work, once. The work may catch it, and take time to tidy up. */
   async drive<T>(work: Work<T>): Promise<T> {
     const onSignal = (): void => this.onInterrupt();
     process.on("SIGINT", onSignal);
-    this.interruption = "none";
+    this.slicer.beginWork();
     try {
       for (;;) {
-        const next = this.runSlice(work);
+        const next = this.slicer.runSlice(work);
         this.inputArrived = false;
         // Before the prompt appears, so that a quick answer finds the terminal in the right mode.
         if (!next.done && next.value.kind === "needsInput") this.input.request(next.value.wants, this);
@@ -60,20 +62,8 @@ export class Driver implements InputListener {
   }
 
   onInterrupt(): void {
-    if (this.interruption === "none") this.interruption = "pending";
+    this.slicer.interrupt();
     this.wake();
-  }
-
-  private runSlice<T>(work: Work<T>): IteratorResult<Wait, T> {
-    if (this.interruption === "pending") {
-      this.interruption = "delivered";
-      return work.throw(new Interruption());
-    }
-    const end = Date.now() + SLICE_MILLISECONDS;
-    for (;;) {
-      const next = work.next();
-      if (next.done || next.value.kind !== "paused" || this.port.isOutputFull() || Date.now() >= end) return next;
-    }
   }
 
   private async flush(): Promise<void> {
@@ -98,7 +88,7 @@ export class Driver implements InputListener {
 
   /** Every wait goes through here, so that Ctrl-C ends any of them. */
   private async until(start: (done: () => void) => void, inputWakes: boolean): Promise<void> {
-    if (this.interruption === "pending") return;
+    if (this.slicer.isInterrupted) return;
     this.inputWakes = inputWakes;
     await new Promise<void>((done) => start((this.wake = done)));
   }

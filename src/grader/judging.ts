@@ -94,7 +94,7 @@ export function judge(attempt: Attempt, [given, expected]: Problem): Actual {
     if (wanted === null || typeof wanted === "number" || !blocks[i]) return;
     compareData(argumentName(each, i), wanted, dataAt(machine, blocks[i].start, wanted), each, call!.args[i], i);
   });
-  compareFiles(expected, (path) => [attempt.files!.contentOf(path)].map((bytes) => bytes && decode(bytes))[0], each);
+  compareFiles(expected, attempt.files!, each);
   if (expected.status !== undefined && actual.status !== expected.status)
     throw new Failure("wrong", `ends with status ${actual.status}, and should end with ${expected.status}`);
   if (expected.status === undefined) checkGuards?.(expected);

@@ -33,14 +33,13 @@ export function gradeCase(
   const actuals: Actual[] = [];
   for (let runs = 1, seed = firstSeed; runs <= total; runs++, seed++) {
     const attempt = new Attempt(setting, seed, check);
-    const choices = posed.has(seed) ? undefined : Choices.seeded(seed);
-    const problem = each.play ? undefined : choices ? pose(each, choices) : posed.get(seed);
-    if (problem && posed.size < MOST_REMEMBERED) posed.set(seed, problem);
-    const outcome = tryOnce(attempt, problem ?? choices!);
+    const choices = Choices.seeded(seed);
+    if (!each.play && !posed.has(seed) && posed.size < MOST_REMEMBERED) posed.set(seed, pose(each, choices));
+    const outcome = tryOnce(attempt, choices, posed.get(seed));
     if (outcome instanceof Failure) return { ...explain(setting, seed, check, outcome), runs };
     if (outcome && each.verifyAll) actuals.push(outcome);
     // With nothing left to chance, another game would be the same.
-    if (each.play && choices!.made.length + bench.runner.system.streams.size === 0)
+    if (each.play && choices.made.length + bench.runner.system.streams.size === 0)
       return caseResult(each, "passed", { runs });
   }
   const complaint = each.verifyAll?.(actuals);
@@ -48,13 +47,13 @@ export function gradeCase(
   return caseResult(each, "passed", { runs: total });
 }
 
-function tryOnce(attempt: Attempt, input: Choices | Problem): Actual | Failure | undefined {
+/** `known` is the problem that the choices make, if that has been worked out already. */
+function tryOnce(attempt: Attempt, choices: Choices, known?: Problem): Actual | Failure | undefined {
   const each = attempt.setting.case;
   try {
     let actual: Actual | undefined;
-    if (!(input instanceof Choices)) actual = judge(attempt, input);
-    else if (each.play) each.play(new PlayedGame(attempt), input);
-    else actual = judge(attempt, pose(each, input));
+    if (each.play) each.play(new PlayedGame(attempt), choices);
+    else actual = judge(attempt, known ?? pose(each, choices));
     const finding = each.check ? attempt.trial?.checker?.findings.all[0] : undefined;
     return finding ? new Failure("check", `fails a check: ${finding.message}`) : actual;
   } catch (thrown) {
@@ -67,7 +66,7 @@ function tryOnce(attempt: Attempt, input: Choices | Problem): Actual | Failure |
 function explain(setting: Setting, seed: bigint, check: CheckOptions | undefined, { verdict }: Failure): CaseResult {
   const { case: each, bench, deadline } = setting;
   const { machine } = bench.runner;
-  const again = (): Attempt => new Attempt(setting, seed, verdict === "check" ? check : undefined);
+  const again = (within = setting): Attempt => new Attempt(within, seed, verdict === "check" ? check : undefined);
   let [attempts, steps] = [0, 0];
   const failsAlike = (choices: Choices): boolean => {
     const outcome = tryOnce(again(), choices);
@@ -93,7 +92,7 @@ function explain(setting: Setting, seed: bigint, check: CheckOptions | undefined
   tryOnce(checked, new Choices(made));
   const findings = checked.trial?.checker?.findings.all.map(describeFinding) ?? [];
 
-  const attempt = new Attempt(unhurried, seed, verdict === "check" ? check : undefined);
+  const attempt = again(unhurried);
   const last = tryOnce(attempt, new Choices(made));
   if (!(last instanceof Failure)) throw new SuiteError("the same draws gave another input: does it use Math.random?");
   const found = findings.slice(0, MOST_SHOWN).map(({ text }) => text);

@@ -1,6 +1,5 @@
 // Runs a program unattended, within limits. `test` and `grade` both do all their running here.
 import { Checker, type CheckOptions } from "../checks/checker.js";
-import { SP } from "../isa/registers.js";
 import type { InputPiece } from "../machine/input.js";
 import type { Machine } from "../machine/machine.js";
 import type { Restore } from "../machine/storage.js";
@@ -8,7 +7,6 @@ import { grouped, plural } from "../program/diagnostic.js";
 import type { Program } from "../program/program.js";
 import { formatDiagnostic } from "../report/diagnostics.js";
 import { NO_COLOUR } from "../report/text.js";
-import { passArguments } from "../runner/arguments.js";
 import type { Call } from "../runner/call.js";
 import { Pages } from "../runner/history/pages.js";
 import { joinBytes } from "../runner/memory-files.js";
@@ -83,16 +81,14 @@ export class Trial {
     bench: Bench,
     private readonly conditions: Conditions,
   ) {
-    const { seed, open, call, check } = conditions;
+    const { seed, open, check } = conditions;
     bench.reset();
     const { machine, system } = (this.runner = bench.runner);
     this.machine = machine;
     const start = EPOCH + Number(streamSeed(seed, -2) % YEAR);
     bench.host = { now: () => start + this.slept + Math.floor(machine.steps / STEPS_A_MILLISECOND), open };
     system.seed = seed;
-    passArguments(machine, conditions.arguments ?? []);
-    this.runner.entryStackPointer = machine.registers[SP]!;
-    if (call) this.runner.startWith(call);
+    this.runner.startWith(conditions);
     this.checker = check && new Checker(this.runner, check);
     machine.watchers = this.checker ? [this.checker] : [];
   }

@@ -22,7 +22,7 @@ export interface CallRecord {
 /** Odd, so that no return matches it. */
 const BOTTOM_MARK = 1;
 /** A `jal` used as a plain jump never returns, so a return may pass over this many entries. */
-const MOST_SKIPPED = 32;
+export const MOST_SKIPPED = 32;
 
 export class CallStack {
   /** The oldest calls, dropped for want of room. */

@@ -95,7 +95,10 @@ export function prepareCall(machine: Machine, { routine, args, registers, memory
     machine.registers[A0 + i] = value;
     slots.push(A0 + i);
   });
-  for (const [slot, value] of registers) machine.registers[slots[slots.push(slot) - 1]!] = place(value);
+  for (const [slot, value] of registers) {
+    machine.registers[slot] = place(value);
+    slots.push(slot);
+  }
   for (const [label, content] of memory) writeBuffer(machine, addressOfData(program, label), bytesOf(machine, content));
   return { entry: entry | 0, blocks, slots };
 }

@@ -29,8 +29,7 @@ export class MemoryFiles {
 
   private reader(path: string): OpenFile | undefined {
     const bytes = this.contentOf(path) ?? this.given(path);
-    let at = 0;
-    return bytes && { read: (most) => bytes.subarray(at, (at += most)), write: () => undefined, close: () => {} };
+    return bytes && readerOf(bytes);
   }
 
   private writer(path: string, mode: OpenMode): OpenFile | undefined {
@@ -53,7 +52,12 @@ export class MemoryFiles {
   }
 }
 
-export function joinBytes(pieces: readonly Uint8Array[]): Uint8Array {
+export function readerOf(bytes: Uint8Array): OpenFile {
+  let at = 0;
+  return { read: (most) => bytes.subarray(at, (at += most)), write: () => undefined, close: () => {} };
+}
+
+export function joinBytes(pieces: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
   const all = new Uint8Array(pieces.reduce((size, { length }) => size + length, 0));
   pieces.reduce((at, piece) => (all.set(piece, at), at + piece.length), 0);
   return all;

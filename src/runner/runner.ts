@@ -64,7 +64,7 @@ export class Runner {
   private readonly interpreter: Interpreter;
   private readonly engine: Engine;
   private readonly maxSteps: number;
-  entryStackPointer: number;
+  entryStackPointer = 0;
   /** Puts the run back where `beginCall` found it. */
   private endCall: (() => void) | undefined;
 
@@ -91,18 +91,18 @@ export class Runner {
     this.maxSteps = options.maxSteps ?? Infinity;
 
     system.dialogsWait = options.dialogWindows ?? false;
-    passArguments(machine, options.arguments ?? []);
     // $ra starts at 0, as in MARS, unless that is where the code is.
     if (program.dialect.callsMain && contains(program.layout.text, 0)) machine.registers[RA] = ENTRY_RETURN;
-    if (options.call) this.startWith(options.call);
-    this.entryStackPointer = machine.registers[SP]!;
+    this.startWith(options);
   }
 
-  /** Before the first step, makes the run this call alone. Throws `BadCall`. */
-  startWith(call: Call): PreparedCall {
-    const prepared = (this.call = prepareCall(this.machine, call));
-    [this.machine.pc, this.machine.registers[RA]] = [prepared.entry, CALL_RETURN];
-    return prepared;
+  /** Before the first step, gives the run its arguments, and may make it one call alone. Throws `BadCall`. */
+  startWith({ arguments: words = [], call }: Pick<RunOptions, "arguments" | "call">): void {
+    const { machine } = this;
+    passArguments(machine, words);
+    this.call = call && prepareCall(machine, call);
+    if (this.call) [machine.pc, machine.registers[RA]] = [this.call.entry, CALL_RETURN];
+    this.entryStackPointer = machine.registers[SP]!;
   }
 
   /** Runs at most `budget` instructions. Stopping exactly is slow, so a driver that need not can say what is `enough`. */

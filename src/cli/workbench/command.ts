@@ -4,9 +4,10 @@ import fs from "node:fs";
 import path from "node:path";
 import { inert } from "../../report/text.js";
 import type { WebFlags } from "../commands/web.js";
-import { listFolder, reasonOf, writeResult } from "../node/disk.js";
+import { listFolder, makeFolder, writeResult } from "../node/disk.js";
 import { write } from "../node/streams.js";
 import { withBundled } from "../running.js";
+import { installedPath } from "../sources.js";
 import { UsageError } from "../status.js";
 import { givenBy } from "./given.js";
 import { serve, USUAL_PORT, type Site } from "./server.js";
@@ -39,7 +40,7 @@ export async function workbench(
 
 /** The sources are read for each request of the page, so that a reload shows an edit made elsewhere. */
 function siteWith(given: () => object | undefined): Site {
-  const folder = path.join(path.dirname(fs.realpathSync(process.argv[1]!)), "web");
+  const folder = installedPath("dist", "web");
   const read = (name: string): Buffer => fs.readFileSync(path.join(folder, name));
   const page = (): string => {
     // Without a `<`, no text can end the element that holds it.
@@ -61,11 +62,7 @@ async function exportTo(folder: string, site: Site): Promise<void> {
   const taken = [...site.keys()].find((name) => fs.existsSync(path.join(folder, name)));
   if (taken && !isEarlierExport)
     throw new UsageError(`${path.join(folder, taken)} is there already`, "Name a new folder, so that nothing is lost.");
-  try {
-    fs.mkdirSync(folder, { recursive: true });
-  } catch (error) {
-    throw new UsageError(`cannot make the folder ${folder}: ${reasonOf(error)}`);
-  }
+  makeFolder(folder);
   for (const [name, content] of site) writeResult(path.join(folder, name), content());
   await write(
     "stderr",

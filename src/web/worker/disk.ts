@@ -1,5 +1,6 @@
 // The files that a running program sees: the project's, under those that it has written. Its writes change no source.
 import { folderOf, normalize } from "../../assembler/files/paths.js";
+import { joinBytes, readerOf } from "../../runner/memory-files.js";
 import type { Host, OpenFile, OpenMode } from "../../syscalls/service.js";
 import { bytesOf } from "../formats/files.js";
 import type { Build } from "./sources.js";
@@ -26,7 +27,7 @@ export class Disk implements Host {
     const paths = ["", folderOf(this.build.entries[0] ?? "")].map((folder) => normalize(folder + named));
     const path = paths.find((each) => this.has(each)) ?? paths[0]!;
     if (path === "" || (mode === "read" && !this.has(path))) return undefined;
-    return mode === "read" ? reader(this.contentOf(path)) : this.writer(path, mode);
+    return mode === "read" ? readerOf(this.contentOf(path)) : this.writer(path, mode);
   }
 
   listWritten(): WrittenFile[] {
@@ -36,9 +37,7 @@ export class Disk implements Host {
   contentOf(path: string): Uint8Array<ArrayBuffer> {
     const pieces = this.written.get(path);
     if (!pieces) return bytesOf(this.build.files.find((file) => file.path === path) ?? { path, text: "" });
-    const bytes = new Uint8Array(this.sizes.get(path)!);
-    pieces.reduce((at, piece) => (bytes.set(piece, at), at + piece.length), 0);
-    return bytes;
+    return joinBytes(pieces);
   }
 
   private has(path: string): boolean {
@@ -62,9 +61,4 @@ export class Disk implements Host {
       close: () => {},
     };
   }
-}
-
-function reader(bytes: Uint8Array): OpenFile {
-  let at = 0;
-  return { read: (most) => bytes.subarray(at, (at += most)), write: () => undefined, close: () => {} };
 }

@@ -1,6 +1,7 @@
 // Does work in slices, between which the worker hears from the page.
 import type { InputKind } from "../../machine/trap.js";
-import { Interruption, type Wait, type Work } from "../../runner/work.js";
+import { Slicer } from "../../runner/slicer.js";
+import type { Wait, Work } from "../../runner/work.js";
 
 const SLICE_MILLISECONDS = 8;
 /** A timer is always a little late. Up to this much is taken off the next sleep, so that animations keep their pace. */
@@ -17,19 +18,24 @@ export interface Port {
 export class Driver {
   /** What the program cannot go on without. */
   waitsFor: InputKind | undefined;
-  private interruption: "none" | "pending" | "delivered" = "none";
+  private readonly slicer: Slicer;
   private wake = (): void => {};
   private lateness = 0;
   /** A message comes round at once, where a timer may be held back for 4 ms. */
   private readonly turns = new MessageChannel();
 
-  constructor(private readonly port: Port) {}
+  constructor(private readonly port: Port) {
+    this.slicer = new Slicer(
+      SLICE_MILLISECONDS,
+      () => performance.now(),
+      () => port.isOutputFull(),
+    );
+  }
 
-  /** An interruption is thrown into the work, once. The work may catch it, and take time to tidy up. */
   async drive<T>(work: Work<T>): Promise<T> {
-    this.interruption = "none";
+    this.slicer.beginWork();
     for (;;) {
-      const next = this.runSlice(work);
+      const next = this.slicer.runSlice(work);
       if (next.done) return next.value;
       const [wait, since] = [next.value, performance.now()];
       const lacks = wait.kind === "needsInput" && !this.port.supply(wait.wants) && wait.wants !== "poll";
@@ -44,25 +50,12 @@ export class Driver {
   }
 
   interrupt(): void {
-    if (this.interruption === "none") this.interruption = "pending";
+    this.slicer.interrupt();
     this.wake();
   }
 
   onInput(): void {
     if (this.waitsFor) this.wake();
-  }
-
-  private runSlice<T>(work: Work<T>): IteratorResult<Wait, T> {
-    if (this.interruption === "pending") {
-      this.interruption = "delivered";
-      return work.throw(new Interruption());
-    }
-    const end = performance.now() + SLICE_MILLISECONDS;
-    for (;;) {
-      const next = work.next();
-      if (next.done || next.value.kind !== "paused" || this.port.isOutputFull() || performance.now() >= end)
-        return next;
-    }
   }
 
   private async sleepUntil(time: number): Promise<void> {
@@ -84,6 +77,6 @@ export class Driver {
 
   /** Every long wait goes through here, so that an interruption ends any of them. */
   private async until(start: (done: () => void) => void): Promise<void> {
-    if (this.interruption !== "pending") await new Promise<void>((done) => start((this.wake = done)));
+    if (!this.slicer.isInterrupted) await new Promise<void>((done) => start((this.wake = done)));
   }
 }
