@@ -84,9 +84,10 @@ test("the debugger and the game take turns at the terminal", async (context) => 
   await shown("checkVictory");
   // All typed ahead: a command, a move for the game, and a command again.
   type(`\rrun\r${first.row}\r${first.column}\rprint 6 * 7\r`);
-  await shown("6 * 7 = 42");
+  // Editing keys and Ctrl-C must wait for the prompt: until then the terminal handles them itself.
+  await shown(/6 \* 7 = 42[^]*\(mips\) /);
   type("\x1b[A\x7f9\r");
-  await shown("6 * 9 = 54");
+  await shown(/6 \* 9 = 54[^]*\(mips\) /);
   type("half typed\x03reverse-continue\r");
   await shown("start of the run");
   type("delete\rcontinue\r");
