@@ -1,5 +1,5 @@
 import { fieldBits, fieldMask, SET_FLAG, TESTED_FLAG } from "./format.js";
-import type { Behaviour, Fields, Instruction } from "./instruction.js";
+import { opcode, special, type Behaviour, type Fields, type Instruction } from "./instruction.js";
 import { FLAG, FLOAT } from "./registers.js";
 import { INSTRUCTIONS, RFE } from "./table.js";
 
@@ -11,12 +11,31 @@ interface Pattern {
 /** In table order, in which `nop` comes before the `sll` whose word it shares. */
 const BY_OPCODE: Pattern[][] = Array.from({ length: 64 }, () => []);
 for (const instruction of [...INSTRUCTIONS, RFE]) {
-  const fixed = instruction.format.reduce((mask, field) => mask & ~fieldMask(field), -1);
-  BY_OPCODE[instruction.bits >>> 26]!.push({ instruction, fixed });
+  BY_OPCODE[instruction.bits >>> 26]!.push({ instruction, fixed: fixedBits(instruction) });
+}
+
+/** The bits that no operand takes. */
+export function fixedBits({ format }: Instruction): number {
+  return format.reduce((mask, field) => mask & ~fieldMask(field), -1);
 }
 
 const raiseReserved: Behaviour = (m) => m.raise("reserved");
 const raiseOddDouble: Behaviour = (m) => m.raise("odd-double");
+
+const BRANCH_OPCODES = BY_OPCODE.map((patterns) =>
+  patterns.some(({ instruction }) => instruction.format.at(-1)?.name === "label"),
+);
+const JUMP_REGISTER_MASK = opcode(0x3f) | 0x3e;
+
+/** `jr` and `jalr`. */
+export function jumpsToRegister(word: number): boolean {
+  return (word & JUMP_REGISTER_MASK) === special(0x08);
+}
+
+/** A quick test that passes every branch, jump and call, and few other words. */
+export function mayTransfer(word: number): boolean {
+  return BRANCH_OPCODES[word >>> 26]! || jumpsToRegister(word);
+}
 
 /** The machine word at an address, taken apart. */
 export class Decoded implements Fields {
@@ -64,6 +83,10 @@ export class Decoded implements Fields {
   }
   get isLoad(): boolean {
     return this.instruction !== undefined && ((this.word >>> 29) & 0b101) === 0b100;
+  }
+  /** Whether it is a call. */
+  get links(): boolean {
+    return this.instruction !== undefined && /alr?$/.test(this.instruction.name);
   }
   get shamt(): number {
     return (this.word >>> 6) & 31;

@@ -1,7 +1,10 @@
 import type { Format } from "./format.js";
 import type { Operations } from "./operations.js";
 
-/** A word's fields. Registers are given as slots of the register file. */
+/**
+ * A word's fields. Registers are given as slots of the register file. A definition may add a number to a slot, but must
+ * leave all other arithmetic to the operations, because the stepper gives it stand-ins for the fields.
+ */
 export interface Fields {
   readonly rs: number;
   readonly rt: number;

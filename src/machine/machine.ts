@@ -9,7 +9,7 @@ import { Code } from "./code.js";
 import { Input } from "./input.js";
 import { Memory } from "./memory.js";
 import { Output } from "./output.js";
-import { allocateStorage, AREA, restoreAll, type Restore, type Storage } from "./storage.js";
+import { allocateStorage, AREA, restoreAll, tablesSize, type Restore, type Storage } from "./storage.js";
 import { exceptionCode, type Problem } from "./trap.js";
 
 const INITIAL_STATUS = 0xff11;
@@ -110,7 +110,7 @@ export class Machine {
     { selfModifying, translatable, recordsCalls = false }: MachineOptions,
   ) {
     const { layout, text } = program;
-    this.storage = allocateStorage(selfModifying ? layout.text.size : text.words.byteLength + 4, translatable);
+    this.storage = allocateStorage(selfModifying ? layout.text.size : tablesSize(text.words.length), translatable);
     this.registers = new Int32Array(this.storage.buffer, AREA.registers, SLOT_COUNT);
     this.memory = new Memory(this.storage.buffer, program);
     this.code = new Code(program, this.memory, selfModifying);

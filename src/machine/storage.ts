@@ -28,9 +28,14 @@ export const AREA = {
   callRecords: 2 * WASM_PAGE + 4 * SEGMENT_SIZE,
   /** For the models, what the latest instructions did. */
   trace: 2 * WASM_PAGE + 4.5 * SEGMENT_SIZE,
-  /** A word for each word of text: the text itself if it can be modified, and otherwise the translator's entries. */
+  /** The text itself if it can be modified. Otherwise the translator's tables, of which its entries are the first. */
   text: 2 * WASM_PAGE + 4.75 * SEGMENT_SIZE,
 } as const;
+
+/** The room that the translator's tables need, for a text of so many words. */
+export function tablesSize(words: number): number {
+  return 4096 + 16 * words;
+}
 
 /** Puts something back as it was when this was made. It may be called many times. */
 export type Restore = () => void;

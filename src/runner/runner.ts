@@ -10,7 +10,7 @@ import type { Program } from "../program/program.js";
 import { closeFile } from "../syscalls/files.js";
 import type { Host, System } from "../syscalls/service.js";
 import { createSystem, PRINTING_SERVICES, printLate, saveSystem, syscall } from "../syscalls/table.js";
-import { TieredEngine } from "../translator/translator.js";
+import { TieredEngine } from "../translator/tiered-engine.js";
 import { passArguments } from "./arguments.js";
 import { prepareCall, type Call, type PreparedCall } from "./call.js";
 import { explainBadJump, explainProblem, type Fault } from "./faults.js";
@@ -41,8 +41,8 @@ export interface RunOptions {
   readonly selfModifying?: boolean | undefined;
   /** Connects the keyboard and the display. Without it, their addresses are plain memory. */
   readonly devices?: Screen | undefined;
-  /** `eager` translates everything at first sight, which only tests want. */
-  readonly engine?: "auto" | "interpreter" | "eager" | undefined;
+  /** Only tests want the last two, which use the translator or the stepper from the first instruction. */
+  readonly engine?: "auto" | "interpreter" | "eager" | "stepper" | undefined;
   /** Whether `Memory.wasWritten` will be asked. */
   readonly tracksWrites?: boolean | undefined;
   /** Whether `CallStack.recordOf` will be. */
@@ -79,7 +79,7 @@ export class Runner {
     const system = (this.system = createSystem(machine, options.host, options.seed));
     const interpreter = (this.interpreter = new Interpreter(machine, () => syscall(system)));
     const translation = {
-      eager: options.engine === "eager",
+      forced: options.engine === "eager" || options.engine === "stepper" ? options.engine : undefined,
       tracksWrites: options.tracksWrites ?? false,
       printer: {
         services: PRINTING_SERVICES,

@@ -35,6 +35,7 @@ function wholeState(source: string, options, budget?: () => number) {
 
 test.for([
   ["eager", 6000, 400],
+  ["stepper", 6000, 300],
   ["auto", 300_000, 25],
 ] as const)(
   "random programs end in the same state on the %s engine, at any step limit",

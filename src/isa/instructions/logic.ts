@@ -20,7 +20,7 @@ export const LOGIC: readonly Instruction[] = [
   { name: "xori", format: [RT, RS, UNSIGNED], bits: opcode(0x0e), summary: "rt = the bits in which rs and uimm16 differ",
     run: (m, { rt, rs, unsigned }) => m.set(rt, m.xor(m.reg(rs), m.constant(unsigned))) },
   { name: "lui", format: [RT, UNSIGNED], bits: opcode(0x0f), summary: "rt = uimm16 in the upper half, 0 in the lower",
-    run: (m, { rt, unsigned }) => m.set(rt, m.constant(unsigned << 16)) },
+    run: (m, { rt, unsigned }) => m.set(rt, m.shiftLeft(m.constant(unsigned), m.constant(16))) },
 
   { name: "sll", format: [RD, RT, SHAMT], bits: special(0x00), summary: "rd = rt shifted left by shamt bits",
     run: (m, { rd, rt, shamt }) => m.set(rd, m.shiftLeft(m.reg(rt), m.constant(shamt))) },

@@ -3,10 +3,13 @@
 // Straight-line code does no counting. `fuel` holds the instructions still allowed plus the current position, which
 // stays the same as both move on; only a jump adjusts it. It is checked only where control goes backwards, against
 // the region's end, which is as far as forward flow can get.
-import { AREA } from "../machine/storage.js";
-import { keyOf, meet, type Fresh, type RegisterCache } from "./register-cache.js";
-import { landingFor, type Nest, type Step, type Structure } from "./structure.js";
-import { INTERPRET, OP, type FunctionBody, type Label, type Local } from "./wasm.js";
+import type { Effects } from "../../isa/effects.js";
+import { AREA } from "../../machine/storage.js";
+import type { Exits } from "../emitting/arithmetic.js";
+import { INTERPRET } from "../emitting/module.js";
+import { EVERYTHING, type Fresh, type RegisterCache } from "./register-cache.js";
+import { landingFor, type Nest, type Structure } from "./structure.js";
+import { OP, type FunctionBody, type Label, type Local, type Value } from "../emitting/wasm.js";
 
 /** A function returns a position to go on from, `~position` for one that it could not run, or this. */
 export const ALREADY_SAVED = -0x8000_0000;
@@ -19,7 +22,8 @@ export const entryWord = (region: number, number: number): number => (number << 
 
 interface Landing {
   readonly label: Label;
-  fresh: Fresh | undefined;
+  isReached: boolean;
+  fresh: Fresh;
 }
 
 interface Level {
@@ -29,7 +33,15 @@ interface Level {
   readonly landings: Map<number, Landing>;
 }
 
-export class Flow {
+/** What the flow needs to know of the instructions, by position. */
+export interface Instructions {
+  addressAt(position: number): number;
+  effectsAt(position: number): Effects | undefined;
+  /** Where a jump through a register is likely to go, in order. */
+  expectedFrom(position: number): readonly number[];
+}
+
+export class Flow implements Exits {
   position = 0;
   reachable = true;
   readonly fuel: Local;
@@ -38,14 +50,16 @@ export class Flow {
   /** The number of the entry being sought. */
   private readonly next: Local;
   private readonly levels: Level[] = [];
-  private exit!: Label;
+  /** Both take the function's result. The second first stores the registers that a loop holds. */
+  private exit: Label = 0;
+  private wayOut: Label = 0;
 
   constructor(
     private readonly body: FunctionBody,
     private readonly cache: RegisterCache,
     private readonly region: number,
     private readonly structure: Structure,
-    private readonly stepAt: (position: number) => Step | undefined,
+    private readonly instructions: Instructions,
   ) {
     this.next = body.parameter;
     this.fuel = body.local("i32");
@@ -55,7 +69,7 @@ export class Flow {
     const { body, fuel } = this;
     const { root } = this.structure;
     body.push(0).access(OP.load, AREA.fuel).set(fuel);
-    this.exit = body.begin(OP.block, "i32");
+    this.exit = this.wayOut = body.begin(OP.block, "i32");
     body.push(fuel).with(OP.ltS, root.end).begin(OP.if);
     body.push(OUT_OF_FUEL).br(this.exit).end();
     this.writeNest(root, writeInstruction);
@@ -63,34 +77,40 @@ export class Flow {
     body.push(0).push(fuel).access(OP.store, AREA.fuel);
   }
 
-  /** Leaves the current instruction to the interpreter if the condition, which `push` emits, holds. */
   bailIf(push: () => void, position = this.position): void {
+    this.cache.commit();
     this.body.push(~position);
     push();
-    this.body.brIf(this.exit).op(OP.drop);
+    this.body.brIf(this.wayOut).op(OP.drop);
   }
 
   bail(): void {
-    this.body.push(~this.position).br(this.exit);
+    this.cache.commit();
+    this.body.push(~this.position).br(this.wayOut);
     this.reachable = false;
   }
 
-  /** Has the interpreter run the current instruction, and goes on if nothing came of it but that. */
+  /** Goes on afterwards, if nothing came of it but that. */
   delegate(): void {
-    const { body } = this;
+    const { body, cache } = this;
+    cache.commit();
+    cache.storeHeld();
     body.push(0).push(this.fuel).access(OP.store, AREA.fuel);
     body.push(ALREADY_SAVED).push(this.position).op(OP.call).op(INTERPRET).brIf(this.exit).op(OP.drop);
-    this.cache.fresh.clear();
+    cache.forgetAll();
   }
 
-  /** Runs `write` under the condition on the stack. */
   conditionally(write: () => void): void {
-    const { cache } = this;
-    const before = new Set(cache.fresh);
-    this.body.begin(OP.if);
+    const { body, cache } = this;
+    cache.commit();
+    const { fresh } = cache;
+    const known = cache.bounds.fork();
+    body.begin(OP.if);
     write();
-    this.body.end();
-    cache.fresh = this.reachable ? meet(before, cache.fresh) : before;
+    cache.commit();
+    body.end();
+    cache.fresh = this.reachable ? fresh & cache.fresh : fresh;
+    cache.bounds.join(known, this.reachable);
     this.reachable = true;
   }
 
@@ -98,31 +118,55 @@ export class Flow {
     const { body, cache, fuel, position, levels } = this;
     const { root } = this.structure;
     this.beforeJump?.();
+    cache.commit();
     body
       .push(fuel)
       .with(OP.add, target - position - 1)
       .set(fuel);
     this.reachable = false;
     if (target < root.start || target >= root.end) {
-      body.push(target).br(this.exit);
+      body.push(target).br(this.wayOut);
     } else if (target > position) {
       const level = levels.findLast(({ nest }) => target < nest.end)!;
       const landing = landingFor(level.nest, target);
+      if (level !== levels.at(-1)) cache.storeHeld();
       if (landing !== target) body.push(this.numberOf(target)).set(this.next);
       body.br(this.land(level, landing));
     } else {
       const loop = levels.findLast(({ nest }) => nest.start === target && nest !== root);
       this.bailIf(() => body.push(fuel).with(OP.ltS, root.end), target);
+      if (loop !== levels.at(-1)) cache.storeHeld();
       if (loop) cache.refresh(loop.freshAtHead);
       else body.push(this.numberOf(target)).set(this.next);
       body.br((loop ?? levels[0]!).head);
     }
   }
 
+  /**
+   * Searches the targets that the current jump has been seen to have, for `address`. They need not be entries,
+   * so a loop round a jump table stays a loop.
+   */
+  jumpIfExpected(address: Value, whenFound?: () => void): void {
+    const search = (positions: readonly number[]): void => {
+      const half = positions.length >> 1;
+      this.body.push(address).with(half > 0 ? OP.ltS : OP.eq, this.instructions.addressAt(positions[half]!));
+      this.conditionally(() => {
+        if (half > 0) return search(positions.slice(0, half));
+        whenFound?.();
+        this.jumpTo(positions[0]!);
+      });
+      if (half > 0) search(positions.slice(half));
+    };
+    const expected = this.instructions.expectedFrom(this.position);
+    if (expected.length > 0) search(expected);
+  }
+
   /** Goes to a position found at run time, whose entry word is known not to be 0. */
   jumpToEntry(target: Local, word: Local): void {
     const { body, fuel } = this;
     this.beforeJump?.();
+    this.cache.commit();
+    this.cache.storeHeld();
     body
       .push(fuel)
       .with(OP.add, target)
@@ -135,14 +179,33 @@ export class Flow {
     this.reachable = false;
   }
 
-  private writeNest(nest: Nest, writeInstruction: () => void): void {
+  /** An innermost loop loads its registers beforehand, and stores the busiest only on its ways out. */
+  private writeLoop(nest: Nest, writeInstruction: () => void): void {
     const { body, cache } = this;
-    const freshAtHead = this.worthLoadingBefore(nest);
-    cache.refresh(freshAtHead);
-    cache.fresh = new Set(freshAtHead);
+    cache.commit();
+    if (nest.loops.length > 0) return this.writeNest(nest, writeInstruction);
+    const effects = Array.from({ length: nest.end - nest.start }, (_, i) =>
+      this.instructions.effectsAt(nest.start + i),
+    );
+    const carried = cache.enterLoop(effects);
+    const after = body.begin(OP.block);
+    this.wayOut = body.begin(OP.block, "i32");
+    this.writeNest(nest, writeInstruction, carried);
+    cache.storeHeld();
+    body.br(after).end();
+    cache.storeHeld();
+    body.br(this.exit).end();
+    cache.leaveLoop();
+    this.wayOut = this.exit;
+  }
+
+  private writeNest(nest: Nest, writeInstruction: () => void, freshAtHead: Fresh = 0n): void {
+    const { body, cache } = this;
+    cache.fresh = freshAtHead;
+    cache.bounds.clear();
     const level: Level = { nest, head: body.begin(OP.loop), freshAtHead, landings: new Map() };
     for (const position of [...nest.landings].toSorted((a, b) => b - a)) {
-      level.landings.set(position, { label: body.begin(OP.block), fresh: undefined });
+      level.landings.set(position, { label: body.begin(OP.block), isReached: false, fresh: EVERYTHING });
     }
     this.levels.push(level);
     this.reachable = true;
@@ -153,7 +216,7 @@ export class Flow {
       if (landing) this.arrive(landing);
       const loop = nest.loops[loops];
       if (loop?.start === position) {
-        this.writeNest(loop, writeInstruction);
+        this.writeLoop(loop, writeInstruction);
         [position, loops] = [loop.end, loops + 1];
         continue;
       }
@@ -163,6 +226,7 @@ export class Flow {
       this.position = position++;
       if (this.reachable) writeInstruction();
     }
+    cache.commit();
     this.levels.pop();
     body.end();
   }
@@ -181,29 +245,19 @@ export class Flow {
 
   private land({ landings }: Level, position: number): Label {
     const landing = landings.get(position)!;
-    landing.fresh = meet(landing.fresh, this.cache.fresh);
+    landing.isReached = true;
+    landing.fresh &= this.cache.fresh;
     return landing.label;
   }
 
-  private arrive({ fresh }: Landing): void {
+  private arrive({ isReached, fresh }: Landing): void {
+    const { cache } = this;
+    cache.commit();
     this.body.end();
-    if (!fresh) return;
-    this.cache.fresh = this.reachable ? meet(fresh, this.cache.fresh) : fresh;
+    if (!isReached) return;
+    cache.fresh = this.reachable ? fresh & cache.fresh : fresh;
+    cache.bounds.clear();
     this.reachable = true;
-  }
-
-  /** In an innermost loop, the registers that carry values in or round. */
-  private worthLoadingBefore(nest: Nest): Fresh {
-    const wanted: Fresh = new Set();
-    const written = new Set<number>();
-    if (nest.loops.length > 0 || nest === this.structure.root) return wanted;
-    for (let position = nest.start; position < nest.end; position++) {
-      const effects = this.stepAt(position)?.effects;
-      if (!effects || effects.isSpecial || effects.isSyscall) return new Set();
-      for (const { slot, view } of effects.reads) if (slot !== 0 && !written.has(slot)) wanted.add(keyOf(slot, view));
-      for (const { slot } of effects.writes) written.add(slot);
-    }
-    return wanted;
   }
 
   private numberOf(entry: number): number {

@@ -1,4 +1,5 @@
 // Cuts the text into regions, each to become one WebAssembly function. Positions are indexes of words in the text.
+import { mayTransfer } from "../isa/decode.js";
 import type { Machine } from "../machine/machine.js";
 
 const SMALLEST_REGION = 200;
@@ -10,12 +11,22 @@ export interface Extent {
   readonly end: number;
 }
 
+/** A way from an instruction to a place that is known beforehand. */
+export interface Edge {
+  readonly from: number;
+  readonly to: number;
+  /** False for calls and for jumps through a register, which go back without being loops. */
+  readonly mayLoop: boolean;
+}
+
 export interface Partition {
   readonly extents: readonly Extent[];
+  /** The branches, jumps and calls that stay inside each extent. */
+  readonly edges: readonly (readonly Edge[])[];
+  /** For each position, the number of its extent. */
+  readonly regionIds: Uint16Array;
   /** Marks where control is known to come from outside a region's own forward flow. */
   readonly arrivals: Uint8Array;
-  /** Marks the jumps through a register. */
-  readonly indirect: Uint8Array;
 }
 
 /** The position of an address, if there is an instruction of the user's text there. */
@@ -25,27 +36,31 @@ export function positionOf({ program }: Machine, address: number | undefined): n
 }
 
 export function addressAt({ program }: Machine, position: number): number {
-  return program.text.start + 4 * position;
+  return (program.text.start + 4 * position) | 0;
+}
+
+/** Negative outside the user's text. */
+export function currentPosition({ pc, program: { text } }: Machine): number {
+  const offset = (pc - text.start) | 0;
+  return (offset & 3) === 0 && offset >> 2 < text.words.length ? offset >> 2 : -1;
 }
 
 export function partition(machine: Machine): Partition {
-  const { length } = machine.program.text.words;
-  const arrivals = new Uint8Array(length + 1);
-  const indirect = new Uint8Array(length);
-  const branches: [from: number, to: number][] = [];
+  const { words } = machine.program.text;
+  const arrivals = new Uint8Array(words.length + 1);
+  const branches: Edge[] = [];
   // The change, from one position to the next, in the harm that a cut there would do.
-  const harmChange = new Float64Array(length + 2);
+  const harmChange = new Float64Array(words.length + 2);
 
-  for (let from = 0; from < length; from++) {
-    const decoded = machine.code.fetch(addressAt(machine, from));
+  for (let from = 0; from < words.length; from++) {
+    const decoded = mayTransfer(words[from]!) ? machine.code.fetch(addressAt(machine, from)) : undefined;
+    if (decoded?.instruction === undefined) continue;
     // Not `effectsOf`: running a definition on anything but numbers makes V8 slower at interpreting it.
-    const { name = "", format = [] } = decoded?.instruction ?? {};
-    const links = name === "jalr" || name.endsWith("al");
-    const to = format.at(-1)?.name === "label" ? positionOf(machine, decoded!.target) : undefined;
+    const { links } = decoded;
+    const to = decoded.instruction.format.at(-1)?.name === "label" ? positionOf(machine, decoded.target) : undefined;
     if (links) arrivals[from + 1] = 1;
-    if (name === "jr" || name === "jalr") indirect[from] = 1;
     if (to === undefined) continue;
-    branches.push([from, to]);
+    branches.push({ from, to, mayLoop: !links });
     if (links) arrivals[to] = 1;
     // Short loops are the likeliest to be hot, and calls leave a region cheaply enough.
     const harm = (links ? 0.01 : to <= from ? 10 : 1) / (Math.abs(to - from) + 1);
@@ -53,19 +68,23 @@ export function partition(machine: Machine): Partition {
     harmChange[Math.max(from, to) + 1]! -= harm;
   }
 
-  const extents = cut(length, harmChange);
-  const startOf = new Int32Array(length);
-  for (const { start, end } of extents) {
-    startOf.fill(start, start, end);
+  const extents = cut(words.length, harmChange);
+  const regionIds = new Uint16Array(words.length);
+  const edges = extents.map(({ start, end }, id): Edge[] => {
+    regionIds.fill(id, start, end);
     arrivals[start] = 1;
+    return [];
+  });
+  for (const branch of branches) {
+    if (regionIds[branch.from] === regionIds[branch.to]) edges[regionIds[branch.from]!]!.push(branch);
+    else arrivals[branch.to] = 1;
   }
-  for (const [from, to] of branches) if (startOf[from] !== startOf[to]) arrivals[to] = 1;
-  return { extents, arrivals, indirect };
+  return { extents, edges, regionIds, arrivals };
 }
 
 function cut(length: number, harmChange: Float64Array): Extent[] {
-  let total = 0;
-  const harm = harmChange.map((change) => (total += change));
+  const harm = harmChange.slice();
+  for (let position = 1; position < length; position++) harm[position]! += harm[position - 1]!;
   const extents: Extent[] = [];
   let start = 0;
   while (length - start > LARGEST_REGION) {

@@ -1,12 +1,5 @@
 // WebAssembly has no goto. This finds the nested loops and blocks that give a region's branches somewhere to go.
-import type { Effects } from "../isa/effects.js";
-import type { Extent } from "./regions.js";
-
-export interface Step {
-  readonly effects: Effects;
-  /** Where a branch, jump or call with a fixed target leads. */
-  readonly target: number | undefined;
-}
+import type { Edge, Extent } from "../partition.js";
 
 /** The region itself, or a loop in it. */
 export interface Nest {
@@ -25,29 +18,21 @@ export interface Structure {
   readonly entries: readonly number[];
 }
 
-export function structureOf(
-  { start, end }: Extent,
-  stepAt: (position: number) => Step | undefined,
-  arrivals: Uint8Array,
-): Structure {
-  const entries = new Set<number>();
+/** The edges are those within the region, in the order of their starts. */
+export function structureOf({ start, end }: Extent, edges: readonly Edge[], arrivals: readonly number[]): Structure {
+  const entries = new Set(arrivals);
   const loopEnds = new Map<number, number>();
-  const forward: [from: number, to: number][] = [];
-  for (let from = start; from < end; from++) {
-    const step = stepAt(from);
-    if (step && arrivals[from]) entries.add(from);
-    const to = step?.target;
-    if (to === undefined || to < start || to >= end) continue;
-    if (to > from) forward.push([from, to]);
+  for (const { from, to, mayLoop } of edges) {
+    if (to > from) continue;
     // The head of a loop is an entry, so that a long loop can be resumed.
-    else entries.add(to);
+    entries.add(to);
     // Each return into a loop would pass through its head, which costs more than going round by the top does.
-    if (to <= from && !step!.effects.transfer!.links && !arrivals.subarray(to + 1, from + 1).includes(1))
-      loopEnds.set(to, from + 1);
+    if (mayLoop && !arrivals.some((arrival) => arrival > to && arrival <= from)) loopEnds.set(to, from + 1);
   }
 
   const root = nestLoops(start, end, loopEnds);
-  for (const [from, to] of forward) {
+  for (const { from, to } of edges) {
+    if (to <= from) continue;
     const shared = nestHolding(root, from, to);
     const landing = landingFor(shared, to);
     shared.landings.add(landing);
@@ -68,7 +53,7 @@ export function structureOf(
   return { root, entries: sorted };
 }
 
-export function loopAround({ loops }: Nest, position: number): Nest | undefined {
+function loopAround({ loops }: Nest, position: number): Nest | undefined {
   return loops.find(({ start, end }) => position >= start && position < end);
 }
 

@@ -1,0 +1,209 @@
+// The operations of `isa/operations.ts` that only compute, as WebAssembly.
+import type { Rounding, Signedness } from "../../isa/operations.js";
+import { ANY, LARGEST, SMALLEST, type Bounds } from "./bounds.js";
+import { OP, REAL_OP, type FunctionBody, type Local, type Value, type ValueType } from "./wasm.js";
+
+export type Real = Local<"f32" | "f64">;
+
+/** Whatever could fault is only tested for. The interpreter then runs it, so faults are raised and worded in one place. */
+export interface Exits {
+  /** Leaves the current instruction to the interpreter if the condition, which `push` emits, holds. */
+  bailIf(push: () => void): void;
+  bail(): void;
+  /** Has the interpreter run the current instruction, as something ordinary. */
+  delegate(): void;
+  /** Runs `write` under the condition on the stack. */
+  conditionally(write: () => void): void;
+}
+
+export class Arithmetic {
+  private readonly temporaries: { [Type in ValueType]: Local<Type>[] } = { i32: [], f32: [], f64: [] };
+  private readonly inUse: Record<ValueType, number> = { i32: 0, f32: 0, f64: 0 };
+
+  constructor(
+    protected readonly body: FunctionBody,
+    protected readonly exits: Exits,
+    protected readonly bounds: Bounds,
+  ) {}
+
+  beginInstruction(): void {
+    const { inUse } = this;
+    inUse.i32 = inUse.f32 = inUse.f64 = 0;
+  }
+
+  add(a: Value, b: Value): Value {
+    if (typeof a === "number" && typeof b === "number") return (a + b) | 0;
+    if (a === 0 || b === 0) return a === 0 ? b : a;
+    const x = this.bounds.of(a);
+    const y = this.bounds.of(b);
+    return this.bounds.set(this.binary(OP.add, a, b), x.least + y.least, x.most + y.most);
+  }
+  subtract(a: Value, b: Value): Value {
+    const x = this.bounds.of(a);
+    const y = this.bounds.of(b);
+    return this.bounds.set(this.binary(OP.sub, a, b), x.least - y.most, x.most - y.least);
+  }
+  addChecked(a: Value, b: Value): Value {
+    const { body, exits } = this;
+    const x = this.bounds.of(a);
+    const y = this.bounds.of(b);
+    const least = x.least + y.least;
+    const most = x.most + y.most;
+    if (least >= SMALLEST && most <= LARGEST) return this.add(a, b);
+    if (typeof b === "number") {
+      exits.bailIf(() => body.push(a).with(b > 0 ? OP.gtS : OP.ltS, (b > 0 ? LARGEST : SMALLEST) - b));
+      return this.bounds.clamp(this.binary(OP.add, a, b), least, most);
+    }
+    const sum = this.binary(OP.add, a, b);
+    // Adding what is not negative can only make a number larger.
+    if (x.least >= 0 || y.least >= 0) exits.bailIf(() => body.push(sum).with(OP.ltS, x.least >= 0 ? b : a));
+    else exits.bailIf(() => body.push(a).with(OP.xor, sum).push(b).with(OP.xor, sum).op(OP.and).with(OP.ltS, 0));
+    return this.bounds.clamp(sum, least, most);
+  }
+  subtractChecked(a: Value, b: Value): Value {
+    const { body, exits } = this;
+    const difference = this.subtract(a, b);
+    if (this.bounds.of(difference) === ANY)
+      exits.bailIf(() => body.push(a).with(OP.xor, b).push(a).with(OP.xor, difference).op(OP.and).with(OP.ltS, 0));
+    return difference;
+  }
+  multiply(a: Value, b: Value): Value {
+    return this.binary(OP.mul, a, b);
+  }
+  multiplyHigh(a: Value, b: Value, signedness: Signedness): Value {
+    const extend = signedness === "signed" ? OP.extendS : OP.extendU;
+    this.body.with(extend, a).with(extend, b).op(OP.mul64).op(OP.const64).op(32).op(OP.shrU64).op(OP.wrap);
+    return this.result("i32");
+  }
+  divide(a: Value, b: Value, signedness: Signedness): Value {
+    if (signedness === "unsigned") return this.binary(OP.divU, a, b);
+    if (this.bounds.of(b).least >= 0) return this.binary(OP.divS, a, b);
+    // WebAssembly traps on the smallest integer divided by -1.
+    this.body.push(b).with(OP.eq, -1).begin(OP.if, "i32");
+    this.body.push(0).with(OP.sub, a).op(OP.else).push(a).with(OP.divS, b).end();
+    return this.result("i32");
+  }
+
+  and(a: Value, b: Value): Value {
+    const x = this.bounds.of(a);
+    const y = this.bounds.of(b);
+    const most = Math.min(x.least >= 0 ? x.most : Infinity, y.least >= 0 ? y.most : Infinity);
+    return this.bounds.set(this.binary(OP.and, a, b), 0, most);
+  }
+  or(a: Value, b: Value): Value {
+    return typeof a === "number" && typeof b === "number" ? a | b : this.binary(OP.or, a, b);
+  }
+  xor(a: Value, b: Value): Value {
+    return this.binary(OP.xor, a, b);
+  }
+  shiftLeft(a: Value, count: Value): Value {
+    if (typeof a === "number" && typeof count === "number") return a << count;
+    const { least, most } = this.bounds.of(a);
+    const shifted = this.binary(OP.shl, a, count);
+    if (typeof count !== "number") return shifted;
+    return this.bounds.set(shifted, least * 2 ** (count & 31), most * 2 ** (count & 31));
+  }
+  shiftRight(a: Value, count: Value): Value {
+    const shifted = this.binary(OP.shrU, a, count);
+    return typeof count === "number" ? this.bounds.set(shifted, 0, -1 >>> count) : shifted;
+  }
+  shiftRightSigned(a: Value, count: Value): Value {
+    const { least, most } = this.bounds.of(a);
+    const shifted = this.binary(OP.shrS, a, count);
+    return typeof count === "number" ? this.bounds.set(shifted, least >> count, most >> count) : shifted;
+  }
+  leadingZeros(a: Value): Value {
+    return this.unary(OP.clz, a);
+  }
+
+  equal(a: Value, b: Value): Value {
+    return typeof a === "number" && typeof b === "number" ? Number(a === b) : this.compare(OP.eq, a, b);
+  }
+  notEqual(a: Value, b: Value): Value {
+    return this.compare(OP.ne, a, b);
+  }
+  less(a: Value, b: Value): Value {
+    return this.compare(OP.ltS, a, b);
+  }
+  lessUnsigned(a: Value, b: Value): Value {
+    return this.compare(OP.ltU, a, b);
+  }
+  not(condition: Value): Value {
+    return this.unary(OP.eqz, condition);
+  }
+
+  realAdd(a: Real, b: Real): Real {
+    return this.realResult("add", a, b);
+  }
+  realSubtract(a: Real, b: Real): Real {
+    return this.realResult("sub", a, b);
+  }
+  realMultiply(a: Real, b: Real): Real {
+    return this.realResult("mul", a, b);
+  }
+  realDivide(a: Real, b: Real): Real {
+    return this.realResult("div", a, b);
+  }
+  realSquareRoot(a: Real): Real {
+    return this.realResult("sqrt", a);
+  }
+  realEqual(a: Real, b: Real): Value {
+    return this.binary(REAL_OP[a.type].eq, a, b);
+  }
+  realLess(a: Real, b: Real): Value {
+    return this.binary(REAL_OP[a.type].lt, a, b);
+  }
+  realLessOrEqual(a: Real, b: Real): Value {
+    return this.binary(REAL_OP[a.type].le, a, b);
+  }
+  fromInteger(a: Value): Real {
+    this.body.with(OP.f64FromInt, a);
+    return this.result("f64");
+  }
+  toIntegerSaturating(a: Real): Value {
+    this.body.with(OP.prefix, a).op(REAL_OP[a.type].truncate);
+    return this.result("i32");
+  }
+  toInteger(a: Real, rounding: Rounding): Value {
+    // Saturation covers the top of the range. NaN and what lies below it both fail this comparison.
+    const smallest = new Uint8Array((a.type === "f32" ? Float32Array : Float64Array).of(SMALLEST).buffer);
+    const rounded = this.toIntegerSaturating(this.realResult(rounding, a));
+    this.body
+      .push(rounded)
+      .push(LARGEST)
+      .op(REAL_OP[a.type].const)
+      .raw(smallest)
+      .with(REAL_OP[a.type].le, a)
+      .op(OP.select);
+    return this.result("i32");
+  }
+
+  protected realResult(name: keyof (typeof REAL_OP)["f32"], a: Real, b?: Real): Real {
+    this.body.push(a);
+    if (b) this.body.push(b);
+    this.body.op(REAL_OP[a.type][name]);
+    return this.result(a.type);
+  }
+
+  /** Takes the top of the stack into a local, so that a definition may use a value any number of times. */
+  protected result<Type extends ValueType>(type: Type): Local<Type> {
+    const local = (this.temporaries[type][this.inUse[type]++] ??= this.body.local(type));
+    this.body.set(local);
+    this.bounds.forget(local);
+    return local;
+  }
+
+  private unary(code: number, a: Value): Value {
+    this.body.with(code, a);
+    return this.result("i32");
+  }
+
+  private compare(code: number, a: Value, b: Value): Value {
+    return this.bounds.set(this.binary(code, a, b), 0, 1);
+  }
+
+  private binary(code: number, a: Value, b: Value): Local {
+    this.body.push(a).with(code, b);
+    return this.result("i32");
+  }
+}

@@ -1,0 +1,181 @@
+// The operations of `isa/operations.ts` that reach registers, memory and the call stack, as WebAssembly. How operands
+// are found, and where control goes, is left to the two kinds of generated code.
+import type { View } from "../../isa/effects.js";
+import type { Operations, Precision, SignChange, Signedness, Width } from "../../isa/operations.js";
+import { CALLS_END, RECORD_SIZE, RECORDED, RECORDS_MASK } from "../../machine/call-stack.js";
+import { DOUBLE_NAN_HIGH, SINGLE_NAN } from "../../machine/interpreter.js";
+import type { Machine } from "../../machine/machine.js";
+import { AREA } from "../../machine/storage.js";
+import { Arithmetic, type Exits, type Real } from "./arithmetic.js";
+import type { Bounds } from "./bounds.js";
+import { markWritten, type Place } from "./places.js";
+import { OP, REAL_OP, type FunctionBody, type Local, type Value } from "./wasm.js";
+
+// These two are reached like registers.
+export const CALL_TOP = (AREA.callTop - AREA.registers) / 4;
+export const PRINT_TOP = (AREA.printTop - AREA.registers) / 4;
+
+export const ACCESS = {
+  bits: { type: "i32", load: OP.load, store: OP.store },
+  single: { type: "f32", load: OP.loadF32, store: OP.storeF32 },
+  double: { type: "f64", load: OP.loadF64, store: OP.storeF64 },
+} as const;
+
+const LOADS = {
+  signed: { 1: OP.load8S, 2: OP.load16S, 4: OP.load },
+  unsigned: { 1: OP.load8U, 2: OP.load16U, 4: OP.load },
+};
+const STORES = { 1: OP.store8, 2: OP.store16, 4: OP.store };
+const NAN_WORDS = { f32: [SINGLE_NAN], f64: [0, DOUBLE_NAN_HIGH] };
+
+export interface EmitterOptions {
+  readonly tracksWrites: boolean;
+  readonly printingServices: readonly number[];
+}
+
+export abstract class Emitter extends Arithmetic implements Operations<Value, Real> {
+  constructor(
+    body: FunctionBody,
+    exits: Exits,
+    bounds: Bounds,
+    protected readonly machine: Machine,
+    protected readonly options: EmitterOptions,
+  ) {
+    super(body, exits, bounds);
+  }
+
+  abstract constant(value: number): Value;
+  abstract reg(slot: number): Value;
+  abstract jump(target: number): void;
+  abstract call(target: Value, link: number): void;
+  abstract jumpRegister(slot: number): void;
+  abstract syscall(): void;
+  protected abstract read(slot: number, view: View): Local;
+  protected abstract write(slot: number, view: View, value: Value): void;
+  protected abstract locate(base: number, offset: number, width: number): Place;
+
+  set(slot: number, value: Value): void {
+    this.write(slot, "bits", value);
+  }
+  when(condition: Value, action: () => void): void {
+    if (condition === 0) return;
+    this.body.push(condition);
+    this.exits.conditionally(action);
+  }
+  branch(condition: Value, target: number): void {
+    this.when(condition, () => this.jump(target));
+  }
+
+  load(width: Width, signedness: Signedness, base: number, offset: number): Value {
+    const value = this.loadFrom(this.locate(base, offset, width), LOADS[signedness][width]);
+    const count = 2 ** (8 * width);
+    const least = signedness === "signed" ? -count / 2 : 0;
+    return width === 4 ? value : this.bounds.set(value, least, least + count - 1);
+  }
+  store(width: Width, base: number, offset: number, value: Value): void {
+    this.storeAt(this.locate(base, offset, width), STORES[width], value);
+  }
+  loadAround(base: number, offset: number): Value {
+    return this.loadFrom(this.wordAround(base, offset), OP.load);
+  }
+  storeAround(base: number, offset: number, value: Value, mask: Value): void {
+    const place = this.wordAround(base, offset);
+    const kept = this.and(this.loadFrom(place, OP.load), this.xor(mask, -1));
+    this.storeAt(place, OP.store, this.or(kept, this.and(value, mask)));
+  }
+
+  real(precision: Precision, slot: number): Real {
+    return { type: ACCESS[precision].type, index: this.read(slot, precision).index };
+  }
+  setReal(precision: Precision, slot: number, value: Real): void {
+    const { body } = this;
+    const { type } = ACCESS[precision];
+    body.push(value);
+    if (value.type !== type) body.op(type === "f32" ? OP.demote : OP.promote);
+    const rounded = this.result(type);
+    body.push(rounded).with(REAL_OP[type].ne, rounded).begin(OP.if);
+    body
+      .op(REAL_OP[type].const)
+      .raw(new Uint8Array(Int32Array.from(NAN_WORDS[type]).buffer))
+      .set(rounded)
+      .end();
+    this.write(slot, precision, rounded);
+  }
+  copyReal(precision: Precision, to: number, from: number, sign: SignChange): void {
+    const value = this.real(precision, from);
+    this.write(to, precision, sign === "keep" ? value : this.realResult(sign === "flip" ? "neg" : "abs", value));
+  }
+  loadReal(precision: Precision, slot: number, base: number, offset: number): void {
+    const place = this.locate(base, offset, precision === "double" ? 8 : 4);
+    this.body.push(place.local).access(ACCESS[precision].load, place.offset);
+    this.write(slot, precision, this.result(ACCESS[precision].type));
+  }
+  storeReal(precision: Precision, slot: number, base: number, offset: number): void {
+    const place = this.locate(base, offset, precision === "double" ? 8 : 4);
+    this.storeAt(place, ACCESS[precision].store, this.real(precision, slot));
+  }
+
+  raise(): void {
+    this.exits.bail();
+  }
+  setControl(): void {
+    this.exits.delegate();
+  }
+  returnFromException(): void {
+    this.exits.delegate();
+  }
+
+  /** Makes sure that an address lies in the user's text. */
+  protected positionIn(address: Value): Local {
+    const { start, words } = this.machine.program.text;
+    this.body.push(address).with(OP.sub, start).with(OP.rotr, 2);
+    const position = this.result("i32");
+    this.exits.bailIf(() => this.body.push(position).with(OP.geU, words.length));
+    return position;
+  }
+
+  /** All that a call does but jump. */
+  protected link(slot: number, returnAddress: Value, routine: Value): void {
+    const top = this.add(this.reg(CALL_TOP), 4);
+    this.exits.bailIf(() => this.body.push(top).with(OP.eq, CALLS_END));
+    this.body.push(top).push(returnAddress).access(OP.store, 0);
+    if (this.machine.calls.keepsRecords) this.recordCall(top, routine);
+    this.set(CALL_TOP, top);
+    this.set(slot, returnAddress);
+  }
+
+  /** Puts its return address on the stack. */
+  protected pushNewestCall(): FunctionBody {
+    return this.body.push(this.reg(CALL_TOP)).access(OP.load, 0);
+  }
+
+  protected popCall(): void {
+    this.set(CALL_TOP, this.add(this.reg(CALL_TOP), -4));
+  }
+
+  private recordCall(top: Value, routine: Value): void {
+    const record = this.and(this.multiply(this.add(top, -AREA.calls), RECORD_SIZE / 4), RECORDS_MASK);
+    [...RECORDED.map((slot) => this.reg(slot)), routine, top].forEach((value, i) => {
+      this.body
+        .push(record)
+        .push(value)
+        .access(OP.store, AREA.callRecords + 4 * i);
+    });
+  }
+
+  private wordAround(base: number, offset: number): Place {
+    const place = this.locate(base, offset, 1);
+    this.body.push(place.local).with(OP.add, place.offset).with(OP.and, ~3);
+    return { local: this.result("i32"), offset: 0 };
+  }
+
+  private loadFrom(place: Place, code: number): Local {
+    this.body.push(place.local).access(code, place.offset);
+    return this.result("i32");
+  }
+
+  private storeAt(place: Place, code: number, value: Value): void {
+    this.body.push(place.local).push(value).access(code, place.offset);
+    if (this.options.tracksWrites) markWritten(this.body, place);
+  }
+}

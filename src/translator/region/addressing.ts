@@ -1,0 +1,78 @@
+// Finds the places of a region's accesses. A check covers only what the instruction has been seen to do, which is
+// usually one segment; anything else is left to the interpreter, and teaches the next translation.
+import { TOUCHED } from "../../machine/memory.js";
+import { AREA } from "../../machine/storage.js";
+import type { Layout, Range } from "../../program/layout.js";
+import { EITHER_SEGMENT, Places, type Place } from "../emitting/places.js";
+import { OP, type FunctionBody, type Local } from "../emitting/wasm.js";
+import type { Profile } from "../profile.js";
+import type { Flow } from "./flow.js";
+import type { RegisterCache } from "./register-cache.js";
+
+/** A frame pointer this far from both ends of the stack makes every smaller offset from it safe. */
+const FRAME_REACH = 2048;
+
+function framesIn({ start, size }: Range): Range {
+  return { start: start + FRAME_REACH, size: Math.max(0, size - 2 * FRAME_REACH) };
+}
+
+export function isFramePointer({ stack }: Layout, address: number): boolean {
+  const { start, size } = framesIn(stack);
+  return address % 4 === 0 && address >= start && address < start + size;
+}
+
+export class Addressing {
+  private readonly places: Places;
+
+  /** `frameBases` are the registers that can be expected to point into the stack. */
+  constructor(
+    private readonly body: FunctionBody,
+    private readonly cache: RegisterCache,
+    private readonly flow: Flow,
+    private readonly layout: Layout,
+    private readonly frameBases: readonly number[],
+    private readonly profile: Profile,
+  ) {
+    this.places = new Places(body, flow, layout);
+  }
+
+  locate(base: number, offset: number, width: number): Place {
+    const { body, cache, flow, layout } = this;
+    const isNearFrame = Math.abs(offset) < FRAME_REACH && offset % width === 0 && width <= 4;
+    if (isNearFrame && this.frameBases.includes(base))
+      return { local: this.frame(base), offset: AREA.stack + FRAME_REACH + offset };
+
+    const touched = this.profile.assumeTouched(flow.position);
+    const address = cache.read(base, "bits");
+    body.push(address);
+    const place = this.places.find(offset, width, touched);
+    const { start, size } = touched === TOUCHED.stack ? layout.stack : layout.data;
+    if (touched !== EITHER_SEGMENT) cache.bounds.narrow(address, start - offset, start + size - 1 - offset);
+    return place;
+  }
+
+  /** Leaves a store to the interpreter if it starts in one of the ranges. */
+  guard(base: number, offset: number, ranges: readonly Range[]): void {
+    for (const { start, size } of ranges) {
+      const address = this.cache.read(base, "bits");
+      this.flow.bailIf(() =>
+        this.body
+          .push(address)
+          .with(OP.add, offset - start)
+          .with(OP.ltU, size),
+      );
+    }
+  }
+
+  /** Checked once, until the register changes. */
+  private frame(base: number): Local {
+    const { cache } = this;
+    return cache.frameOf(base, (local) => {
+      const frames = framesIn(this.layout.stack);
+      const address = cache.read(base, "bits");
+      this.body.push(address).with(OP.sub, frames.start).set(local);
+      this.places.requireInside(local, frames, 4);
+      cache.bounds.narrow(address, frames.start, frames.start + frames.size);
+    });
+  }
+}

@@ -1,0 +1,86 @@
+// Builds the WebAssembly modules: one for each region, and the dispatcher that passes control among them.
+import type { Decoded } from "../../isa/decode.js";
+import { effectsOf } from "../../isa/effects.js";
+import type { Machine } from "../../machine/machine.js";
+import { AREA } from "../../machine/storage.js";
+import { Addressing } from "./addressing.js";
+import type { EmitterOptions } from "../emitting/emitter.js";
+import { RegionEmitter } from "./region-emitter.js";
+import { Flow, OUT_OF_FUEL, type Instructions } from "./flow.js";
+import { moduleOf } from "../emitting/module.js";
+import type { Profile } from "../profile.js";
+import { addressAt, type Edge, type Extent } from "../partition.js";
+import { RegisterCache } from "./register-cache.js";
+import { structureOf } from "./structure.js";
+import { TraceWriter } from "./tracing.js";
+import { FunctionBody, OP } from "../emitting/wasm.js";
+
+export interface Source extends Extent {
+  readonly id: number;
+  readonly edges: readonly Edge[];
+  /** The registers that can be expected to point into the stack. */
+  readonly frameBases: readonly number[];
+}
+
+export interface Translation {
+  readonly bytes: Uint8Array;
+  /** The function takes an entry's number, which counts from 1. */
+  readonly entries: readonly number[];
+}
+
+export function compileRegion(
+  machine: Machine,
+  region: Source,
+  profile: Profile,
+  options: EmitterOptions,
+): Translation {
+  const { code, tracer } = machine;
+  const decodedAt = (position: number): Decoded | undefined => code.fetch(addressAt(machine, position));
+  const instructions: Instructions = {
+    addressAt: (position) => addressAt(machine, position),
+    effectsAt: (position) => {
+      const decoded = decodedAt(position);
+      return decoded && effectsOf(decoded);
+    },
+    expectedFrom: (position) => profile.expectedFrom(position),
+  };
+  const seen = [...profile.jumpsIn(region.id)].flatMap(([from, all]) =>
+    all.map((to) => ({ from, to, mayLoop: false })),
+  );
+  const arrivals = profile.arrivalsIn(region).filter((position) => decodedAt(position));
+  const structure = structureOf(region, region.edges.concat(seen), arrivals);
+
+  const body = new FunctionBody();
+  const cache = new RegisterCache(body);
+  const flow = new Flow(body, cache, region.id, structure, instructions);
+  const addressing = new Addressing(body, cache, flow, machine.program.layout, region.frameBases, profile);
+  const emitter = new RegionEmitter(body, cache, flow, addressing, machine, options);
+  const trace = tracer && new TraceWriter(body, cache, flow);
+  flow.write(() => {
+    const address = addressAt(machine, flow.position);
+    const decoded = code.fetch(address);
+    if (decoded === undefined) return flow.bail();
+    if (code.observed.has(address) || profile.reachesDevices(flow.position)) return flow.delegate();
+    if (decoded.isStore) addressing.guard(decoded.rs, decoded.signed, code.guarded);
+    emitter.beginInstruction();
+    tracer?.learn(address, decoded);
+    trace?.before(decoded);
+    decoded.run(emitter, decoded);
+    trace?.after(decoded);
+  });
+  return { bytes: moduleOf(body, ["interpret"]), entries: structure.entries };
+}
+
+/** Takes a position, and returns the first result that cannot be entered. */
+export function compileDispatcher(): Uint8Array {
+  const body = new FunctionBody();
+  const [position, word] = [body.parameter, body.local("i32")];
+  const done = body.begin(OP.block);
+  const again = body.begin(OP.loop);
+  body.push(position).with(OP.shl, 2).access(OP.load, AREA.text).tee(word).op(OP.eqz).brIf(done);
+  body.push(word).with(OP.shrU, 16).push(word).with(OP.and, 0xffff).op(OP.callIndirect).op(0).op(0);
+  body.tee(word).with(OP.eq, OUT_OF_FUEL).brIf(done);
+  body.push(word).tee(position).with(OP.geS, 0).brIf(again);
+  body.end().end().push(position);
+  return moduleOf(body, ["table"]);
+}

@@ -1,0 +1,123 @@
+// Emits the stepper's handlers, which find their registers, offsets and targets as they run.
+import type { View } from "../../isa/effects.js";
+import { BRANCH, JUMP, SIGNED, type Field, type Format } from "../../isa/format.js";
+import { RA, ZERO } from "../../isa/registers.js";
+import type { Machine } from "../../machine/machine.js";
+import { AREA } from "../../machine/storage.js";
+import { Bounds } from "../emitting/bounds.js";
+import { ACCESS, Emitter, type EmitterOptions } from "../emitting/emitter.js";
+import { EITHER_SEGMENT, Places, type Place } from "../emitting/places.js";
+import { OP, type FunctionBody, type Local, type Value } from "../emitting/wasm.js";
+import { meaningOf } from "./stand-ins.js";
+import type { StepLoop } from "./step-loop.js";
+import { HANDLER } from "./tables.js";
+
+export class StepEmitter extends Emitter {
+  private readonly places: Places;
+  private format: Format = [];
+
+  constructor(
+    body: FunctionBody,
+    private readonly loop: StepLoop,
+    machine: Machine,
+    options: EmitterOptions,
+  ) {
+    super(body, loop, new Bounds(), machine, options);
+    this.places = new Places(body, loop, machine.program.layout);
+  }
+
+  beginHandler(format: Format): void {
+    this.beginInstruction();
+    this.format = format;
+  }
+
+  constant(value: number): Value {
+    const { field } = meaningOf(value);
+    return !field ? value : field === BRANCH ? this.target() : this.bitsOf(field);
+  }
+  reg(slot: number): Value {
+    return this.read(slot, "bits");
+  }
+
+  jump(): void {
+    this.body.push(this.findInstruction(this.target()));
+    this.loop.goOn();
+  }
+  call(target: Value, link: number): void {
+    const position = this.findInstruction(target);
+    this.link(link, this.addressAfter(1), target);
+    this.body.push(position);
+    this.loop.goOn();
+  }
+  jumpRegister(slot: number): void {
+    const { body, loop } = this;
+    const target = this.reg(slot);
+    const position = this.findInstruction(target);
+    this.pushNewestCall().with(OP.eq, target);
+    loop.conditionally(() => {
+      this.popCall();
+      body.push(position);
+      loop.goOn();
+    });
+    // It may be a return from an older call.
+    loop.bailIf(() => body.push(this.constant(slot)).with(OP.eq, RA));
+    body.push(position);
+    loop.goOn();
+  }
+  syscall(): void {
+    this.loop.delegate();
+  }
+
+  protected read(slot: number, view: View): Local {
+    const offset = this.pushRegister(slot);
+    this.body.access(ACCESS[view].load, offset);
+    return this.result(ACCESS[view].type);
+  }
+
+  protected write(slot: number, view: View, value: Value): void {
+    const { body } = this;
+    const offset = this.pushRegister(slot);
+    body.push(value).access(ACCESS[view].store, offset);
+    // Putting `$zero` right costs less than testing for it.
+    if (offset === AREA.registers + 4 * ZERO) body.push(0).push(0).access(OP.store, offset);
+  }
+
+  protected locate(base: number, offset: number, width: number): Place {
+    const address = this.add(this.reg(base), this.constant(offset));
+    this.body.push(address);
+    return this.places.find(0, width, EITHER_SEGMENT);
+  }
+
+  /** Pushes the part of a register's offset that depends on the word, and returns the rest. */
+  private pushRegister(slot: number): number {
+    const { field, addend } = meaningOf(slot);
+    if (!field) this.body.push(0);
+    else
+      this.body
+        .push(this.loop.word)
+        .with(OP.shrU, field.shift - 2)
+        .with(OP.and, ((1 << field.width) - 1) << 2);
+    return AREA.registers + 4 * addend;
+  }
+
+  private bitsOf(field: Field): Value {
+    const atTop = this.shiftLeft(this.loop.word, 32 - field.shift - field.width);
+    return field === SIGNED ? this.shiftRightSigned(atTop, 32 - field.width) : this.shiftRight(atTop, 32 - field.width);
+  }
+
+  private target(): Value {
+    if (!this.format.includes(JUMP)) return this.addressAfter(this.add(this.bitsOf(SIGNED), 1));
+    return this.or(this.shiftLeft(this.bitsOf(JUMP), 2), this.machine.program.text.start & 0xf000_0000);
+  }
+
+  /** The interpreter takes every jump that goes astray. This makes sure, before anything is changed, that it does not. */
+  private findInstruction(address: Value): Local {
+    const position = this.positionIn(address);
+    this.loop.bailIf(() => this.loop.pushHandlerAt(position).with(OP.eq, HANDLER.interpreter));
+    return position;
+  }
+
+  private addressAfter(instructions: Value): Value {
+    return this.add(this.shiftLeft(this.add(this.loop.position, instructions), 2), this.machine.program.text.start);
+  }
+}

@@ -1,0 +1,106 @@
+// The shape of the stepper's function: a loop that fetches a word and goes to its handler. It takes a position, and
+// returns the one at which its fuel or a region's count ran out, or `~position` for one that it could not run.
+import { AREA } from "../../machine/storage.js";
+import type { Exits } from "../emitting/arithmetic.js";
+import { OP, type FunctionBody, type Label, type Local, type Value } from "../emitting/wasm.js";
+import { HANDLER, PATTERN_SIZE, type Tables } from "./tables.js";
+
+export class StepLoop implements Exits {
+  readonly position: Local;
+  readonly word: Local;
+  /** The steps still allowed. */
+  private readonly fuel: Local;
+  private again: Label = 0;
+  private bailed: Label = 0;
+
+  constructor(
+    private readonly body: FunctionBody,
+    private readonly tables: Tables,
+  ) {
+    this.position = body.parameter;
+    this.word = body.local("i32");
+    this.fuel = body.local("i32");
+  }
+
+  write<Kind>(kinds: readonly Kind[], writeHandler: (kind: Kind) => void): void {
+    const { body, position, fuel } = this;
+    body.push(0).access(OP.load, AREA.fuel).set(fuel);
+    const exit = body.begin(OP.block, "i32");
+    this.bailed = body.begin(OP.block);
+    this.again = body.begin(OP.loop);
+    body.push(position).with(OP.eqz, fuel).brIf(exit).op(OP.drop);
+    this.countStep(exit);
+    body.push(position).with(OP.shl, 2).access(OP.load, this.tables.words).set(this.word);
+
+    const undecoded = body.begin(OP.block);
+    const labels = kinds.map(() => body.begin(OP.block)).toReversed();
+    this.pushHandlerAt(position).brTable([undecoded, this.bailed, ...labels], this.bailed);
+    for (const kind of kinds) {
+      body.end();
+      writeHandler(kind);
+      body.push(position).with(OP.add, 1);
+      this.goOn();
+    }
+    body.end();
+    this.decode();
+    body.end().end().push(position).with(OP.xor, -1).end();
+    body.push(0).push(fuel).access(OP.store, AREA.fuel);
+  }
+
+  pushHandlerAt(position: Value): FunctionBody {
+    return this.body.push(position).access(OP.load8U, this.tables.handlers);
+  }
+
+  /** Ends the instruction. The next one's position is on the stack. */
+  goOn(): void {
+    this.body.set(this.position).push(this.fuel).with(OP.sub, 1).set(this.fuel).br(this.again);
+  }
+
+  bailIf(push: () => void): void {
+    push();
+    this.body.brIf(this.bailed);
+  }
+
+  bail(): void {
+    this.body.br(this.bailed);
+  }
+
+  delegate(): void {
+    this.bail();
+  }
+
+  conditionally(write: () => void): void {
+    this.body.begin(OP.if);
+    write();
+    this.body.end();
+  }
+
+  private countStep(exit: Label): void {
+    const { body, position, tables } = this;
+    const [region, left] = [body.local("i32"), body.local("i32")];
+    body.push(position).with(OP.shl, 1).access(OP.load16U, tables.regionIds).with(OP.shl, 2).set(region);
+    body.push(region).access(OP.load, tables.counts).set(left);
+    body.push(position).with(OP.eqz, left).brIf(exit).op(OP.drop);
+    body.push(region).push(left).with(OP.sub, 1).access(OP.store, tables.counts);
+  }
+
+  /** In JavaScript that is not yet optimised, this would take longer than all the rest of setting up. */
+  private decode(): void {
+    const { body, tables } = this;
+    const next = body.local("i32");
+    body.push(0).set(next);
+    const search = body.begin(OP.loop);
+    body.push(next).access(OP.load, tables.patterns).with(OP.and, this.word);
+    body
+      .push(next)
+      .access(OP.load, tables.patterns + 4)
+      .op(OP.ne);
+    body.push(next).with(OP.add, PATTERN_SIZE).set(next).brIf(search).end();
+    body
+      .push(this.position)
+      .push(next)
+      .with(OP.divU, PATTERN_SIZE)
+      .with(OP.add, HANDLER.first - 1);
+    body.access(OP.store8, tables.handlers).br(this.again);
+  }
+}

@@ -1,0 +1,77 @@
+// An interpreter in WebAssembly, written from the instruction table. It is several times as fast as the one in
+// JavaScript, and making it costs the same for any program. So a large program can afford to wait here until its regions
+// have shown that they will repay translation.
+import { INSTRUCTIONS } from "../../isa/table.js";
+import type { Interpreter } from "../../machine/interpreter.js";
+import type { Engine, Machine } from "../../machine/machine.js";
+import { AREA } from "../../machine/storage.js";
+import type { EmitterOptions } from "../emitting/emitter.js";
+import { instantiate, LONGEST_CALL, moduleOf, type Compiled } from "../emitting/module.js";
+import { FunctionBody } from "../emitting/wasm.js";
+import { addressAt, currentPosition } from "../partition.js";
+import { STAND_INS } from "./stand-ins.js";
+import { StepEmitter } from "./step-emitter.js";
+import { StepLoop } from "./step-loop.js";
+import { layTables, type Tables } from "./tables.js";
+
+export function compileStepper(machine: Machine, options: EmitterOptions): { bytes: Uint8Array; tables: Tables } {
+  const tables = layTables(machine);
+  const body = new FunctionBody();
+  const loop = new StepLoop(body, tables);
+  const emitter = new StepEmitter(body, loop, machine, options);
+  loop.write(INSTRUCTIONS, ({ format, run }) => {
+    emitter.beginHandler(format);
+    run(emitter, STAND_INS);
+  });
+  return { bytes: moduleOf(body, []), tables };
+}
+
+export class Stepper implements Engine {
+  private readonly run: Compiled;
+
+  /** At first all of the text is region 0. */
+  constructor(
+    private readonly machine: Machine,
+    private readonly interpreter: Interpreter,
+    module: WebAssembly.Module,
+    private readonly tables: Tables,
+  ) {
+    this.run = instantiate(module, { host: { memory: machine.storage.wasm! } });
+  }
+
+  /** It tells no observer of anything. */
+  get isUsable(): boolean {
+    const { observed, guarded } = this.machine.code;
+    return observed.size === 0 && guarded.length === 0;
+  }
+
+  divide(regionIds: Uint16Array): void {
+    this.machine.memory.halves.set(regionIds, this.tables.regionIds >> 1);
+  }
+
+  allow(region: number, steps: number): void {
+    this.machine.memory.words[(this.tables.counts >> 2) + region] = steps;
+  }
+
+  isDoneWith(region: number): boolean {
+    return this.machine.memory.words[(this.tables.counts >> 2) + region] === 0;
+  }
+
+  /** Returns early on reaching a region whose steps are spent. */
+  advance(): void {
+    const { machine } = this;
+    const { words } = machine.memory;
+    while (machine.steps < machine.deadline) {
+      const start = currentPosition(machine);
+      if (start >= 0) {
+        const allowed = Math.min(machine.deadline - machine.steps, LONGEST_CALL);
+        words[AREA.fuel >> 2] = allowed;
+        const result = this.run(start);
+        machine.steps += allowed - words[AREA.fuel >> 2]!;
+        machine.pc = addressAt(machine, result < 0 ? ~result : result);
+        if (result >= 0) return;
+      }
+      this.interpreter.step();
+    }
+  }
+}

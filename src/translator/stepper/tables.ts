@@ -1,0 +1,53 @@
+// What the stepper reads and writes as it runs. The tables follow the translator's entries in the buffer.
+import { fixedBits } from "../../isa/decode.js";
+import { INSTRUCTIONS } from "../../isa/table.js";
+import type { Machine } from "../../machine/machine.js";
+import { AREA } from "../../machine/storage.js";
+
+/** A handler's number is one of these, or `first` plus an index in the instruction table. */
+export const HANDLER = { undecoded: 0, interpreter: 1, first: 2 } as const;
+export const PATTERN_SIZE = 8;
+
+/** Offsets into the buffer. */
+export interface Tables {
+  /** For each instruction of the table, a mask and what a word of its kind has under it. The last fits any word. */
+  readonly patterns: number;
+  /** A word for each region: how many more steps may be taken in it. */
+  readonly counts: number;
+  // These have an element for each position.
+  readonly words: number;
+  readonly regionIds: number;
+  readonly handlers: number;
+}
+
+export function layTables({ program, memory }: Machine): Tables {
+  const { start, words, statements } = program.text;
+  const length = words.length + 1;
+  const patterns = AREA.text + 4 * length;
+  const counts = patterns + PATTERN_SIZE * (INSTRUCTIONS.length + 1);
+  const tables = {
+    patterns,
+    counts,
+    words: counts + 4 * length,
+    regionIds: counts + 8 * length,
+    handlers: counts + 10 * length,
+  };
+
+  INSTRUCTIONS.forEach((instruction, i) => {
+    // An odd register for a double is a fault, so such a word is left without a handler.
+    const evenBits = instruction.format.reduce(
+      (bits, { kind, shift }) => bits | (Number(kind === "double") << shift),
+      0,
+    );
+    memory.words.set([fixedBits(instruction) | evenBits, instruction.bits], (patterns + PATTERN_SIZE * i) >> 2);
+  });
+  memory.words.set(words, tables.words >> 2);
+
+  const handlers = memory.bytes.subarray(tables.handlers, tables.handlers + length);
+  handlers[words.length] = HANDLER.interpreter;
+  for (let gap = statements.includes(undefined) ? 0 : length; gap < words.length; gap++)
+    if (!statements[gap]) handlers[gap] = HANDLER.interpreter;
+  for (const address of program.farTargets.keys())
+    if (address - start < words.byteLength) handlers[(address - start) / 4] = HANDLER.interpreter;
+  return tables;
+}
