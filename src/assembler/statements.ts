@@ -6,7 +6,7 @@ import { wrongOperand, type Directive } from "./directives/directive.js";
 import { enterSegment } from "./directives/placement.js";
 import { isSkippedDirective } from "./directives/skipped.js";
 import { directiveNamed, DIRECTIVES, TEXT_DIRECTIVES } from "./directives/table.js";
-import { machineForms, takes, type Form } from "./forms/form.js";
+import { formFor, machineForms, type Form } from "./forms/form.js";
 import { explainMismatch } from "./forms/mismatch.js";
 import { formsNamed, MNEMONICS } from "./forms/table.js";
 import type { Assembly } from "./image/assembly.js";
@@ -94,8 +94,8 @@ export class Statements {
     const { problems, counter, code } = assembly;
     const head = line.tokens[at]!;
     const operands = this.operands.read(line.tokens, at, true, "spacing");
-    const written = forms.find((each) => takes(each, operands));
-    if (!written) throw explainMismatch(head, forms, operands);
+    const written = formFor(forms, operands);
+    if (written === undefined) throw explainMismatch(head, forms, operands);
 
     // Not the line itself, whose tokens need not be kept.
     const statement: Span = {
@@ -116,10 +116,10 @@ export class Statements {
 
     // No form takes more than one operand that names a label.
     let waiting: Operand | undefined;
-    for (const operand of operands) {
-      const value = operand.inner ?? operand;
+    for (let i = 0; i < operands.length; i++) {
+      const value = operands[i]!.inner ?? operands[i]!;
       warnIfWrapped(value, problems);
-      if (!value.unresolved) continue;
+      if (value.unresolved === undefined) continue;
       if (form.parameters.at(-1)!.kind !== "label") assembly.noteAddressTaken(value.unresolved);
       if (!assembly.resolveEarly(value, value.unresolved)) waiting = value;
     }

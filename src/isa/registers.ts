@@ -53,14 +53,23 @@ const SLOTS = new Map([
   ...GENERAL_NAMES.map((_, number) => [`$${number}`, number] as const),
 ]);
 
+/** Most names are `$` and two characters. Indexing by those is several times as fast as hashing a fresh string. */
+const SHORT_SLOTS = new Int8Array(1 << 14).fill(-1);
+const shortKey = (name: string): number =>
+  name.length === 3 && name.charCodeAt(0) === 0x24 && (name.charCodeAt(1) | name.charCodeAt(2)) < 0x80
+    ? (name.charCodeAt(1) << 7) | name.charCodeAt(2)
+    : 0;
+SLOTS.forEach((slot, name) => shortKey(name) > 0 && (SHORT_SLOTS[shortKey(name)] = slot));
+
 /** The slot of `$t0`, `$8` or `$f2`, spelt exactly as MARS wants it. */
 export function registerSlot(name: string): number | undefined {
-  return SLOTS.get(name);
+  const slot = SHORT_SLOTS[shortKey(name)]!;
+  return slot >= 0 ? slot : SLOTS.get(name);
 }
 
 /** Also takes upper case, and `$s8` for `$fp`. */
 export function looseRegisterSlot(name: string): number | undefined {
-  return SLOTS.get(name) ?? (/^\$s8$/i.test(name) ? FP : SLOTS.get(name.toLowerCase()));
+  return registerSlot(name) ?? (/^\$s8$/i.test(name) ? FP : SLOTS.get(name.toLowerCase()));
 }
 
 export function registerName(slot: number): string {

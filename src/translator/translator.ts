@@ -74,7 +74,7 @@ export class Translator implements Engine {
     this.prints = new PrintQueue(machine.memory.words, options.printer);
     this.table = new WebAssembly.Table({ element: "anyfunc", initial: this.regions.length });
     const interpret = (position: number): number => this.runDelegated(position);
-    this.imports = { host: { memory: machine.storage.wasm, table: this.table, interpret } };
+    this.imports = { host: { memory: machine.storage.wasm!, table: this.table, interpret } };
     this.dispatch = instantiate(dispatcher, this.imports);
     machine.code.onObservedChange = (address) => this.discardAt(address);
   }

@@ -23,6 +23,10 @@ export class Equivalences {
     for (const [name, equivalence] of overrides) this.defined.set(name, equivalence);
   }
 
+  defines(name: string): boolean {
+    return this.defined.size > 0 && this.defined.has(name);
+  }
+
   isOverridden(name: string): boolean {
     return this.overrides.has(name);
   }

@@ -46,7 +46,8 @@ export class Expander {
     try {
       readLines({ file, via }, (line) => {
         try {
-          this.readLine(line.tokens.some(isStray) ? this.withoutStrays(line) : line);
+          if (this.isPlain(line)) this.onStatement(line);
+          else this.readLine(line.tokens.some(isStray) ? this.withoutStrays(line) : line);
         } catch (thrown) {
           problems.recover(thrown);
         }
@@ -55,6 +56,25 @@ export class Expander {
       const cause = problems.errorCount > errorsBefore + 1 && pastedLineNumbers(file);
       if (cause) problems.replace(({ span }) => span?.origin.file === file, cause);
     }
+  }
+
+  /** Most lines have nothing to expand, and one look shows it. */
+  private isPlain({ tokens }: Line): boolean {
+    const { macros, equivalences } = this;
+    if (this.defining !== undefined) return false;
+    for (let i = 0; i < tokens.length; i++) {
+      const token = tokens[i]!;
+      if (token.kind !== "name") {
+        if (isStray(token)) return false;
+      } else if (
+        token.text.startsWith(".") ||
+        (macros.size > 0 && macros.has(token.text)) ||
+        equivalences.defines(token.text)
+      ) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Keeps what can still be trusted of a line, so that its labels are not reported missing as well. */

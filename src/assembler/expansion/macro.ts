@@ -5,7 +5,7 @@ import type { Origin, Span } from "../../program/source.js";
 import { isMarsMnemonic } from "../forms/table.js";
 import { Refusal } from "../problems.js";
 import { countLabels } from "../syntax/lexer.js";
-import { terminalsOf } from "../syntax/terminals.js";
+import { findTerminals, type Terminal } from "../syntax/terminals.js";
 import { moveToken, type Line, type Token } from "../syntax/token.js";
 
 export class Macro {
@@ -69,7 +69,9 @@ export function splitArguments(written: readonly Token[]): Token[][] {
   const values: Token[][] = [];
   let at = 0;
   let startsValue = true;
-  for (const terminal of terminalsOf(tokens, 0, false, "spacing")) {
+  const terminals: Terminal[] = [];
+  findTerminals(terminals, tokens, 0, false, "spacing");
+  for (const terminal of terminals) {
     if (terminal === "gap") {
       startsValue = true;
       continue;

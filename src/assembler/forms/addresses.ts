@@ -15,15 +15,16 @@ interface Address {
 type AddressExpansion = (e: Emitter, register: number, address: Address) => void;
 
 function addressOf(operand: Operand): Address {
-  const [offset, base] = operand.kind === "memory" ? [operand.inner, operand.value] : [operand, undefined];
+  const offset = operand.kind === "memory" ? operand.inner : operand;
+  const base = operand.kind === "memory" ? operand.value : undefined;
   if (!offset) return { shape: "nothing", offset: 0, base };
   const shape = !offset.unresolved ? "number" : offset.kind === "label" ? "label" : "labelSum";
   return { shape, offset: offset.value, base };
 }
 
 function addressed(name: string, register: string, summary: string, expand: AddressExpansion): Form {
-  return pseudoForm(name, `${register}, address`, summary, (e, [first, second]) =>
-    expand(e, first!.value, addressOf(second!)),
+  return pseudoForm(name, `${register}, address`, summary, (e, operands) =>
+    expand(e, operands[0]!.value, addressOf(operands[1]!)),
   );
 }
 

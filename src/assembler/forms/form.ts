@@ -81,7 +81,13 @@ export type Expansion = (e: Emitter, a: number, b: number, c: number) => void;
 
 /** A pseudo-instruction whose operands are each one number. */
 export function pseudo(name: string, syntax: string, summary: string, expand: Expansion): Form {
-  return pseudoForm(name, syntax, summary, (e, [a, b, c]) => expand(e, a!.value, b?.value ?? 0, c?.value ?? 0));
+  return pseudoForm(name, syntax, summary, (e, operands) =>
+    expand(e, operands[0]!.value, valueAt(operands, 1), valueAt(operands, 2)),
+  );
+}
+
+function valueAt(operands: readonly Operand[], index: number): number {
+  return index < operands.length ? operands[index]!.value : 0;
 }
 
 export function asAddition(form: Form): Form {
@@ -101,16 +107,19 @@ export function machineForms(instruction: Instruction): Form[] {
     summary,
     status: "machine",
     expand: (e, operands) => {
-      const values: number[] = [];
-      for (const operand of operands) {
-        if (operand.inner) values.push(operand.inner.value);
-        values.push(operand.value);
-      }
+      const values = fieldValuesOf(operands);
       e.put(instruction, written === format ? values : format.map((field) => field.omitted ?? values.shift()!));
     },
   });
   const required = format.filter(({ omitted }) => omitted === undefined);
   return required.length === format.length ? [formWith(format)] : [formWith(required), formWith(format)];
+}
+
+/** There are at most three, and an address, which is always the second operand, gives two. */
+function fieldValuesOf(operands: readonly Operand[]): number[] {
+  const offset = operands.length === 2 ? operands[1]!.inner : undefined;
+  if (offset !== undefined) return [operands[0]!.value, offset.value, operands[1]!.value];
+  return [valueAt(operands, 0), valueAt(operands, 1), valueAt(operands, 2)];
 }
 
 function parameterFor({ kind, width }: Field): Parameter {
@@ -132,7 +141,13 @@ function parameterFor({ kind, width }: Field): Parameter {
   }
 }
 
-export function takes({ parameters }: Form, operands: readonly Operand[]): boolean {
+/** The first that fits. */
+export function formFor(forms: readonly Form[], operands: readonly Operand[]): Form | undefined {
+  for (let i = 0; i < forms.length; i++) if (takes(forms[i]!, operands)) return forms[i];
+  return undefined;
+}
+
+function takes({ parameters }: Form, operands: readonly Operand[]): boolean {
   if (parameters.length !== operands.length) return false;
   for (let i = 0; i < operands.length; i++) if (!fits(operands[i]!, parameters[i]!)) return false;
   return true;

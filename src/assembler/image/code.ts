@@ -81,12 +81,13 @@ export class CodeImage implements Emitter {
   put(instruction: Instruction, values: readonly number[]): void {
     const { address, statement } = this;
     const segment = this.segmentAt(address);
-    if (!segment || address % 4 !== 0) throw this.misplaced();
+    if (segment === undefined || (address & 3) !== 0) throw this.misplaced();
     const index = (address - segment.range.start) >> 2;
     const earlier = index < segment.statements.length ? segment.statements[index] : undefined;
-    if (this.labelsAreKnown && instruction.format.at(-1)?.name === "label")
-      this.checkReach(instruction, values.at(-1)!);
-    if (earlier && earlier !== statement) {
+    const last = instruction.format.length - 1;
+    if (this.labelsAreKnown && last >= 0 && instruction.format[last]!.name === "label")
+      this.checkReach(instruction, values[last]!);
+    if (earlier !== undefined && earlier !== statement) {
       const message = `the address ${hex(address)} already holds the instruction from ${placeOf(earlier)}`;
       this.problems.error("text-overlap", statement, message, "Check the address after `.text` or `.ktext`.");
     }

@@ -24,18 +24,17 @@ const SPACE = "\\f\\v\\u00a0\\u1680\\u2000-\\u200a\\u202f\\u205f\\u3000";
 const REST_OF_WORD = `[${LETTER}${INVISIBLE}0-9.$]*`;
 const INVISIBLES = new RegExp(`[${INVISIBLE}]`, "g");
 
-/** Taken along with the commonest tokens, which halves the number that moo makes. */
-const THEN_GAP = "[ \\t,]*";
+// The sign in `1e-3` belongs to the number, and the one in `0x1e-3` does not.
+const NUMBER = `(?:(?:\\d+(?:\\.\\d*)?|\\.\\d+)[eE][+-]\\d|\\.?\\d)${REST_OF_WORD}`;
+const NAME = `[${LETTER}.$]${REST_OF_WORD}`;
 
 const LEXER = moo.compile({
   // moo finds single characters without running its regular expression, provided that they come first.
   newline: { match: "\n", lineBreaks: true },
-  tab: "\t",
   bracketOrColon: { match: ["(", ")", ":"], type: () => "punctuation" },
-  // The sign in `1e-3` belongs to the number, and the one in `0x1e-3` does not.
-  number: new RegExp(`(?:(?:\\d+(?:\\.\\d*)?|\\.\\d+)[eE][+-]\\d|\\.?\\d)${REST_OF_WORD}${THEN_GAP}`),
-  name: new RegExp(`[${LETTER}.$]${REST_OF_WORD}${THEN_GAP}`),
-  gap: new RegExp(`[ ,${SPACE}${INVISIBLE}]+|#[^\\n]*`),
+  // Most of a line is these, so they are matched several at a time. The bounds keep a very long line's cost linear.
+  words: new RegExp(`[ \\t,]{0,40}(?:(?:${NUMBER}|${NAME})[ \\t,]*){1,8}`),
+  gap: new RegExp(`[ \\t,${SPACE}${INVISIBLE}]+(?:#[^\\n]*)?|#[^\\n]*`),
   parameter: new RegExp(`%[${LETTER}0-9.$]${REST_OF_WORD}`),
   string: /"[^"\\\n]*(?:\\[^\n][^"\\\n]*)*"/,
   unclosedString: /"[^\n]*/,
@@ -45,48 +44,83 @@ const LEXER = moo.compile({
   stray: /`+|[\ud800-\udbff][\udc00-\udfff]|[^\n]/,
 });
 
-export function readLines(origin: Origin, onLine: (line: Line) => void): void {
-  const { text: source } = origin.file;
-  const hasInvisibles = source.search(INVISIBLES) >= 0;
-  const lexer = LEXER.clone().reset(`${source}\n`);
-  // Reused, because an array that grows by itself takes three times the room that a line needs.
-  const tokens: Token[] = [];
-  let count = 0;
-  let gap: Gap = "none";
+const [TAB, BLANK, DOLLAR, COMMA, DOT, ZERO, NINE] = [0x09, 0x20, 0x24, 0x2c, 0x2e, 0x30, 0x39];
 
-  for (let found = lexer.next(); found; found = lexer.next()) {
-    const { type, offset: start } = found;
-    let { text } = found;
-    if (type === "gap" || type === "tab") {
-      gap = gap === "comma" || text.includes(",") ? "comma" : "space";
-    } else if (type === "newline") {
-      if (count === 0) continue;
-      onLine({ origin, start: tokens[0]!.start, end: tokens[count - 1]!.end, tokens: tokens.slice(0, count) });
-      count = 0;
-    } else {
-      // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the other rules are named after the kinds
-      let kind = type as TokenKind;
-      const length = kind === "name" || kind === "number" ? lengthBeforeGap(text) : text.length;
-      const gapAfter =
-        length === text.length ? "none" : text[length] === "," || text.includes(",", length) ? "comma" : "space";
-      text = text.slice(0, length);
-      if (hasInvisibles && kind !== "string" && kind !== "character") text = text.replace(INVISIBLES, "");
-      if (text[0] === "$" && looseRegisterSlot(text) !== undefined) kind = "register";
-      tokens[count] = { origin, start, end: start + length, kind, text, gap, scope: 0 };
-      if (++count > LIMITS.tokensOnLine) {
-        const message = `this line is too long: the limit is ${grouped(LIMITS.tokensOnLine)} tokens`;
-        throw new Overrun("line-too-long", tokens[0], message, "Spread it over several lines.");
+export function readLines(origin: Origin, onLine: (line: Line) => void): void {
+  const reader = new LineReader(origin);
+  for (let line; (line = reader.next()) !== undefined;) onLine(line);
+}
+
+class LineReader {
+  private readonly lexer: moo.Lexer;
+  private readonly hasInvisibles: boolean;
+  /** Reused, because an array that grows by itself takes three times the room that a line needs. */
+  private readonly tokens: Token[] = [];
+  private count = 0;
+  /** What stands before the next token. */
+  private gap: Gap = "none";
+
+  constructor(private readonly origin: Origin) {
+    const { text } = origin.file;
+    this.lexer = LEXER.clone().reset(`${text}\n`);
+    this.hasInvisibles = text.search(INVISIBLES) >= 0;
+  }
+
+  /** The next line that is not blank. */
+  next(): Line | undefined {
+    const { origin, tokens } = this;
+    this.count = 0;
+    for (let found; (found = this.lexer.next()) !== undefined;) {
+      const { type, text, offset } = found;
+      if (type === "words") {
+        this.addWords(offset, offset + text.length);
+      } else if (type === "newline") {
+        const { count } = this;
+        if (count > 0)
+          return { origin, start: tokens[0]!.start, end: tokens[count - 1]!.end, tokens: tokens.slice(0, count) };
+      } else if (type === "gap") {
+        if (this.gap !== "comma") this.gap = text.includes(",") ? "comma" : "space";
+      } else {
+        // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the other rules are named after the kinds
+        this.add(type as TokenKind, text, offset);
       }
-      gap = gapAfter;
     }
+    return undefined;
+  }
+
+  private addWords(from: number, to: number): void {
+    const { text: source } = this.origin.file;
+    for (let at = from; at < to;) {
+      const start = at;
+      const first = source.charCodeAt(at++);
+      if (isGap(first)) {
+        if (this.gap !== "comma") this.gap = first === COMMA ? "comma" : "space";
+        continue;
+      }
+      while (at < to && !isGap(source.charCodeAt(at))) at++;
+      const lead = first === DOT && start + 1 < at ? source.charCodeAt(start + 1) : first;
+      this.add(lead >= ZERO && lead <= NINE ? "number" : "name", source.slice(start, at), start);
+    }
+  }
+
+  private add(lexed: TokenKind, written: string, start: number): void {
+    const { origin, gap } = this;
+    const isCleaned = this.hasInvisibles && lexed !== "string" && lexed !== "character";
+    const text = isCleaned ? written.replace(INVISIBLES, "") : written;
+    const kind = text.charCodeAt(0) === DOLLAR && looseRegisterSlot(text) !== undefined ? "register" : lexed;
+    this.tokens[this.count++] = { origin, start, end: start + written.length, kind, text, gap, scope: 0 };
+    this.gap = "none";
+    if (this.count > LIMITS.tokensOnLine) throw lineTooLong(this.tokens[0]!);
   }
 }
 
-function lengthBeforeGap(text: string): number {
-  let { length } = text;
-  // A space, a tab and a comma all come before `-`, and of a word's characters only `$` does.
-  for (let code; (code = text.charCodeAt(length - 1)) < 0x2d && code !== 0x24;) length--;
-  return length;
+function isGap(code: number): boolean {
+  return code === BLANK || code === COMMA || code === TAB;
+}
+
+function lineTooLong(first: Token): Overrun {
+  const message = `this line is too long: the limit is ${grouped(LIMITS.tokensOnLine)} tokens`;
+  return new Overrun("line-too-long", first, message, "Spread it over several lines.");
 }
 
 /** How many `name:` pairs start the line. */

@@ -17,14 +17,14 @@ const ESCAPES = new Map(
   }),
 );
 
-const SHORT_DECIMAL = /^(?:0|[1-9]\d{0,8})$/;
 const REAL = /^(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?[fd]?$/i;
 const LONGEST_NUMBER = 400;
 
 /** The value of an integer or a character, before any sign. Undefined for a real number. */
 export function integerOf(token: Token, problems: Problems): number | undefined {
   const { text } = token;
-  if (SHORT_DECIMAL.test(text)) return Number(text);
+  const short = shortDecimalOf(text);
+  if (short >= 0) return short;
   if (token.kind === "character") return characterOf(token);
   if (text.length > LONGEST_NUMBER) throw new Refusal("bad-number", token, "this number is too long");
 
@@ -47,6 +47,18 @@ export function integerOf(token: Token, problems: Problems): number | undefined 
     ? "A hexadecimal number is 0x and then the digits 0 to 9 and a to f."
     : "Numbers look like 42, -7, 0x2a or 1.5. A label cannot start with a digit.";
   throw new Refusal("bad-number", token, `${quote(text)} is not a number`, hint);
+}
+
+/** The commonest kind of number: at most nine digits, with no 0 in front. Any other text gives -1. */
+export function shortDecimalOf(text: string): number {
+  if (text.length > 9) return -1;
+  let value = 0;
+  for (let i = 0; i < text.length; i++) {
+    const digit = text.charCodeAt(i) - 0x30;
+    if (digit < 0 || digit > 9 || (i > 0 && value === 0)) return -1;
+    value = 10 * value + digit;
+  }
+  return value;
 }
 
 /** A decimal literal as a real number, in which a leading zero means nothing. */

@@ -3,7 +3,7 @@ import { FLOAT, looseRegisterSlot, registerName, registerSlot } from "../../isa/
 import { quote } from "../../program/diagnostic.js";
 import { joinSpans, textOf, type Span } from "../../program/source.js";
 import { Refusal, type Problems } from "../problems.js";
-import { integerOf, realOf } from "./literals.js";
+import { integerOf, realOf, shortDecimalOf } from "./literals.js";
 import { Parser } from "./parser.js";
 import type { Signs } from "./terminals.js";
 import type { Token } from "./token.js";
@@ -131,9 +131,10 @@ export class OperandReader {
     const last = tokens[origin + tree.last]!;
     if (last.kind === "name") return undefined;
     const sign = first.text === "-" ? -1 : 1;
+    const short = shortDecimalOf(last.text);
+    if (short > 0 || (short === 0 && sign > 0)) return operandOf("integer", sign * short, first, last);
     const integer = integerOf(last, this.problems);
-    const isPlain = integer !== undefined && last.text[0] !== "0" && last.text.length < 10;
-    const exact = sign * (isPlain ? integer : (realOf(last) ?? integer!));
+    const exact = sign * (realOf(last) ?? integer!);
     const isInteger = integer !== undefined && exact >= -0x8000_0000;
     return operandOf(isInteger ? "integer" : "real", isInteger ? (sign * integer) | 0 : 0, first, last, exact);
   }

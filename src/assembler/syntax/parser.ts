@@ -4,7 +4,7 @@ import { quote } from "../../program/diagnostic.js";
 import { LIMITS } from "../limits.js";
 import { Refusal } from "../problems.js";
 import rules from "./grammar.generated.js";
-import { terminalsOf, type Signs, type Terminal } from "./terminals.js";
+import { findTerminals, type Signs, type Terminal } from "./terminals.js";
 import type { Token } from "./token.js";
 import type { OperandTree } from "./tree.js";
 
@@ -12,8 +12,10 @@ import type { OperandTree } from "./tree.js";
 type Outcome = readonly OperandTree[] | number;
 
 interface Shape {
-  outcome?: Outcome;
-  readonly longer: Map<Terminal, Shape>;
+  readonly last: Terminal | undefined;
+  outcome: Outcome | undefined;
+  /** The shapes that go on from this one. They are so few that a search beats a map. */
+  readonly longer: Shape[];
 }
 
 /** Longer lines are parsed an operand at a time, which keeps the shapes few and the cost linear. */
@@ -21,7 +23,9 @@ const LONGEST_WHOLE_LINE = 16;
 
 export class Parser {
   private readonly grammar = nearley.Grammar.fromCompiled(rules);
-  private readonly shapes: Shape = { longer: new Map() };
+  private readonly shapes: Shape = { last: undefined, outcome: undefined, longer: [] };
+  /** Reused for each line. */
+  private readonly terminals: Terminal[] = [];
 
   /** Calls `build` for each operand. Positions in its tree count from `origin`. */
   parse<T>(
@@ -31,10 +35,15 @@ export class Parser {
     signs: Signs,
     build: (tree: OperandTree, tokens: readonly Token[], origin: number) => T,
   ): T[] {
-    const terminals = terminalsOf(tokens, start, hasHead, signs);
-    if (terminals.length <= LONGEST_WHOLE_LINE) {
-      return this.treesOf(terminals, 0, terminals.length, tokens, start).map((tree) => build(tree, tokens, start));
+    const count = findTerminals(this.terminals, tokens, start, hasHead, signs);
+    if (count <= LONGEST_WHOLE_LINE) {
+      const trees = this.treesOf(this.terminals, 0, count, tokens, start);
+      // oxlint-disable-next-line unicorn/no-new-array -- V8 makes the results of `map` in two ways, and deoptimises
+      const operands = new Array<T>(trees.length);
+      for (let i = 0; i < trees.length; i++) operands[i] = build(trees[i]!, tokens, start);
+      return operands;
     }
+    const terminals = this.terminals.splice(0, count);
     const operands: T[] = [];
     let origin = start;
     for (let from = 0; from < terminals.length;) {
@@ -59,15 +68,18 @@ export class Parser {
     origin: number,
   ): readonly OperandTree[] {
     let shape = this.shapes;
-    for (let i = from; i < to; i++) {
-      let next = shape.longer.get(terminals[i]!);
-      if (!next) shape.longer.set(terminals[i]!, (next = { longer: new Map() }));
-      shape = next;
-    }
+    for (let i = from; i < to; i++) shape = extend(shape, terminals[i]!);
     const outcome = (shape.outcome ??= parseShape(this.grammar, terminals.slice(from, to)));
     if (typeof outcome === "number") throw unexpected(tokens, origin + outcome);
     return outcome;
   }
+}
+
+function extend({ longer }: Shape, last: Terminal): Shape {
+  for (let i = 0; i < longer.length; i++) if (longer[i]!.last === last) return longer[i]!;
+  const shape = { last, outcome: undefined, longer: [] };
+  longer.push(shape);
+  return shape;
 }
 
 /** nearley's own account of a failure is slow to make, and is not for beginners. */

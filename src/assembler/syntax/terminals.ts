@@ -7,8 +7,6 @@ export type Terminal =
   | "(" | ")" | ":" | "=" | "&" | "|" | "^" | "other";
 
 const PUNCTUATION: Readonly<Record<string, Terminal>> = {
-  "(": "(",
-  ")": ")",
   ":": ":",
   "=": "=",
   "&": "&",
@@ -25,12 +23,19 @@ const PUNCTUATION: Readonly<Record<string, Terminal>> = {
 /** How a sign after a value is read: by its spacing, always as arithmetic, or as MARS does, as a new value. */
 export type Signs = "spacing" | "arithmetic" | "separate";
 
-/** The terminal for each token from `start` on, with a gap between operands. */
-export function terminalsOf(tokens: readonly Token[], start: number, hasHead: boolean, signs: Signs): Terminal[] {
-  const terminals: Terminal[] = hasHead ? ["head"] : [];
+/** Puts the terminal for each token from `start` on into `terminals`, with a gap between operands. Returns how many. */
+export function findTerminals(
+  terminals: Terminal[],
+  tokens: readonly Token[],
+  start: number,
+  hasHead: boolean,
+  signs: Signs,
+): number {
+  let count = 0;
+  if (hasHead) terminals[count++] = "head";
   let previous: Terminal = "head";
   let depth = 0;
-  for (let at = start + terminals.length; at < tokens.length; at++) {
+  for (let at = start + count; at < tokens.length; at++) {
     const token = tokens[at]!;
     const afterValue: boolean = previous === "atom" || previous === ")";
     let terminal = plainTerminal(token);
@@ -38,12 +43,12 @@ export function terminalsOf(tokens: readonly Token[], start: number, hasHead: bo
 
     const afterOperand = afterValue || previous === "register" || previous === "string";
     const isBase = afterValue && terminal === "(" && tokens[at + 1]?.kind === "register";
-    if (afterOperand && depth === 0 && startsOperand(terminal) && !isBase) terminals.push("gap");
+    if (afterOperand && depth === 0 && startsOperand(terminal) && !isBase) terminals[count++] = "gap";
     if (terminal === "(") depth++;
     else if (terminal === ")") depth--;
-    terminals.push((previous = terminal));
+    terminals[count++] = previous = terminal;
   }
-  return terminals;
+  return count;
 }
 
 function plainTerminal({ kind, text }: Token): Terminal {
@@ -56,7 +61,7 @@ function plainTerminal({ kind, text }: Token): Terminal {
     case "character":
       return "atom";
     case "punctuation":
-      return PUNCTUATION[text] ?? "plus";
+      return text === "(" ? "(" : text === ")" ? ")" : (PUNCTUATION[text] ?? "plus");
     default:
       return /^%(?:hi|lo)$/i.test(text) ? "half" : "other";
   }

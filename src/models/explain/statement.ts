@@ -1,6 +1,6 @@
 // Assembles one statement that stands in no program, by making up a place for any label that it names.
 import { assemble } from "../../assembler/assemble.js";
-import { takes, type Form } from "../../assembler/forms/form.js";
+import { formFor, type Form } from "../../assembler/forms/form.js";
 import { formsNamed } from "../../assembler/forms/table.js";
 import { Problems } from "../../assembler/problems.js";
 import { readLines } from "../../assembler/syntax/lexer.js";
@@ -85,7 +85,7 @@ function tokensOf(statement: string): Token[] {
 /** The form that the assembler chose, and the text of each operand by its name in that form. */
 function formOf(tokens: readonly Token[]): { form: Form | undefined; operands: Map<string, string> } {
   const operands = new OperandReader(new Problems(DIALECTS.default), () => undefined).read(tokens, 0, true, "spacing");
-  const form = formsNamed(tokens[0]!.text)?.find((each) => takes(each, operands));
+  const form = formFor(formsNamed(tokens[0]!.text) ?? [], operands);
   const names = form?.syntax.match(/[\w]+(?!\w*\))/g) ?? [];
   return {
     form,
