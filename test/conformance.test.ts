@@ -1,4 +1,4 @@
-// The cases in conformance/ were recorded from MARS 4.5. Each is replayed through `mips-run mars`, on both engines.
+// The cases in conformance/ were recorded from MARS 4.5. Each is replayed through `mips-run mars`, on each engine.
 import fs from "node:fs";
 import path from "node:path";
 import { describe, test } from "vitest";
@@ -14,10 +14,13 @@ const CASES = fs
     ),
   );
 
+// What never runs is the same on any engine.
+const RUNS = CASES.filter(({ args, status }) => status !== 2 && !args.includes("a"));
+
 describe.each([
   { engine: "interpreter", cases: CASES },
-  // What never runs is the same on any engine.
-  { engine: "eager", cases: CASES.filter(({ args, status }) => status !== 2 && !args.includes("a")) },
+  { engine: "eager", cases: RUNS },
+  { engine: "stepper", cases: RUNS },
 ])("on the $engine engine", ({ engine, cases }) => {
   test.concurrent.for(cases)("$group: $name", async (recorded, context) => {
     const { group, prefix = ["nc", "me", "ae2", "se3"], args, stdin, stdout, status, line, files = {} } = recorded;

@@ -25,6 +25,7 @@ const raiseOddDouble: Behaviour = (m) => m.raise("odd-double");
 const BRANCH_OPCODES = BY_OPCODE.map((patterns) =>
   patterns.some(({ instruction }) => instruction.format.at(-1)?.name === "label"),
 );
+const CALLS = new Set(INSTRUCTIONS.filter(({ name }) => /alr?$/.test(name)));
 const JUMP_REGISTER_MASK = opcode(0x3f) | 0x3e;
 
 /** `jr` and `jalr`. */
@@ -86,7 +87,7 @@ export class Decoded implements Fields {
   }
   /** Whether it is a call. */
   get links(): boolean {
-    return this.instruction !== undefined && /alr?$/.test(this.instruction.name);
+    return this.instruction !== undefined && CALLS.has(this.instruction);
   }
   get shamt(): number {
     return (this.word >>> 6) & 31;

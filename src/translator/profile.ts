@@ -57,8 +57,7 @@ export class Profile {
     if (seen?.includes(to)) return false;
     const isNews = arrivals[to] === 0;
     const { links, rs } = this.machine.code.fetch(addressAt(this.machine, from))!;
-    const isPlain = !links && regionIds[from] === regionIds[to] && (rs === RA) === this.followsCall(to);
-    if (!isPlain || seen === TOO_MANY) {
+    if (seen === TOO_MANY || regionIds[from] !== regionIds[to] || links || (rs === RA) !== this.followsCall(to)) {
       arrivals[to] = 1;
       return isNews;
     }

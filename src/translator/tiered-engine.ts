@@ -4,7 +4,7 @@ import type { Interpreter } from "../machine/interpreter.js";
 import type { Engine, Machine } from "../machine/machine.js";
 import { BATCH } from "../machine/trace.js";
 import type { EmitterOptions } from "./emitting/emitter.js";
-import type { Printer } from "./print-queue.js";
+import { PrintQueue, type Printer } from "./print-queue.js";
 import { compileDispatcher } from "./region/compile.js";
 import { compileStepper, Stepper } from "./stepper/stepper.js";
 import { Translator } from "./translator.js";
@@ -25,6 +25,7 @@ export interface TieredOptions {
 
 export class TieredEngine implements Engine {
   private readonly emitting: EmitterOptions;
+  private readonly prints: PrintQueue;
   private stepper: Stepper | undefined;
   private last: Engine | undefined;
   /** The step at which to set up the next tier. */
@@ -37,6 +38,7 @@ export class TieredEngine implements Engine {
     private readonly options: TieredOptions,
   ) {
     this.emitting = { tracksWrites: options.tracksWrites, printingServices: options.printer.services };
+    this.prints = new PrintQueue(machine.memory.words, options.printer);
     this.nextTierAt = options.forced ? 0 : WARM_UP;
   }
 
@@ -61,7 +63,7 @@ export class TieredEngine implements Engine {
       this.last = interpreter;
     } else if (this.isWarm || forced === "eager") {
       const dispatcher = compileIfAllowed(compileDispatcher());
-      const options = { ...this.emitting, printer: this.options.printer, eager: forced === "eager" };
+      const options = { ...this.emitting, prints: this.prints, eager: forced === "eager" };
       this.last = dispatcher ? new Translator(machine, interpreter, this.stepper, dispatcher, options) : interpreter;
     } else {
       this.isWarm = true;
@@ -74,7 +76,7 @@ export class TieredEngine implements Engine {
   private makeStepper(): Stepper | undefined {
     const { bytes, tables } = compileStepper(this.machine, this.emitting);
     const module = compileIfAllowed(bytes);
-    return module && new Stepper(this.machine, this.interpreter, module, tables);
+    return module && new Stepper(this.machine, this.interpreter, this.prints, module, tables);
   }
 }
 

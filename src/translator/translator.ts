@@ -7,7 +7,7 @@ import { AREA } from "../machine/storage.js";
 import type { EmitterOptions } from "./emitting/emitter.js";
 import { instantiate, LONGEST_CALL, type Compiled } from "./emitting/module.js";
 import { addressAt, currentPosition, partition, positionOf, type Extent } from "./partition.js";
-import { PrintQueue, type Printer } from "./print-queue.js";
+import type { PrintQueue } from "./print-queue.js";
 import { Profile } from "./profile.js";
 import { isFramePointer } from "./region/addressing.js";
 import { compileRegion, type Source } from "./region/compile.js";
@@ -18,14 +18,16 @@ import type { Stepper } from "./stepper/stepper.js";
 const REGION_COST = 10_000;
 const INSTRUCTION_COST = 150;
 /** It waits this many times as long in the stepper. By then, that has saved more than the translation can lose. */
-const STEPPER_WAIT = 12;
+const STEPPER_WAIT = 24;
+/** Passing into the stepper and out again takes as long as this many of its steps. */
+const VISIT_COST = 100;
 /** The last steps before a region's first translation, which show what its accesses and jumps reach. */
 const WATCHED_STEPS = 10_000;
 
 export interface TranslatorOptions extends EmitterOptions {
   /** For tests: translate everything at first sight. */
   readonly eager: boolean;
-  readonly printer: Printer;
+  readonly prints: PrintQueue;
 }
 
 interface Region extends Source {
@@ -46,7 +48,6 @@ export class Translator implements Engine {
   private readonly regionIds: Uint16Array;
   private readonly entries: Int32Array;
   private readonly profile: Profile;
-  private readonly prints: PrintQueue;
   private readonly table: WebAssembly.Table;
   private readonly imports: WebAssembly.Imports;
   private readonly dispatch: Compiled;
@@ -71,7 +72,6 @@ export class Translator implements Engine {
     stepper?.divide(this.regionIds);
     for (const region of this.regions) this.makeCold(region);
 
-    this.prints = new PrintQueue(machine.memory.words, options.printer);
     this.table = new WebAssembly.Table({ element: "anyfunc", initial: this.regions.length });
     const interpret = (position: number): number => this.runDelegated(position);
     this.imports = { host: { memory: machine.storage.wasm!, table: this.table, interpret } };
@@ -88,8 +88,8 @@ export class Translator implements Engine {
         continue;
       }
       const region = this.regionAt(position);
-      if (region.patience <= 0 || (region.stage === "cold" && stepper?.isDoneWith(region.id))) this.promote(region);
-      if (region.stage === "cold" && stepper?.isUsable) stepper.advance();
+      if (region.patience <= 0) this.promote(region);
+      if (region.stage === "cold" && stepper?.isUsable) this.stepRegion(stepper, region);
       else if (region.stage === "cold") this.interpretRegion(region);
       else if (entries[position] !== 0 && machine.deadline - machine.steps >= region.end - position)
         this.runTranslated(position);
@@ -109,7 +109,7 @@ export class Translator implements Engine {
     if (machine.tracer)
       machine.memory.words[AREA.traceAtEmpty >> 2] = AREA.trace + 4 * (this.emptyAt - machine.tracer.steps);
     const result = this.dispatch(start);
-    this.prints.flush();
+    this.options.prints.flush();
     if (result === ALREADY_SAVED) return;
 
     const position = result < 0 ? ~result : result;
@@ -129,7 +129,7 @@ export class Translator implements Engine {
   private runDelegated(position: number): number {
     const { machine } = this;
     this.catchUp(position);
-    this.prints.flush();
+    this.options.prints.flush();
     const next = machine.pc + 4;
     this.interpreter.step();
     return machine.pc === next && machine.deadline >= this.emptyAt ? 0 : 1;
@@ -139,6 +139,14 @@ export class Translator implements Engine {
     const { machine } = this;
     machine.pc = addressAt(machine, position);
     machine.steps = this.emptyAt - (machine.memory.words[AREA.fuel >> 2]! - position);
+  }
+
+  /** Visits count against a region too, so that it soon follows the translated code that keeps calling it. */
+  private stepRegion(stepper: Stepper, region: Region): void {
+    const left = stepper.allowanceOf(region.id) - VISIT_COST;
+    if (left <= 0) return this.promote(region);
+    stepper.allow(region.id, left);
+    stepper.advance();
   }
 
   /** Without watching, which is slower and has time enough later. */

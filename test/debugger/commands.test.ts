@@ -80,7 +80,7 @@ test.for(Object.entries(TRANSCRIPTS))("the transcript of %s reads as reviewed", 
   await expect(debugging(FACTORIAL).transcript(...commands)).toMatchFileSnapshot(`transcripts/${name}.txt`);
 });
 
-describe.each(["interpreter", "eager"])("on the %s engine", (engine) => {
+describe.each(["interpreter", "eager", "stepper"])("on the %s engine", (engine) => {
   const session = (source = FACTORIAL, options = {}) => debugging(source, { engine, ...options });
 
   test("step goes into a call, next goes over it, and a macro is one line", () => {

@@ -43,7 +43,13 @@ function wholeState({ session: { machine, history } }: ReturnType<typeof debuggi
 test("going back restores the whole state, and going forward again repeats it, in any order", () => {
   const law = fc.property(fc.noBias(fc.nat()), (seed) => {
     const { below, pick } = randomSource(seed);
-    const options = pick([{ engine: "auto" }, { engine: "eager" }, { delaySlots: true }, { selfModifying: true }]);
+    const options = pick([
+      { engine: "auto" },
+      { engine: "eager" },
+      { engine: "stepper" },
+      { delaySlots: true },
+      { selfModifying: true },
+    ]);
     const run = debugging(randomProgram(seed), { ...options, host: tickingHost(), input: ["ab", "c\n", "def"] });
     const states = [wholeState(run)];
     while (states.length < 6 && !run.session.history.runner.ending) {

@@ -88,7 +88,7 @@ test("random integer and floating-point sequences give qemu's results", (context
   const expected = execFileSync("qemu-mipsel", ["a"], { cwd });
   expect(expected).toHaveLength(size);
 
-  for (const engine of ["interpreter", "eager"] as const) {
+  for (const engine of ["interpreter", "eager", "stepper"] as const) {
     const { machine, message } = run(`${data}la $gp, records\n${code}`, { engine });
     const actual = machine.memory.bytes.subarray(machine.memory.offsetOf(0x10010000));
     expect(message).toBeUndefined();

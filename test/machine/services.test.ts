@@ -116,45 +116,48 @@ describe("dialogs", () => {
   });
 });
 
-describe.each(["interpreter", "eager"] as const)("the keyboard and the display, on the %s engine", (engine) => {
-  const echo = `lui $s0, 0xffff | key: lw $t0, 0($s0) | andi $t0, $t0, 1 | beqz $t0, key | lw $t1, 4($s0)
+describe.each(["interpreter", "eager", "stepper"] as const)(
+  "the keyboard and the display, on the %s engine",
+  (engine) => {
+    const echo = `lui $s0, 0xffff | key: lw $t0, 0($s0) | andi $t0, $t0, 1 | beqz $t0, key | lw $t1, 4($s0)
     busy: lw $t0, 8($s0) | andi $t0, $t0, 1 | beqz $t0, busy | sb $t1, 12($s0) | bne $t1, '.', key`;
 
-  test("a polling program echoes its keys", () => {
-    expect(run(echo, { engine, input: "ab\r\nc.rest" })).toMatchObject({ output: "ab\nc.", stop: { kind: "exit" } });
-  });
+    test("a polling program echoes its keys", () => {
+      expect(run(echo, { engine, input: "ab\r\nc.rest" })).toMatchObject({ output: "ab\nc.", stop: { kind: "exit" } });
+    });
 
-  test("a loop that only waits for a key stops the run until one comes", () => {
-    const runner = start(echo, { engine });
-    expect(finish(runner).stop).toEqual({ kind: "needsInput", wants: "keyboard" });
-    runner.machine.input.feed(Buffer.from("."));
-    expect(finish(runner)).toMatchObject({ output: ".", stop: { kind: "exit" } });
-  });
+    test("a loop that only waits for a key stops the run until one comes", () => {
+      const runner = start(echo, { engine });
+      expect(finish(runner).stop).toEqual({ kind: "needsInput", wants: "keyboard" });
+      runner.machine.input.feed(Buffer.from("."));
+      expect(finish(runner)).toMatchObject({ output: ".", stop: { kind: "exit" } });
+    });
 
-  test("a loop that counts while it polls is left to run", () => {
-    const source = `lui $s0, 0xffff | li $t1, 50000 | wait: lw $t0, ($s0) | addi $t1, $t1, -1 | bnez $t1, wait`;
-    expect(run(source, { engine }).stop.kind).toBe("exit");
-  });
+    test("a loop that counts while it polls is left to run", () => {
+      const source = `lui $s0, 0xffff | li $t1, 50000 | wait: lw $t0, ($s0) | addi $t1, $t1, -1 | bnez $t1, wait`;
+      expect(run(source, { engine }).stop.kind).toBe("exit");
+    });
 
-  test("each key interrupts once, and the main program sees every one", () => {
-    const source = `li $t0, 2 | sw $t0, 0xffff0000 | wait: beqz $k1, wait | move $a0, $k1 | li $k1, 0 | ${PRINT_CHAR} | bne $a0, '.', wait
+    test("each key interrupts once, and the main program sees every one", () => {
+      const source = `li $t0, 2 | sw $t0, 0xffff0000 | wait: beqz $k1, wait | move $a0, $k1 | li $k1, 0 | ${PRINT_CHAR} | bne $a0, '.', wait
       mfc0 $a0, $13 | ${PRINT_INT} | .ktext 0x80000180 | lui $k0, 0xffff | lw $k1, 4($k0) | eret`;
-    expect(run(source, { engine, input: "abc." }).output).toBe("abc.256");
-  });
+      expect(run(source, { engine, input: "abc." }).output).toBe("abc.256");
+    });
 
-  test("the display interrupts when it is ready again, unless interrupts are off", () => {
-    const source = (
-      status: number,
-    ) => `li $t0, ${status} | mtc0 $t0, $12 | lui $s0, 0xffff | li $t0, 2 | sw $t0, 8($s0) | li $t0, 'x'
+    test("the display interrupts when it is ready again, unless interrupts are off", () => {
+      const source = (
+        status: number,
+      ) => `li $t0, ${status} | mtc0 $t0, $12 | lui $s0, 0xffff | li $t0, 2 | sw $t0, 8($s0) | li $t0, 'x'
       sw $t0, 12($s0) | li $t1, 50 | wait: addi $t1, $t1, -1 | bnez $t1, wait | .ktext 0x80000180 | mfc0 $a0, $13 | ${PRINT_INT} | eret`;
-    expect([run(source(1), { engine }).output, run(source(0), { engine }).output]).toEqual(["x512", "x"]);
-  });
+      expect([run(source(1), { engine }).output, run(source(0), { engine }).output]).toEqual(["x512", "x"]);
+    });
 
-  test("on a terminal, the display's form feed clears it and its bell moves the cursor", () => {
-    const source = "li $t0, 12 | sw $t0, 0xffff000c | li $t0, 0x00300507 | sw $t0, 0xffff000c";
-    expect(run(source, { engine, devices: { isTerminal: () => true } }).output).toBe("\x1b[2J\x1b[H\x1b[6;4H");
-  });
-});
+    test("on a terminal, the display's form feed clears it and its bell moves the cursor", () => {
+      const source = "li $t0, 12 | sw $t0, 0xffff000c | li $t0, 0x00300507 | sw $t0, 0xffff000c";
+      expect(run(source, { engine, devices: { isTerminal: () => true } }).output).toBe("\x1b[2J\x1b[H\x1b[6;4H");
+    });
+  },
+);
 
 describe("reals as Java has them", () => {
   test.for([

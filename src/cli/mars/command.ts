@@ -24,7 +24,7 @@ import { displays } from "./displays.js";
 import { HELP, parseSettings, type Settings } from "./settings.js";
 
 /** MARS has no option for this, so the conformance tests choose through the environment. */
-const ENGINES = ["interpreter", "eager"] as const;
+const ENGINES = ["interpreter", "eager", "stepper"] as const;
 const GAVE_UP = "\nProcessing terminated due to errors.\n";
 
 const marsHeading: Heading = (diagnostic, palette) => {

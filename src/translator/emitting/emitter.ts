@@ -2,10 +2,12 @@
 // are found, and where control goes, is left to the two kinds of generated code.
 import type { View } from "../../isa/effects.js";
 import type { Operations, Precision, SignChange, Signedness, Width } from "../../isa/operations.js";
+import { A0, V0 } from "../../isa/registers.js";
 import { CALLS_END, RECORD_SIZE, RECORDED, RECORDS_MASK } from "../../machine/call-stack.js";
 import { DOUBLE_NAN_HIGH, SINGLE_NAN } from "../../machine/interpreter.js";
 import type { Machine } from "../../machine/machine.js";
 import { AREA } from "../../machine/storage.js";
+import { PRINTS_END } from "../print-queue.js";
 import { Arithmetic, type Exits, type Real } from "./arithmetic.js";
 import type { Bounds } from "./bounds.js";
 import { markWritten, type Place } from "./places.js";
@@ -13,7 +15,7 @@ import { OP, REAL_OP, type FunctionBody, type Local, type Value } from "./wasm.j
 
 // These two are reached like registers.
 export const CALL_TOP = (AREA.callTop - AREA.registers) / 4;
-export const PRINT_TOP = (AREA.printTop - AREA.registers) / 4;
+const PRINT_TOP = (AREA.printTop - AREA.registers) / 4;
 
 export const ACCESS = {
   bits: { type: "i32", load: OP.load, store: OP.store },
@@ -49,7 +51,6 @@ export abstract class Emitter extends Arithmetic implements Operations<Value, Re
   abstract jump(target: number): void;
   abstract call(target: Value, link: number): void;
   abstract jumpRegister(slot: number): void;
-  abstract syscall(): void;
   protected abstract read(slot: number, view: View): Local;
   protected abstract write(slot: number, view: View, value: Value): void;
   protected abstract locate(base: number, offset: number, width: number): Place;
@@ -117,6 +118,22 @@ export abstract class Emitter extends Arithmetic implements Operations<Value, Re
 
   raise(): void {
     this.exits.bail();
+  }
+  syscall(): void {
+    const { body, exits } = this;
+    const service = this.reg(V0);
+    const onlyPrints = this.options.printingServices.reduce<Value>(
+      (any, each) => this.or(any, this.equal(service, each)),
+      0,
+    );
+    if (onlyPrints === 0) return exits.delegate();
+    const [value, top] = [this.reg(A0), this.reg(PRINT_TOP)];
+    const isQueued = this.and(onlyPrints, this.notEqual(top, PRINTS_END));
+    this.when(isQueued, () => {
+      body.push(top).push(service).access(OP.store, 0).push(top).push(value).access(OP.store, 4);
+      this.set(PRINT_TOP, this.add(top, 8));
+    });
+    this.when(this.not(isQueued), () => exits.delegate());
   }
   setControl(): void {
     this.exits.delegate();

@@ -1,14 +1,13 @@
 // Emits a region's instructions, whose registers, offsets and targets are all known.
 import { jumpsToRegister } from "../../isa/decode.js";
 import type { View } from "../../isa/effects.js";
-import { A0, RA, V0 } from "../../isa/registers.js";
+import { RA } from "../../isa/registers.js";
 import type { Machine } from "../../machine/machine.js";
 import { AREA } from "../../machine/storage.js";
-import { Emitter, PRINT_TOP, type EmitterOptions } from "../emitting/emitter.js";
+import { Emitter, type EmitterOptions } from "../emitting/emitter.js";
 import type { Place } from "../emitting/places.js";
 import { OP, type FunctionBody, type Local, type Value } from "../emitting/wasm.js";
 import { addressAt, positionOf } from "../partition.js";
-import { PRINTS_END } from "../print-queue.js";
 import type { Addressing } from "./addressing.js";
 import type { Flow } from "./flow.js";
 import type { RegisterCache } from "./register-cache.js";
@@ -61,23 +60,6 @@ export class RegionEmitter extends Emitter {
       flow.conditionally(pop);
     }
     flow.jumpToEntry(position, word);
-  }
-
-  syscall(): void {
-    const { body, flow } = this;
-    const service = this.reg(V0);
-    const onlyPrints = this.options.printingServices.reduce<Value>(
-      (any, each) => this.or(any, this.equal(service, each)),
-      0,
-    );
-    if (onlyPrints === 0) return flow.delegate();
-    const [value, top] = [this.reg(A0), this.reg(PRINT_TOP)];
-    const isQueued = this.and(onlyPrints, this.notEqual(top, PRINTS_END));
-    this.when(isQueued, () => {
-      body.push(top).push(service).access(OP.store, 0).push(top).push(value).access(OP.store, 4);
-      this.set(PRINT_TOP, this.add(top, 8));
-    });
-    this.when(this.not(isQueued), () => flow.delegate());
   }
 
   protected read(slot: number, view: View): Local {

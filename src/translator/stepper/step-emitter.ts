@@ -64,9 +64,6 @@ export class StepEmitter extends Emitter {
     body.push(position);
     loop.goOn();
   }
-  syscall(): void {
-    this.loop.delegate();
-  }
 
   protected read(slot: number, view: View): Local {
     const offset = this.pushRegister(slot);

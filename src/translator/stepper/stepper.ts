@@ -9,6 +9,7 @@ import type { EmitterOptions } from "../emitting/emitter.js";
 import { instantiate, LONGEST_CALL, moduleOf, type Compiled } from "../emitting/module.js";
 import { FunctionBody } from "../emitting/wasm.js";
 import { addressAt, currentPosition } from "../partition.js";
+import type { PrintQueue } from "../print-queue.js";
 import { STAND_INS } from "./stand-ins.js";
 import { StepEmitter } from "./step-emitter.js";
 import { StepLoop } from "./step-loop.js";
@@ -33,6 +34,7 @@ export class Stepper implements Engine {
   constructor(
     private readonly machine: Machine,
     private readonly interpreter: Interpreter,
+    private readonly prints: PrintQueue,
     module: WebAssembly.Module,
     private readonly tables: Tables,
   ) {
@@ -53,8 +55,8 @@ export class Stepper implements Engine {
     this.machine.memory.words[(this.tables.counts >> 2) + region] = steps;
   }
 
-  isDoneWith(region: number): boolean {
-    return this.machine.memory.words[(this.tables.counts >> 2) + region] === 0;
+  allowanceOf(region: number): number {
+    return this.machine.memory.words[(this.tables.counts >> 2) + region]!;
   }
 
   /** Returns early on reaching a region whose steps are spent. */
@@ -67,6 +69,7 @@ export class Stepper implements Engine {
         const allowed = Math.min(machine.deadline - machine.steps, LONGEST_CALL);
         words[AREA.fuel >> 2] = allowed;
         const result = this.run(start);
+        this.prints.flush();
         machine.steps += allowed - words[AREA.fuel >> 2]!;
         machine.pc = addressAt(machine, result < 0 ? ~result : result);
         if (result >= 0) return;
