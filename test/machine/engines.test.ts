@@ -83,6 +83,16 @@ describe.each(["auto", "eager", "stepper"])("on the %s engine", (engine) => {
     ["a routine with many callers", `main: ${"jal f | ".repeat(9)}j main | f: addiu $t0, $t0, 1 | jr $ra`, "limit"],
     ["a return through another register", "main: jal f | j main | f: move $t0, $ra | jr $t0", "limit"],
     ["a call through a constant", "main: la $t0, f | jalr $t0 | j main | f: jr $ra", "limit"],
+    [
+      "a pointer that overflows at the top of the stack",
+      "li $t0, 0x7ffe0000 | up: sw $t0, ($t0) | addi $t0, $t0, 4 | j up",
+      "fault",
+    ],
+    [
+      "a loop that carries a value through the devices",
+      "lui $s0, 0xffff | again: sw $t0, 32($s0) | lw $t1, 32($s0) | addiu $t0, $t1, 1 | j again",
+      "limit",
+    ],
     ["a fall into a gap in the text", `${busy} | .text 0x00400100 | li $t1, 1`, "exit"],
     ["a branch into a gap", `${busy} | beqz $t0, gap | gap: | .text 0x00400100 | li $t1, 1`, "exit"],
     ["a branch to the kernel's text", `${busy} | beqz $t0, far | nop | .ktext | far: li $t1, 1`, "exit"],
