@@ -19,6 +19,8 @@ import { models } from "./models.mjs";
 import * as programs from "./programs.mjs";
 
 const ROUNDS = 5;
+/** For runs so short that noise is most of the difference. */
+const MANY_ROUNDS = 21;
 const OURS = [process.execPath, "dist/mips-run.cjs"];
 const WORKLOADS = JSON.parse(fs.readFileSync("bench/workloads/workloads.json", "utf8"));
 const { values, positionals } = parseArgs({ options: { mars: { type: "string" } }, allowPositionals: true });
@@ -84,12 +86,12 @@ function otherShapes() {
         ratio(
           () => timed([...OURS, empty]),
           () => timed([process.execPath, "-e", "0"]),
-          21,
+          MANY_ROUNDS,
         ).toFixed(2),
       ],
-      ...[10, 100, 300, 1000, 3000, 10_000].map((passes) => [
+      ...[3, 30, 300, 3000, 6000, 20_000].map((passes) => [
         `20,000 hot instructions run ${passes} times, over the interpreter`,
-        overInterpreter(hot, `${passes}\n`, ROUNDS),
+        overInterpreter(hot, `${passes}\n`, passes < 1000 ? MANY_ROUNDS : ROUNDS),
       ]),
       ["1,000 frames of a game that polls the keyboard, over the interpreter", overInterpreter(game, "", 1)],
     ],
@@ -107,7 +109,7 @@ function assembling() {
       count,
       seconds.toFixed(2),
       Math.round(megabytes),
-      ratio(inside("assemble", file), inside("lex", file), ROUNDS).toFixed(1),
+      ratio(inside("assemble", file), inside("lex", file), MANY_ROUNDS).toFixed(1),
     ];
   });
   printTable("Assembling", ["Lines", "Seconds, whole process", "Peak MB", "Over lexing alone"], rows);

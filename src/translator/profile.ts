@@ -65,7 +65,7 @@ export class Profile {
     const areTooMany = all.length > (rs === RA ? MOST_RETURNS : MOST_CASES);
     jumps.set(from, areTooMany ? TOO_MANY : all);
     if (areTooMany) for (const target of all) arrivals[target] = 1;
-    return isNews;
+    return isNews || areTooMany;
   }
 
   jumpsIn(region: number): ReadonlyMap<number, readonly number[]> {

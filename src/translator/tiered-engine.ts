@@ -69,7 +69,7 @@ export class TieredEngine implements Engine {
       this.isWarm = true;
       // The stepper writes no trace.
       if ((length >= LARGE_PROGRAM || forced) && !machine.tracer) this.stepper = this.makeStepper();
-      this.nextTierAt += SHORT_RUN + length * BEFORE_CUTTING[this.stepper ? "stepped" : "interpreted"];
+      this.nextTierAt += SHORT_RUN + length * BEFORE_CUTTING[this.stepper?.isUsable ? "stepped" : "interpreted"];
     }
   }
 

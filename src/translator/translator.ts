@@ -169,8 +169,7 @@ export class Translator implements Engine {
     if (!jumpsToRegister(machine.program.text.words[position]!)) return;
     // Only running shows where a jump table leads.
     const target = positionOf(machine, machine.pc);
-    if (target !== undefined && profile.noteJump(position, target) && this.entries[target] === 0)
-      this.outdate(this.regionAt(target));
+    if (target !== undefined && profile.noteJump(position, target)) this.outdate(this.regionAt(target));
   }
 
   private promote(region: Region): void {

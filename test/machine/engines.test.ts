@@ -90,7 +90,7 @@ describe.each(["auto", "eager", "stepper"])("on the %s engine", (engine) => {
     ],
     [
       "a loop that carries a value through the devices",
-      "lui $s0, 0xffff | again: sw $t0, 32($s0) | lw $t1, 32($s0) | addiu $t0, $t1, 1 | j again",
+      "lui $s0, 0xffff | again: lw $t1, 32($s0) | sw $t0, 32($s0) | addiu $t0, $t1, 1 | j again",
       "limit",
     ],
     ["a fall into a gap in the text", `${busy} | .text 0x00400100 | li $t1, 1`, "exit"],

@@ -72,7 +72,7 @@ export class FunctionBody {
   }
 
   push(value: Value): this {
-    if (typeof value === "number") return this.op(OP.const).signed(value | 0);
+    if (typeof value === "number") return this.constant(value | 0);
     if (this.setEnd !== this.length || this.setIndex !== value.index) return this.op(OP.get).unsigned(value.index);
     this.bytes[this.setStart] = OP.tee;
     this.setEnd = -1;
@@ -136,7 +136,8 @@ export class FunctionBody {
     return this;
   }
 
-  private signed(value: number): this {
+  private constant(value: number): this {
+    this.op(OP.const);
     let rest = value;
     for (; rest < -0x40 || rest >= 0x40; rest >>= 7) this.bytes[this.length++] = (rest & 0x7f) | 0x80;
     this.bytes[this.length++] = rest & 0x7f;

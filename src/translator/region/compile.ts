@@ -3,17 +3,17 @@ import type { Decoded } from "../../isa/decode.js";
 import { effectsOf } from "../../isa/effects.js";
 import type { Machine } from "../../machine/machine.js";
 import { AREA } from "../../machine/storage.js";
-import { Addressing } from "./addressing.js";
 import type { EmitterOptions } from "../emitting/emitter.js";
-import { RegionEmitter } from "./region-emitter.js";
-import { Flow, OUT_OF_FUEL, type Instructions } from "./flow.js";
 import { moduleOf } from "../emitting/module.js";
-import type { Profile } from "../profile.js";
+import { FunctionBody, OP } from "../emitting/wasm.js";
 import { addressAt, type Edge, type Extent } from "../partition.js";
+import type { Profile } from "../profile.js";
+import { Addressing } from "./addressing.js";
+import { Flow, OUT_OF_FUEL, type Instructions } from "./flow.js";
+import { RegionEmitter } from "./region-emitter.js";
 import { RegisterCache } from "./register-cache.js";
 import { structureOf } from "./structure.js";
 import { TraceWriter } from "./tracing.js";
-import { FunctionBody, OP } from "../emitting/wasm.js";
 
 export interface Source extends Extent {
   readonly id: number;

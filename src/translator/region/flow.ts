@@ -7,9 +7,9 @@ import type { Effects } from "../../isa/effects.js";
 import { AREA } from "../../machine/storage.js";
 import type { Exits } from "../emitting/arithmetic.js";
 import { INTERPRET } from "../emitting/module.js";
+import { OP, type FunctionBody, type Label, type Local, type Value } from "../emitting/wasm.js";
 import { EVERYTHING, type Fresh, type RegisterCache } from "./register-cache.js";
 import { landingFor, type Nest, type Structure } from "./structure.js";
-import { OP, type FunctionBody, type Label, type Local, type Value } from "../emitting/wasm.js";
 
 /** A function returns a position to go on from, `~position` for one that it could not run, or this. */
 export const ALREADY_SAVED = -0x8000_0000;

@@ -5,9 +5,9 @@ import { SP } from "../../isa/registers.js";
 import { AREA } from "../../machine/storage.js";
 import { INDEX_SHIFT, mayMoveStack, TAKEN, TRACE_VALUES } from "../../machine/trace.js";
 import { CALL_TOP } from "../emitting/emitter.js";
+import { OP, type FunctionBody, type Local } from "../emitting/wasm.js";
 import type { Flow } from "./flow.js";
 import type { RegisterCache } from "./register-cache.js";
-import { OP, type FunctionBody, type Local } from "../emitting/wasm.js";
 
 export class TraceWriter {
   /** The offset that an entry would have for position 0. */
