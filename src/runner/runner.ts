@@ -83,7 +83,7 @@ export class Runner {
       tracksWrites: options.tracksWrites ?? false,
       printer: {
         services: PRINTING_SERVICES,
-        print: (service: number, value: number) => printLate(machine, service, value),
+        print: (pairs: Int32Array) => printLate(machine, pairs),
       },
     };
     this.engine = translatable ? new TieredEngine(machine, interpreter, translation) : interpreter;

@@ -69,8 +69,9 @@ export function syscall(system: System): void {
 
 export const PRINTING_SERVICES: readonly number[] = SERVICES.filter(({ print }) => print).map(({ number }) => number);
 
-/** One of the `PRINTING_SERVICES`, for translated code, which carries them out in batches. */
-export function printLate(machine: Machine, number: number, value: number): void {
-  BY_NUMBER[number]!.print!(machine.output, value);
-  machine.syscalls++;
+/** Pairs of one of the `PRINTING_SERVICES` and `$a0`, from translated code, which has them carried out in batches. */
+export function printLate(machine: Machine, pairs: Int32Array): void {
+  const { output } = machine;
+  for (let at = 0; at < pairs.length; at += 2) BY_NUMBER[pairs[at]!]!.print!(output, pairs[at + 1]!);
+  machine.syscalls += pairs.length >> 1;
 }

@@ -7,7 +7,8 @@ export const PRINTS_END = AREA.prints + 8 * 4000;
 export interface Printer {
   /** The numbers of the services that only print, and cannot fail. */
   readonly services: readonly number[];
-  print(service: number, value: number): void;
+  /** Pairs of a service's number and `$a0`. */
+  print(pairs: Int32Array): void;
 }
 
 export class PrintQueue {
@@ -21,7 +22,8 @@ export class PrintQueue {
   flush(): void {
     const { words, printer } = this;
     const end = words[AREA.printTop >> 2]! >> 2;
-    for (let at = AREA.prints >> 2; at < end; at += 2) printer.print(words[at]!, words[at + 1]!);
+    if (end === AREA.prints >> 2) return;
+    printer.print(words.subarray(AREA.prints >> 2, end));
     words[AREA.printTop >> 2] = AREA.prints;
   }
 }
