@@ -2,6 +2,7 @@
 import { PAGE_SHIFT, TOUCHED } from "../../machine/memory.js";
 import { AREA } from "../../machine/storage.js";
 import type { Layout, Range } from "../../program/layout.js";
+import { PAGE_SIZE } from "../../program/program.js";
 import type { Exits } from "./arithmetic.js";
 import { OP, type FunctionBody, type Local } from "./wasm.js";
 
@@ -68,6 +69,14 @@ export class Places {
   }
 }
 
+/** It looks before it marks, because a second store for each of the program's slows a run by half. */
 export function markWritten(body: FunctionBody, { local, offset }: Place): void {
-  body.push(local).with(OP.add, offset).with(OP.shrU, PAGE_SHIFT).push(1).access(OP.store8, AREA.written);
+  const marks = AREA.written + Math.floor(offset / PAGE_SIZE);
+  const pushPage = (): FunctionBody =>
+    body
+      .push(local)
+      .with(OP.add, offset % PAGE_SIZE)
+      .with(OP.shrU, PAGE_SHIFT);
+  pushPage().access(OP.load8U, marks).with(OP.ltU, 1).begin(OP.if);
+  pushPage().push(1).access(OP.store8, marks).end();
 }
