@@ -1,5 +1,5 @@
 import { fieldBits, fieldMask, SET_FLAG, TESTED_FLAG } from "./format.js";
-import { opcode, special, type Behaviour, type Fields, type Instruction } from "./instruction.js";
+import { cop1, opcode, special, type Behaviour, type Fields, type Instruction } from "./instruction.js";
 import { FLAG, FLOAT } from "./registers.js";
 import { INSTRUCTIONS, RFE } from "./table.js";
 
@@ -84,6 +84,10 @@ export class Decoded implements Fields {
   }
   get isLoad(): boolean {
     return this.instruction !== undefined && ((this.word >>> 29) & 0b101) === 0b100;
+  }
+  /** Not counting loads and stores. */
+  get isFloatingPoint(): boolean {
+    return (this.word & opcode(0x3f)) === cop1(0);
   }
   /** Whether it is a call. */
   get links(): boolean {

@@ -37,6 +37,7 @@ interface Region extends Source {
   patience: number;
   translations: number;
   frameBases: readonly number[];
+  expectsNaN: boolean;
 }
 
 function costOf({ start, end }: Extent): number {
@@ -67,7 +68,17 @@ export class Translator implements Engine {
     this.regionIds = parts.regionIds;
     this.regions = parts.extents.map(({ start, end }, id) => {
       const edges = parts.edges[id]!;
-      return { start, end, id, edges, stage: "cold", patience: 0, translations: 0, frameBases: [SP, FP] };
+      return {
+        start,
+        end,
+        id,
+        edges,
+        stage: "cold",
+        patience: 0,
+        translations: 0,
+        frameBases: [SP, FP],
+        expectsNaN: false,
+      };
     });
     stepper?.divide(this.regionIds);
     for (const region of this.regions) this.makeCold(region);
@@ -117,12 +128,21 @@ export class Translator implements Engine {
     if (machine.steps >= machine.enough) return machine.halt({ kind: "paused" });
     if (result >= 0 || machine.steps === machine.deadline) return;
     const region = this.regionAt(position);
-    const base = machine.code.fetch(machine.pc)?.rs ?? 0;
-    if (region.frameBases.includes(base) && !this.isFrameBase(base)) {
-      region.frameBases = region.frameBases.filter((slot) => slot !== base);
+    this.learnFromRefusal(region);
+    this.interpretAndWatch(position, region);
+  }
+
+  /** Translated code would not run the instruction at `pc`, perhaps because it expected too much of the region. */
+  private learnFromRefusal(region: Region): void {
+    const decoded = this.machine.code.fetch(this.machine.pc);
+    if (decoded === undefined) return;
+    if (decoded.isFloatingPoint && !region.expectsNaN) {
+      region.expectsNaN = true;
+      this.outdate(region);
+    } else if (region.frameBases.includes(decoded.rs) && !this.isFrameBase(decoded.rs)) {
+      region.frameBases = region.frameBases.filter((slot) => slot !== decoded.rs);
       this.outdate(region);
     }
-    this.interpretAndWatch(position, region);
   }
 
   /** Called from translated code, for one instruction. Returns 1 if that code must not go on. */

@@ -143,6 +143,7 @@ test.for([
     "a loop entered in its middle",
     "loop: li $t0, 9 | j test | body: addi $t0, $t0, -1 | test: bnez $t0, body | j loop",
   ],
+  ["arithmetic on NaN", "div.d $f0, $f0, $f0 | loop: add.d $f2, $f0, $f0 | mul.d $f4, $f2, $f2 | j loop"],
   ["floating point", "li.d $f0, 1.5 | loop: mul.d $f2, $f0, $f0 | cvt.s.d $f4, $f2 | round.w.s $f4, $f4 | j loop"],
 ])("%s is translated, not left to the interpreter", ([, source], { onTestFinished }) => {
   const step = vi.spyOn(Interpreter.prototype, "step");

@@ -28,11 +28,19 @@ const LOADS = {
   unsigned: { 1: OP.load8U, 2: OP.load16U, 4: OP.load },
 };
 const STORES = { 1: OP.store8, 2: OP.store16, 4: OP.store };
-const NAN_WORDS = { f32: [SINGLE_NAN], f64: [0, DOUBLE_NAN_HIGH] };
+const NAN_BYTES = {
+  f32: new Uint8Array(Int32Array.of(SINGLE_NAN).buffer),
+  f64: new Uint8Array(Int32Array.of(0, DOUBLE_NAN_HIGH).buffer),
+};
 
 export interface EmitterOptions {
   readonly tracksWrites: boolean;
   readonly printingServices: readonly number[];
+}
+
+export interface Expectations {
+  /** If not, a result that is NaN is left to the interpreter. */
+  readonly expectsNaN: boolean;
 }
 
 export abstract class Emitter extends Arithmetic implements Operations<Value, Real> {
@@ -41,7 +49,7 @@ export abstract class Emitter extends Arithmetic implements Operations<Value, Re
     exits: Exits,
     bounds: Bounds,
     protected readonly machine: Machine,
-    protected readonly options: EmitterOptions,
+    private readonly options: EmitterOptions & Expectations,
   ) {
     super(body, exits, bounds);
   }
@@ -94,12 +102,14 @@ export abstract class Emitter extends Arithmetic implements Operations<Value, Re
     body.push(value);
     if (value.type !== type) body.op(type === "f32" ? OP.demote : OP.promote);
     const rounded = this.result(type);
-    body.push(rounded).with(REAL_OP[type].ne, rounded).begin(OP.if);
-    body
-      .op(REAL_OP[type].const)
-      .raw(new Uint8Array(Int32Array.from(NAN_WORDS[type]).buffer))
-      .set(rounded)
-      .end();
+    // This takes the host one branch, where `!=` takes two.
+    const pushIsNaN = (): FunctionBody => body.push(rounded).with(REAL_OP[type].le, rounded).op(OP.eqz);
+    if (this.options.expectsNaN) {
+      pushIsNaN().begin(OP.if);
+      body.op(REAL_OP[type].const).raw(NAN_BYTES[type]).set(rounded).end();
+    } else {
+      this.exits.bailIf(pushIsNaN);
+    }
     this.write(slot, precision, rounded);
   }
   copyReal(precision: Precision, to: number, from: number, sign: SignChange): void {

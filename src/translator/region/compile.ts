@@ -3,7 +3,7 @@ import type { Decoded } from "../../isa/decode.js";
 import { effectsOf } from "../../isa/effects.js";
 import type { Machine } from "../../machine/machine.js";
 import { AREA } from "../../machine/storage.js";
-import type { EmitterOptions } from "../emitting/emitter.js";
+import type { EmitterOptions, Expectations } from "../emitting/emitter.js";
 import { moduleOf } from "../emitting/module.js";
 import { FunctionBody, OP } from "../emitting/wasm.js";
 import { addressAt, type Edge, type Extent } from "../partition.js";
@@ -15,7 +15,7 @@ import { RegisterCache } from "./register-cache.js";
 import { structureOf } from "./structure.js";
 import { TraceWriter } from "./tracing.js";
 
-export interface Source extends Extent {
+export interface Source extends Extent, Expectations {
   readonly id: number;
   readonly edges: readonly Edge[];
   /** The registers that can be expected to point into the stack. */
@@ -54,7 +54,10 @@ export function compileRegion(
   const cache = new RegisterCache(body);
   const flow = new Flow(body, cache, region.id, structure, instructions);
   const addressing = new Addressing(body, cache, flow, machine.program.layout, region.frameBases, profile);
-  const emitter = new RegionEmitter(body, cache, flow, addressing, machine, options);
+  const emitter = new RegionEmitter(body, cache, flow, addressing, machine, {
+    ...options,
+    expectsNaN: region.expectsNaN,
+  });
   const trace = tracer && new TraceWriter(body, cache, flow);
   flow.write(() => {
     const address = addressAt(machine, flow.position);

@@ -4,7 +4,7 @@ import type { View } from "../../isa/effects.js";
 import { RA } from "../../isa/registers.js";
 import type { Machine } from "../../machine/machine.js";
 import { AREA } from "../../machine/storage.js";
-import { Emitter, type EmitterOptions } from "../emitting/emitter.js";
+import { Emitter, type EmitterOptions, type Expectations } from "../emitting/emitter.js";
 import type { Place } from "../emitting/places.js";
 import { OP, type FunctionBody, type Local, type Value } from "../emitting/wasm.js";
 import { addressAt, positionOf } from "../partition.js";
@@ -19,7 +19,7 @@ export class RegionEmitter extends Emitter {
     private readonly flow: Flow,
     private readonly addressing: Addressing,
     machine: Machine,
-    options: EmitterOptions,
+    options: EmitterOptions & Expectations,
   ) {
     super(body, flow, cache.bounds, machine, options);
   }

@@ -22,7 +22,7 @@ export class StepEmitter extends Emitter {
     machine: Machine,
     options: EmitterOptions,
   ) {
-    super(body, loop, new Bounds(), machine, options);
+    super(body, loop, new Bounds(), machine, { ...options, expectsNaN: true });
     this.places = new Places(body, loop, machine.program.layout);
   }
 
