@@ -69,9 +69,18 @@ export function syscall(system: System): void {
 
 export const PRINTING_SERVICES: readonly number[] = SERVICES.filter(({ print }) => print).map(({ number }) => number);
 
+const [printInteger, printCharacter] = [BY_NUMBER[1]!.print!, BY_NUMBER[11]!.print!];
+
 /** Pairs of one of the `PRINTING_SERVICES` and `$a0`, from translated code, which has them carried out in batches. */
 export function printLate(machine: Machine, pairs: Int32Array): void {
   const { output } = machine;
-  for (let at = 0; at < pairs.length; at += 2) BY_NUMBER[pairs[at]!]!.print!(output, pairs[at + 1]!);
+  for (let at = 0; at < pairs.length; at += 2) {
+    const number = pairs[at]!;
+    const value = pairs[at + 1]!;
+    // V8 inlines a call only if it always goes to one function, so the two commonest have their own.
+    if (number === 1) printInteger(output, value);
+    else if (number === 11) printCharacter(output, value);
+    else BY_NUMBER[number]!.print!(output, value);
+  }
   machine.syscalls += pairs.length >> 1;
 }
