@@ -62,6 +62,7 @@ j pass
 
 export const ENDLESS = {
   "translated code": "main: addiu $t0, $t0, 1\nj main",
+  "translating 20,000 instructions": manyHotInstructions().replace("li $v0, 5\nsyscall", "li $v0, 100000000"),
   "interpreted code": ".ktext\nspin: j spin\n.text\nmain: la $t0, spin\njr $t0",
   "printing reals": "main: li.s $f12, 0.1234567\nli $v0, 2\nagain: syscall\nj again",
   exceptions: "main: break\n.ktext 0x80000180\neret",

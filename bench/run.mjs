@@ -127,8 +127,9 @@ async function interrupting() {
   const rows = [];
   for (const [name, source] of Object.entries(programs.ENDLESS)) {
     const latencies = [];
-    for (let round = 0; round < ROUNDS; round++)
-      latencies.push(await interruptLatency([...OURS, saved(source)], 500 + 7 * round));
+    // Spread out, so that some fall while code is being translated.
+    for (let wait = 600; wait < 1800; wait += 97)
+      latencies.push(await interruptLatency([...OURS, saved(source)], wait));
     rows.push([name, Math.round(Math.max(...latencies))]);
   }
   printTable("Ctrl-C", ["During", "Slowest answer, ms"], rows);

@@ -23,6 +23,8 @@ const STEPPER_WAIT = 24;
 const VISIT_COST = 100;
 /** The last steps before a region's first translation, which show what its accesses and jumps reach. */
 const WATCHED_STEPS = 10_000;
+/** Going from tier to tier is slow, so after this many goes the driver has a turn, however few steps they took. */
+const MOST_GOES = 5000;
 
 export interface TranslatorOptions extends EmitterOptions {
   /** For tests: translate everything at first sight. */
@@ -92,7 +94,8 @@ export class Translator implements Engine {
 
   advance(): void {
     const { machine, entries, stepper } = this;
-    while (machine.steps < machine.deadline) {
+    for (let goes = 0; machine.steps < machine.deadline; goes++) {
+      if (goes === MOST_GOES) return machine.halt({ kind: "paused" });
       const position = currentPosition(machine);
       if (position < 0) {
         this.interpreter.step();
@@ -100,7 +103,7 @@ export class Translator implements Engine {
       }
       const region = this.regionAt(position);
       if (region.patience <= 0) this.promote(region);
-      if (region.stage === "cold" && stepper?.isUsable) this.stepRegion(stepper, region);
+      else if (region.stage === "cold" && stepper?.isUsable) this.stepRegion(stepper, region);
       else if (region.stage === "cold") this.interpretRegion(region);
       else if (entries[position] !== 0 && machine.deadline - machine.steps >= region.end - position)
         this.runTranslated(position);
@@ -233,5 +236,7 @@ export class Translator implements Engine {
     region.stage = "translated";
     region.patience = Infinity;
     region.translations++;
+    // Dozens of regions may be due at once, and Ctrl-C must not wait for them all.
+    this.machine.halt({ kind: "paused" });
   }
 }

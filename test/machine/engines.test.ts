@@ -161,10 +161,22 @@ test("a large program is neither interpreted nor translated, until a part of it 
     bgtz $s0, pass | spin: j spin`,
     { maxSteps: Infinity },
   );
-  runner.run(6_000_000);
+  const runTo = (steps: number) => {
+    while (runner.machine.steps < steps) runner.run(steps - runner.machine.steps);
+  };
+  runTo(6_000_000);
   expect([step.mock.calls.length, install.mock.calls.length]).toEqual([0, 0]);
-  runner.run(6_000_000);
+  runTo(12_000_000);
   expect(install).toHaveBeenCalledOnce();
+});
+
+test("the driver has a turn after each translation", ({ onTestFinished }) => {
+  const install = vi.spyOn(WebAssembly.Table.prototype, "set");
+  onTestFinished(() => install.mockRestore());
+  const runner = start("nop | ".repeat(1500), { engine: "eager" });
+  const counts = [];
+  while (runner.run(Infinity).kind === "paused") counts.push(install.mock.calls.length);
+  expect(counts).toEqual([1, 2, 3]);
 });
 
 test("without WebAssembly, the interpreter runs", ({ onTestFinished }) => {
