@@ -100,6 +100,7 @@ export class RegisterCache {
         if (slot !== ZERO && !written.has(this.cached(slot, view))) carried.add(this.cached(slot, view));
       for (const { slot, view } of effects.writes) if (slot !== ZERO) written.add(this.cached(slot, view));
     }
+    // Every `mul` writes HI, which is seldom read, so it is not worth one of the host's registers.
     const mayHold = [...written].filter(({ slot }) => !isFloat(slot) && slot !== HI);
     const passing = mayHold.filter((cached) => !carried.has(cached));
     const room = Math.max(0, MOST_IN_REGISTERS - carried.size);
