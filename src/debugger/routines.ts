@@ -1,4 +1,5 @@
 // What can be told of a routine from its code alone.
+import { hasLabel } from "../isa/format.js";
 import { A0, A3, RA, SP } from "../isa/registers.js";
 import type { Timeline } from "./timeline.js";
 
@@ -12,7 +13,7 @@ export function bodyOf(timeline: Timeline, entry: number): Map<number, number | 
     const decoded = code.fetch(address);
     if (!decoded || body.size > MOST_INSTRUCTIONS) continue;
     const name = decoded.instruction?.name;
-    const jumps = decoded.instruction?.format.at(-1)?.name === "label" && !timeline.effectsOf(decoded).transfer?.links;
+    const jumps = hasLabel(decoded.instruction?.format ?? []) && !timeline.effectsOf(decoded).transfer?.links;
     // A jump table's cases usually follow it, and a delay slot always does.
     const goesOn = program.delaySlots || !(name === "j" || name === "eret" || (name === "jr" && decoded.rs === RA));
     for (const next of [...(goesOn ? [address + 4] : []), ...(jumps ? [decoded.target] : [])]) {

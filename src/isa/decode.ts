@@ -1,4 +1,4 @@
-import { fieldBits, fieldMask, SET_FLAG, TESTED_FLAG } from "./format.js";
+import { fieldBits, fieldMask, hasLabel, SET_FLAG, TESTED_FLAG } from "./format.js";
 import { cop1, opcode, special, type Behaviour, type Fields, type Instruction } from "./instruction.js";
 import { FLAG, FLOAT } from "./registers.js";
 import { INSTRUCTIONS, RFE } from "./table.js";
@@ -22,9 +22,7 @@ export function fixedBits({ format }: Instruction): number {
 const raiseReserved: Behaviour = (m) => m.raise("reserved");
 const raiseOddDouble: Behaviour = (m) => m.raise("odd-double");
 
-const BRANCH_OPCODES = BY_OPCODE.map((patterns) =>
-  patterns.some(({ instruction }) => instruction.format.at(-1)?.name === "label"),
-);
+const BRANCH_OPCODES = BY_OPCODE.map((patterns) => patterns.some(({ instruction }) => hasLabel(instruction.format)));
 const CALLS = new Set(INSTRUCTIONS.filter(({ name }) => /alr?$/.test(name)));
 const JUMP_REGISTER_MASK = opcode(0x3f) | 0x3e;
 

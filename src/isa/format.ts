@@ -47,6 +47,11 @@ export const ft = (kind: "single" | "double"): Field => field("ft", kind, 16, 5)
 export const fs = (kind: "single" | "double"): Field => field("fs", kind, 11, 5);
 export const fd = (kind: "single" | "double"): Field => field("fd", kind, 6, 5);
 
+/** Whether its last operand is where a branch, jump or call leads. */
+export function hasLabel(format: Format): boolean {
+  return format.length > 0 && format[format.length - 1]!.name === "label";
+}
+
 export function fieldMask({ shift, width }: Field): number {
   return ((1 << width) - 1) << shift;
 }

@@ -11,8 +11,8 @@ import { Trap, type Access } from "./trap.js";
 export const SINGLE_NAN = 0x7fc0_0000;
 export const DOUBLE_NAN_HIGH = 0x7ff8_0000;
 const SIGN = 1 << 31;
-const LARGEST = 0x7fff_ffff;
-const SMALLEST = -0x8000_0000;
+export const LARGEST = 0x7fff_ffff;
+export const SMALLEST = -0x8000_0000;
 
 export class Interpreter implements Engine, Operations<number, number> {
   private readonly registers: Int32Array;

@@ -1,5 +1,6 @@
 // Cuts the text into regions, each to become one WebAssembly function. Positions are indexes of words in the text.
 import { mayTransfer } from "../isa/decode.js";
+import { hasLabel } from "../isa/format.js";
 import type { Machine } from "../machine/machine.js";
 
 const SMALLEST_REGION = 200;
@@ -30,8 +31,8 @@ export interface Partition {
 }
 
 /** The position of an address, if there is an instruction of the user's text there. */
-export function positionOf({ program }: Machine, address: number | undefined): number | undefined {
-  const position = address === undefined ? -1 : (address - program.text.start) / 4;
+export function positionOf({ program }: Machine, address: number): number | undefined {
+  const position = (address - program.text.start) / 4;
   return position >= 0 && program.text.statements[position] ? position : undefined;
 }
 
@@ -57,7 +58,7 @@ export function partition(machine: Machine): Partition {
     if (decoded?.instruction === undefined) continue;
     // Not `effectsOf`: running a definition on anything but numbers makes V8 slower at interpreting it.
     const { links } = decoded;
-    const to = decoded.instruction.format.at(-1)?.name === "label" ? positionOf(machine, decoded.target) : undefined;
+    const to = hasLabel(decoded.instruction.format) ? positionOf(machine, decoded.target) : undefined;
     if (links) arrivals[from + 1] = 1;
     if (to === undefined) continue;
     branches.push({ from, to, mayLoop: !links });

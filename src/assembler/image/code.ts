@@ -1,6 +1,7 @@
 // Lays machine words into the two text segments.
 import { Decoded } from "../../isa/decode.js";
 import { encode } from "../../isa/encode.js";
+import { hasLabel } from "../../isa/format.js";
 import { hex } from "../../isa/hex.js";
 import type { Instruction } from "../../isa/instruction.js";
 import { instructionNamed } from "../../isa/table.js";
@@ -84,9 +85,8 @@ export class CodeImage implements Emitter {
     if (segment === undefined || (address & 3) !== 0) throw this.misplaced();
     const index = (address - segment.range.start) >> 2;
     const earlier = index < segment.statements.length ? segment.statements[index] : undefined;
-    const last = instruction.format.length - 1;
-    if (this.labelsAreKnown && last >= 0 && instruction.format[last]!.name === "label")
-      this.checkReach(instruction, values[last]!);
+    if (this.labelsAreKnown && hasLabel(instruction.format))
+      this.checkReach(instruction, values[instruction.format.length - 1]!);
     if (earlier !== undefined && earlier !== statement) {
       const message = `the address ${hex(address)} already holds the instruction from ${placeOf(earlier)}`;
       this.problems.error("text-overlap", statement, message, "Check the address after `.text` or `.ktext`.");

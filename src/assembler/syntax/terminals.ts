@@ -61,6 +61,7 @@ function plainTerminal({ kind, text }: Token): Terminal {
     case "character":
       return "atom";
     case "punctuation":
+      // Brackets are most of it, and comparing is quicker than the table.
       return text === "(" ? "(" : text === ")" ? ")" : (PUNCTUATION[text] ?? "plus");
     default:
       return /^%(?:hi|lo)$/i.test(text) ? "half" : "other";

@@ -1,7 +1,7 @@
 // All that there is to say of one machine instruction.
 import { Decoded } from "../../isa/decode.js";
 import { disassemble } from "../../isa/disassemble.js";
-import { fieldBits } from "../../isa/format.js";
+import { fieldBits, hasLabel } from "../../isa/format.js";
 import { hex } from "../../isa/hex.js";
 import { FLOAT, registerName } from "../../isa/registers.js";
 import { laterRevisionOf } from "../../isa/revisions.js";
@@ -46,7 +46,7 @@ function sentenceFor(decoded: Decoded, nameOf: (target: number) => string): stri
     }),
   );
   const sentence = withOperands(summary, operands);
-  if (format.at(-1)?.name === "label") {
+  if (hasLabel(format)) {
     const label = nameOf(target >>> 0);
     return sentence.replace(/^Branch/, () => `Branch to ${label}`).replace(/a (?:label|routine)/, () => label);
   }

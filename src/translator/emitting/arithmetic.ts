@@ -1,6 +1,7 @@
 // The operations of `isa/operations.ts` that only compute, as WebAssembly.
 import type { Rounding, Signedness } from "../../isa/operations.js";
-import { ANY, LARGEST, SMALLEST, type Bounds } from "./bounds.js";
+import { LARGEST, SMALLEST } from "../../machine/interpreter.js";
+import { ANY, type Bounds } from "./bounds.js";
 import { OP, REAL_OP, type FunctionBody, type Local, type Value, type ValueType } from "./wasm.js";
 
 export type Real = Local<"f32" | "f64">;

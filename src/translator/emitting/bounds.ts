@@ -1,9 +1,7 @@
 // The least and the most that each integer local can hold at the point being written. It makes most overflow checks
 // needless: a pointer that has just been used cannot overflow by growing a little, nor can the sum of two bytes.
+import { LARGEST, SMALLEST } from "../../machine/interpreter.js";
 import type { Local, Value } from "./wasm.js";
-
-export const LARGEST = 0x7fff_ffff;
-export const SMALLEST = -0x8000_0000;
 
 export interface Interval {
   readonly least: number;

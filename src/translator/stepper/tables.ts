@@ -45,8 +45,10 @@ export function layTables({ program, memory }: Machine): Tables {
 
   const handlers = memory.bytes.subarray(tables.handlers, tables.handlers + length);
   handlers[words.length] = HANDLER.interpreter;
-  for (let gap = statements.includes(undefined) ? 0 : length; gap < words.length; gap++)
-    if (!statements[gap]) handlers[gap] = HANDLER.interpreter;
+  // Few programs have a gap, and this search for one is far quicker than the loop.
+  if (statements.includes(undefined))
+    for (let position = 0; position < words.length; position++)
+      if (!statements[position]) handlers[position] = HANDLER.interpreter;
   for (const address of program.farTargets.keys())
     if (address - start < words.byteLength) handlers[(address - start) / 4] = HANDLER.interpreter;
   return tables;
