@@ -1,8 +1,8 @@
 // Files for a program that must not touch the disk: what it writes stays in memory, and it reads only what it is given.
 import type { OpenFile, OpenMode } from "../syscalls/service.js";
 
-export const MOST_WRITTEN_BYTES = 16 << 20;
-export const MOST_FILES = 256;
+const MOST_WRITTEN_BYTES = 16 << 20;
+const MOST_FILES = 256;
 /** What each write costs beyond its bytes, when writes are what is counted. */
 const WRITE_BYTES = 8;
 
@@ -15,93 +15,123 @@ export interface FileRules {
   /** The file that the program means by a name. Undefined if no file may have that name. */
   pathOf(name: string, exists: (path: string) => boolean): string | undefined;
   readonly mostFiles: number;
-  /** What the limit on bytes counts: all that was ever written, or only what the files now hold. */
-  readonly counts: "writes" | "contents";
+  /** Whether the limit on bytes is on all that was ever written through `open`, as well as on what the files hold. */
+  readonly countsWrites: boolean;
 }
 
 /** Nobody is there to stop a program that writes without end, even over the same file. */
-const UNATTENDED: FileRules = { pathOf: plainPath, mostFiles: MOST_FILES, counts: "writes" };
+const UNATTENDED: FileRules = { pathOf: plainPath, mostFiles: MOST_FILES, countsWrites: true };
 
 export interface WrittenFile {
   readonly path: string;
   readonly size: number;
 }
 
+export interface StoredFile {
+  /** Past `size` it holds zeros. It is the giver's own until `isChanged`. */
+  bytes: Uint8Array;
+  size: number;
+  isChanged: boolean;
+  readonly identity: number;
+}
+
 export class MemoryFiles {
   /** The files that were given to the program, and that it opened. */
   readonly opened = new Map<string, Uint8Array>();
-  private readonly written = new Map<string, { readonly pieces: Uint8Array[]; size: number }>();
-  private readonly bytes = { writes: 0, contents: 0 };
+  /** These hide the given files. Undefined for one that has been removed. */
+  readonly stored = new Map<string, StoredFile | undefined>();
+  private bytes = { writes: 0, contents: 0 };
+  private serial = 0;
 
   constructor(
     private readonly find: (path: string) => Uint8Array | undefined,
     private readonly rules = UNATTENDED,
   ) {}
 
+  /** For a new run, which must not find the last one's files. */
+  reset(): void {
+    this.opened.clear();
+    this.stored.clear();
+    [this.bytes, this.serial] = [{ writes: 0, contents: 0 }, 0];
+  }
+
   open(name: string, mode: OpenMode): OpenFile | undefined {
-    const path = this.rules.pathOf(name, (each) => this.written.has(each) || this.find(each) !== undefined);
+    const path = this.rules.pathOf(name, (each) => this.stored.has(each) || this.find(each) !== undefined);
     if (path === undefined) return undefined;
-    if (mode === "update") return this.updater(path);
-    if (mode !== "read") return this.writer(path, mode);
-    const bytes = this.contentOf(path) ?? this.given(path);
-    return bytes && readerOf(bytes);
+    if (mode === "read") {
+      const bytes = this.contentOf(path) ?? this.given(path);
+      return bytes && readerOf(bytes);
+    }
+    if (this.isFull && !this.stored.has(path)) return undefined;
+    const file = (mode !== "write" && this.fileAt(path)) || (mode !== "update" && this.create(path));
+    return file ? this.writerOf(path, file, mode === "update") : undefined;
   }
 
   listWritten(): WrittenFile[] {
-    return Array.from(this.written, ([path, { size }]) => ({ path, size }));
+    return [...this.stored].flatMap(([path, file]) => (file ? { path, size: file.size } : []));
   }
 
   /** What the program has written there. The path is as `pathOf` gives it. */
   contentOf(path: string): Uint8Array<ArrayBuffer> | undefined {
-    const file = this.written.get(path);
-    return file && joinBytes(file.pieces);
+    const file = this.stored.get(path);
+    return file && bytesIn(file, 0, file.size);
   }
 
-  private writer(path: string, mode: OpenMode): OpenFile | undefined {
-    const { written, bytes, rules } = this;
-    const earlier = written.get(path);
-    if (!earlier && written.size >= rules.mostFiles) return undefined;
-    const start = (mode === "append" && !earlier && this.given(path)) || new Uint8Array();
-    const file = mode === "append" && earlier ? earlier : { pieces: [start], size: start.length };
-    written.set(path, file);
-    bytes.contents += file.size - (earlier?.size ?? 0);
-    const write = (piece: Uint8Array): number | undefined => {
-      bytes.writes += piece.length + WRITE_BYTES;
-      if ((rules.counts === "writes" ? bytes.writes : bytes.contents + piece.length) > MOST_WRITTEN_BYTES)
-        return undefined;
-      // Once the file has been opened afresh, nobody can read what is written to the old one.
-      if (written.get(path) !== file) return piece.length;
-      file.pieces.push(piece);
-      file.size += piece.length;
-      bytes.contents += piece.length;
-      return piece.length;
-    };
-    return { read: () => undefined, write, close: () => {} };
+  get isFull(): boolean {
+    return this.stored.size >= this.rules.mostFiles;
   }
 
-  /** A write inside the file copies the whole of it, which suits the small files that are used so. */
-  private updater(path: string): OpenFile | undefined {
-    const appender = this.written.has(path) || this.given(path) ? this.writer(path, "append") : undefined;
-    if (!appender) return undefined;
-    const file = this.written.get(path)!;
-    const whole = (): Uint8Array => {
-      if (file.pieces.length > 1) file.pieces.splice(0, Infinity, joinBytes(file.pieces));
-      return file.pieces[0]!;
-    };
+  /** A given file is stored from now on, so that it can be changed. */
+  fileAt(path: string): StoredFile | undefined {
+    if (this.stored.has(path)) return this.stored.get(path);
+    const given = this.given(path);
+    return given && this.create(path, given);
+  }
+
+  /** It takes the place of any file at that path. */
+  create(path: string, bytes: Uint8Array = new Uint8Array()): StoredFile {
+    this.bytes.contents -= roomTakenBy(this.stored.get(path));
+    const file = { bytes, size: bytes.length, isChanged: false, identity: ++this.serial };
+    this.stored.set(path, file);
+    return file;
+  }
+
+  /** False if there is no room. */
+  resize(file: StoredFile, size: number): boolean {
+    const contents = this.bytes.contents + size - roomTakenBy(file);
+    if (contents > MOST_WRITTEN_BYTES) return false;
+    if (!file.isChanged || size < file.size || size > file.bytes.length) {
+      const kept = file.bytes.subarray(0, Math.min(size, file.size));
+      (file.bytes = new Uint8Array(2 * size)).set(kept);
+    }
+    [this.bytes.contents, file.size, file.isChanged] = [contents, size, true];
+    return true;
+  }
+
+  /** False if there is no room. */
+  write(file: StoredFile, piece: Uint8Array, position: number): boolean {
+    if (!this.resize(file, Math.max(file.size, position + piece.length))) return false;
+    file.bytes.set(piece, position);
+    return true;
+  }
+
+  /** One that `updates` reads too, and starts at the beginning. Any other writes at the end. */
+  private writerOf(path: string, file: StoredFile, updates: boolean): OpenFile {
     let at = 0;
     const read = (most: number): Uint8Array => {
-      const bytes = whole().subarray(at, at + most);
+      const bytes = bytesIn(file, at, most);
       at += bytes.length;
       return bytes;
     };
     const write = (piece: Uint8Array): number | undefined => {
-      const inside = Math.min(piece.length, file.size - at);
-      if (appender.write(piece.subarray(inside)) === undefined) return undefined;
-      if (inside > 0) (file.pieces[0] = new Uint8Array(whole())).set(piece.subarray(0, inside), at);
+      this.bytes.writes += piece.length + WRITE_BYTES;
+      if (this.rules.countsWrites && this.bytes.writes > MOST_WRITTEN_BYTES) return undefined;
+      // Once the file has been opened afresh, nobody can read what is written to the old one.
+      if (this.stored.get(path) === file && !this.write(file, piece, updates ? at : file.size)) return undefined;
       at += piece.length;
       return piece.length;
     };
-    return { read, write, close: () => {} };
+    return { read: updates ? read : () => undefined, write, close: () => {} };
   }
 
   private given(path: string): Uint8Array | undefined {
@@ -109,6 +139,13 @@ export class MemoryFiles {
     if (bytes && this.opened.size < MOST_FILES) this.opened.set(path, bytes);
     return bytes;
   }
+}
+
+const roomTakenBy = (file: StoredFile | undefined): number => (file?.isChanged ? file.size : 0);
+
+/** A copy, which later writes leave as it is. */
+export function bytesIn({ bytes, size }: StoredFile, position: number, most: number): Uint8Array<ArrayBuffer> {
+  return new Uint8Array(bytes.subarray(position, Math.min(size, position + most)));
 }
 
 export function readerOf(bytes: Uint8Array): OpenFile {

@@ -2,7 +2,8 @@
 import { describe, expect, test } from "vitest";
 import { Bench, Trial } from "../../src/grader/trial.js";
 import { endOf } from "../../src/program/layout.js";
-import { MemoryDisk } from "../../src/runner/executable/memory-disk.js";
+import { ExecutableFiles } from "../../src/runner/executable/files.js";
+import { MemoryFiles } from "../../src/runner/memory-files.js";
 import { History } from "../../src/runner/history/history.js";
 import { debugging } from "../debugger/support.js";
 import { NO_HOST, start } from "../support/programs.js";
@@ -160,7 +161,7 @@ describe("going backwards", () => {
   const source = `main: ${call(4005, CONSTANTS, 0xa)} | move $s0, $v0 | reading: ${call(4003, "$s0", BSS, 4)}
     ${call(4004, "$s0", BSS, 2)} | ${call(4006, "$s0")} | ${call(4004, 1, BSS, 4)} | ${exit()}`;
   const begin = () => {
-    const files = new MemoryDisk(() => Buffer.from("abcd"));
+    const files = new ExecutableFiles(new MemoryFiles(() => Buffer.from("abcd")));
     const sizeNow = () => files.status("f").size;
     return {
       sizeNow,

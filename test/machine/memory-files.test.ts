@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { ExecutableFiles } from "../../src/runner/executable/files.js";
 import { MemoryFiles } from "../../src/runner/memory-files.js";
 import { filesFor } from "../../src/web/worker/sources.js";
 import { projectOf } from "../../src/web/formats/project.js";
@@ -20,4 +21,16 @@ test("writing a file afresh gives its room back in the page, but not in a run th
   expect(twice(pageFiles(), "a")).toEqual([bytes.length, bytes.length]);
   expect(twice(pageFiles(), "b")).toEqual([bytes.length, undefined]);
   expect(twice(new MemoryFiles(() => undefined), "a")).toEqual([bytes.length, undefined]);
+});
+
+test("an executable and a MARS program have the same files, and neither changes what it was given", () => {
+  const given = Buffer.from("abcd");
+  const files = new MemoryFiles((path) => (path === "f" ? given : undefined));
+  const disk = new ExecutableFiles(files);
+  const before = files.open("f", "update").read(9);
+  disk.write(disk.open("./f", {}), Buffer.from("xyz"), 2);
+  disk.rename("f", "g");
+  expect([before, given, files.contentOf("g")].map((bytes) => Buffer.from(bytes).toString())).toEqual(["abcd", "abcd", "abxyz"]);
+  disk.reset();
+  expect([files.listWritten(), disk.status("g")]).toEqual([[], "ENOENT"]);
 });

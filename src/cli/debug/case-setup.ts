@@ -9,7 +9,7 @@ import { Complaint } from "../../program/complaint.js";
 import { parseCall, unescaped } from "../../report/call-text.js";
 import { plainCall } from "../../report/shell.js";
 import type { RunOptions } from "../../runner/build.js";
-import { MemoryDisk } from "../../runner/executable/memory-disk.js";
+import { ExecutableFiles } from "../../runner/executable/files.js";
 import { MemoryFiles, plainPath } from "../../runner/memory-files.js";
 import { Script, type Press } from "../../runner/script.js";
 import { dataFilesOf, openSubmission, type SubmissionPath } from "../files/confinement.js";
@@ -41,10 +41,8 @@ export function caseSetupFor(names: readonly string[], flags: CaseFlags): CaseSe
     ]),
   );
   const find = asGraded ? submissionOf(names, flags).find : readIfFile;
-  const findGiven = (path: string): Uint8Array | undefined => given.get(path) ?? find(path);
-  const freshFiles = (): MemoryFiles => new MemoryFiles(findGiven);
-  const disk = new MemoryDisk(findGiven);
-  let files = freshFiles();
+  const files = new MemoryFiles((path) => given.get(path) ?? find(path));
+  const disk = new ExecutableFiles(files);
   const keys = flags.key?.map(pressOf);
   const turns = turn && new Turns(turn);
   return {
@@ -64,7 +62,6 @@ export function caseSetupFor(names: readonly string[], flags: CaseFlags): CaseSe
     },
     turns,
     reset: () => {
-      files = freshFiles();
       disk.reset();
       turns?.rewind();
     },

@@ -7,7 +7,7 @@ import type { SessionOptions } from "../../debugger/session.js";
 import { DEVICE_NAMES } from "../../program/devices.js";
 import { partOf } from "../../program/settings.js";
 import { executableAmong } from "../../runner/executable/load.js";
-import { MemoryDisk } from "../../runner/executable/memory-disk.js";
+import { ExecutableFiles } from "../../runner/executable/files.js";
 import { MemoryFiles } from "../../runner/memory-files.js";
 import { randomSeed } from "../../runner/build.js";
 import { executableOf } from "../formats/compiled.js";
@@ -61,23 +61,23 @@ export function seedFor({ settings: { seed } }: Build): bigint {
   return seed === "" ? randomSeed() : BigInt(seed);
 }
 
+/** The working folder may be meant as the project's top, or as the folder of its first source. */
+function pathsMeantBy(name: string, entries: Build["entries"]): string[] {
+  return ["", folderOf(entries[0] ?? "")].map((folder) => normalize(folder + name));
+}
+
 /** What a running program sees: the project's files, under those that it has written. Its writes change no source. */
 export function filesFor({ files, entries }: Build): MemoryFiles {
   const find = (path: string): Uint8Array | undefined => files.filter((file) => file.path === path).map(bytesOf)[0];
   return new MemoryFiles(find, {
-    pathOf: (name, exists) => {
-      // The working folder may be meant as the project's top, or as the folder of its first source.
-      const paths = ["", folderOf(entries[0] ?? "")].map((folder) => normalize(folder + name));
-      return (paths.find(exists) ?? paths[0]) || undefined;
-    },
+    pathOf: (name, exists) => (pathsMeantBy(name, entries).find(exists) ?? normalize(name)) || undefined,
     mostFiles: Infinity,
-    counts: "contents",
+    countsWrites: false,
   });
 }
 
 function givenFile({ files, entries }: Build, name: string): Uint8Array | undefined {
-  const paths = ["", folderOf(entries[0] ?? "")].map((folder) => normalize(folder + name));
-  return paths.flatMap((path) => files.filter((file) => file.path === path)).map(bytesOf)[0];
+  return pathsMeantBy(name, entries).flatMap((path) => files.filter((file) => file.path === path)).map(bytesOf)[0];
 }
 
 /** The file that stands for the keyboard, if Settings names one. */
@@ -86,7 +86,7 @@ export function inputFileOf({ files, settings }: Build): ProjectFile | undefined
 }
 
 export function optionsFor(build: Build, files: MemoryFiles): SessionOptions {
-  const disk = new MemoryDisk((path) => givenFile(build, path));
+  const disk = new ExecutableFiles(new MemoryFiles((path) => givenFile(build, path)));
   return {
     ...build.settings,
     host: { now: Date.now, open: (name, mode) => files.open(name, mode), files: disk },
