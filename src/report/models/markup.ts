@@ -29,19 +29,20 @@ export const CHARACTER = 7.3;
 export const DIAGRAM_STYLE = `
 .diagram { font: 12px ui-monospace, Menlo, Consolas, monospace; fill: currentColor; display: block }
 .diagram text { dominant-baseline: central; white-space: pre }
-.diagram .middle { text-anchor: middle }
+.diagram .middle, .diagram .box text { text-anchor: middle }
 .diagram .end { text-anchor: end }
-.diagram .faint { opacity: .62 }
+.diagram .box { pointer-events: none }
+.diagram .faint, .diagram .flushed .box { opacity: .62 }
 .diagram .band { opacity: .05 }
-.diagram .IF, .diagram .tone0 { fill: #3b82f655 }
-.diagram .ID, .diagram .tone1 { fill: #10b98155 }
-.diagram .EX, .diagram .tone2 { fill: #f59e0b66 }
-.diagram .MEM { fill: #a855f755 }
-.diagram .WB { fill: #64748b55 }
-.diagram .held { fill: none; stroke: #e5484d; stroke-dasharray: 3 2 }
-.diagram .lost { fill: #e5484d }
-.diagram .path { fill: none; stroke: #d6249f; stroke-width: 1.8 }
-.diagram .tip { fill: #d6249f }
+.diagram .IF rect, .diagram .tone0 { fill: #3b82f655 }
+.diagram .ID rect, .diagram .tone1 { fill: #10b98155 }
+.diagram .EX rect, .diagram .tone2 { fill: #f59e0b66 }
+.diagram .MEM rect { fill: #a855f755 }
+.diagram .WB rect { fill: #64748b55 }
+.diagram .held rect { fill: none; stroke: #e5484d; stroke-dasharray: 3 2 }
+.diagram .held text { text-transform: lowercase }
+.diagram .held text, .diagram .lost { fill: #e5484d }
+.diagram .forward { fill: #d6249f; stroke: #d6249f; stroke-width: 1.5; stroke-linejoin: round }
 .diagram .edge { fill: none; stroke: currentColor; opacity: .4; stroke-width: 1.3 }
 .diagram .solid { fill: #3b82f6 }
 `;

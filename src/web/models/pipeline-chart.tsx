@@ -2,12 +2,13 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { LivePipeline, LiveRow } from "../../debugger/live-models.js";
-import { isHeld, lastCycleOf, type ChartRow } from "../../models/pipeline/chart.js";
+import { lastCycleOf, type ChartRow } from "../../models/pipeline/chart.js";
 import { eventsOf } from "../../report/models/pipeline.js";
+import { CHART_DESCRIPTION, COLUMN, cycleLabel, ROW, stagesSvg } from "../../report/models/svg-chart.js";
 import { reveal } from "../state/view.js";
 
-/** In the drawing's units, of which `EM` make the size of the text. */
-const [EM, COLUMN, BOX, ROW, BOX_HEIGHT] = [12, 38, 31, 24, 19];
+/** The size of the text, in the drawing's units. */
+const EM = 12;
 const FEWEST_CYCLES = 8;
 
 /** The chart has no room for the instructions' numbers, so a value is said to come from a mnemonic. */
@@ -42,48 +43,17 @@ function cyclesOf({ chart, cycle }: LivePipeline): number[] {
 function Stages({ pipeline }: { pipeline: LivePipeline }): JSX.Element {
   const { chart, cycle } = pipeline;
   const { 0: first = cycle, length: count } = cyclesOf(pipeline);
-  const xOf = (each: number): number => (each - first) * COLUMN + (COLUMN - BOX) / 2;
-  const yOf = (index: number): number => (index + 0.5) * ROW;
   const [width, height] = [count * COLUMN, chart.length * ROW];
-
-  const line = (row: ChartRow, index: number): JSX.Element => (
-    <g class={row.flushedBy ? "row flushed" : "row"} transform={`translate(0 ${yOf(index)})`}>
-      {row.stages.map((stage, i) => (
-        <g class={`box ${isHeld(row, i) ? "held" : stage}`} transform={`translate(${xOf(row.firstCycle + i)})`}>
-          <rect y={-BOX_HEIGHT / 2} width={BOX} height={BOX_HEIGHT} rx={4} />
-          <text x={BOX / 2}>{stage}</text>
-        </g>
-      ))}
-      {row.flushedBy && (
-        <text class="lost" x={xOf(lastCycleOf(row) + 1)}>
-          flushed
-        </text>
-      )}
-    </g>
-  );
-  const paths = chart.flatMap(({ forwards }, index) =>
-    forwards.map((forward) => {
-      const giver = chart.findIndex(({ number }) => number === forward.producer);
-      const [from, to, top] = [xOf(forward.cycle - 1) + BOX, xOf(forward.cycle), giver < 0 ? 0 : yOf(giver)];
-      return (
-        <g class="forward">
-          <circle cx={from} cy={top} r={2.2} />
-          <path fill="none" d={`M${from} ${top}h2.5V${yOf(index)}H${to}`} />
-          <path d={`M${to + 3} ${yOf(index)}l-4.5 -2.5v5z`} />
-        </g>
-      );
-    }),
-  );
   return (
     <svg
       viewBox={`0 0 ${width} ${height}`}
       style={{ width: `${width / EM}em`, height: `${height / EM}em` }}
       role="img"
-      aria-label="The stage of each instruction in each cycle"
+      aria-label={CHART_DESCRIPTION}
     >
       <rect class="now" x={(cycle - first) * COLUMN} width={COLUMN} height={height} />
-      {chart.map(line)}
-      {paths}
+      {/* `markup` has escaped every text in it. */}
+      <g dangerouslySetInnerHTML={{ __html: stagesSvg(chart).source }} />
     </svg>
   );
 }
@@ -104,7 +74,7 @@ export function Chart({ pipeline }: { pipeline: LivePipeline }): JSX.Element {
         <div class="cycles" style={{ gridAutoColumns: `${COLUMN / EM}em` }}>
           {cyclesOf(pipeline).map((each) => (
             <small class={each === pipeline.cycle ? "present" : ""}>
-              {each < 10_000 ? each : `…${String(each).slice(-3)}`}
+              {cycleLabel(each)}
             </small>
           ))}
         </div>
