@@ -5,6 +5,7 @@ import type { Machine } from "../machine/machine.js";
 import { partOf, type Settings } from "../program/settings.js";
 import type { Fault } from "../report/message-types.js";
 import { describeFault } from "../report/messages.js";
+import { ArgumentsTooLong } from "../runner/arguments.js";
 import { buildRun } from "../runner/build.js";
 import type { Runner, Stop as RunnerStop } from "../runner/runner.js";
 import { AssembledProgram, requireCount, requireSettings, type Program } from "./assemble.js";
@@ -37,12 +38,16 @@ export class Simulator {
       throw new TypeError("a Simulator needs the program that assemble() returned");
     const { input } = options;
     this.#program = program;
+    try {
     this.#runner = buildRun(program.image, {
       ...requireSettings(partOf(options, "library", "running")),
       showsEachLine: input === undefined,
       host: { now: () => Date.now() + this.#slept, open: () => undefined },
       screen: { isTerminal: () => false },
     }).runner;
+    } catch (thrown) {
+      throw thrown instanceof ArgumentsTooLong ? new RangeError(thrown.message) : thrown;
+    }
     this.#machine = this.#runner.machine;
     if (input === undefined) return;
     this.feed(input);

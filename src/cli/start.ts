@@ -2,7 +2,6 @@
 import { Command } from "commander";
 import { Complaint } from "../program/complaint.js";
 import { inert } from "../report/text.js";
-import { ArgumentsTooLong } from "../runner/arguments.js";
 import { reasonOf } from "./files/disk.js";
 import { STATUS, takeFailures } from "./status.js";
 import { writeDiagnostic } from "./terminal/streams.js";
@@ -51,8 +50,8 @@ export async function obey(commands: Commands, words: readonly string[]): Promis
   await root.parseAsync(words.slice(0, separator), { from: "user" });
 }
 
-function asComplaint(error: unknown): Pick<Complaint, "message" | "hint"> {
-  if (error instanceof Complaint || error instanceof ArgumentsTooLong) return error;
+function asComplaint(error: unknown): Complaint {
+  if (error instanceof Complaint) return error;
   // What the system refuses is no bug of ours, even where nothing was ready for it.
   if (error instanceof Error && "syscall" in error)
     return new Complaint(`cannot use ${"path" in error ? String(error.path) : "a file"}: ${reasonOf(error)}`);

@@ -6,7 +6,6 @@ import type { Machine } from "../machine/machine.js";
 import type { OutputChunk } from "../machine/output.js";
 import { Complaint } from "../program/complaint.js";
 import type { Program } from "../program/program.js";
-import { ArgumentsTooLong } from "../runner/arguments.js";
 import { History, type HistoryOptions } from "../runner/history/history.js";
 import type { Work } from "../runner/work.js";
 import { Breakpoints, type Breakpoint, type Trigger } from "./breakpoints.js";
@@ -239,12 +238,7 @@ export class Session {
   }
 
   private historyFor(program: Program, words = this.givenArguments): History {
-    if (!words) return new History(program, this.options);
-    try {
-      return new History(program, { ...this.options, arguments: words });
-    } catch (error) {
-      throw error instanceof ArgumentsTooLong ? new Complaint(error.message) : error;
-    }
+    return new History(program, words ? { ...this.options, arguments: words } : this.options);
   }
 
   private begin(map: SourceMap): void {

@@ -1,4 +1,5 @@
 // Why a file cannot be run, and how to make one that can.
+import { Complaint } from "../program/complaint.js";
 
 export const ELF_LIMITS = {
   fileBytes: 64 << 20,
@@ -19,13 +20,13 @@ export const COMPILER = "mipsel-linux-gnu-gcc";
 export const HOW_TO_BUILD = `Build it with \`${COMPILER} -static prog.c -o prog\`, or give mips-run the .c file.`;
 
 /** The message follows the file's name. */
-export class Unrunnable extends Error {
+export class Unrunnable extends Complaint {
   constructor(
     readonly code: string,
     message: string,
-    readonly hint = HOW_TO_BUILD,
+    hint = HOW_TO_BUILD,
   ) {
-    super(message);
+    super(message, hint);
   }
 }
 

@@ -1,10 +1,11 @@
 import { A0, A1, A2, SP, V0 } from "../isa/registers.js";
 import type { Machine } from "../machine/machine.js";
+import { Complaint } from "../program/complaint.js";
 import { entryNameAt } from "../program/program.js";
 import { writeBuffer } from "../syscalls/buffers.js";
 import { STACK_ARGUMENTS } from "./call.js";
 
-export class ArgumentsTooLong extends RangeError {
+export class ArgumentsTooLong extends Complaint {
   constructor() {
     super("the program's arguments do not fit on its stack");
   }

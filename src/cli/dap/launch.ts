@@ -9,7 +9,6 @@ import { Complaint } from "../../program/complaint.js";
 import type { Program } from "../../program/program.js";
 import { diagnosticLines, formatDiagnostics } from "../../report/diagnostics.js";
 import { NO_COLOUR, painted } from "../../report/text.js";
-import { ArgumentsTooLong } from "../../runner/arguments.js";
 import { randomSeed } from "../../runner/build.js";
 import { attempt, kindOf } from "../files/disk.js";
 import { bundledProgram, openItem } from "../files/sources.js";
@@ -58,7 +57,7 @@ export async function launch(request: LaunchRequest, client: Client): Promise<La
     });
   } catch (error) {
     await place.close();
-    throw error instanceof ArgumentsTooLong ? new Complaint(error.message) : error;
+    throw error;
   }
   return {
     session,
