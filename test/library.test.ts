@@ -80,4 +80,6 @@ test("misuse throws, and changes nothing", () => {
   expect(() => simulator.call("absent")).toThrow("no label");
   expect(() => simulator.run(-1)).toThrow("whole number");
   expect(() => new Simulator(assemble("bogus").program!)).toThrow("needs the program");
+  const compact = assemble("nop", { layout: "CompactDataAtZero" }).program!;
+  expect(() => new Simulator(compact, { arguments: ["x".repeat(1 << 16)] })).toThrow(RangeError);
 });

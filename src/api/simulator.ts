@@ -39,12 +39,12 @@ export class Simulator {
     const { input } = options;
     this.#program = program;
     try {
-    this.#runner = buildRun(program.image, {
-      ...requireSettings(partOf(options, "library", "running")),
-      showsEachLine: input === undefined,
-      host: { now: () => Date.now() + this.#slept, open: () => undefined },
-      screen: { isTerminal: () => false },
-    }).runner;
+      this.#runner = buildRun(program.image, {
+        ...requireSettings(partOf(options, "library", "running")),
+        showsEachLine: input === undefined,
+        host: { now: () => Date.now() + this.#slept, open: () => undefined },
+        screen: { isTerminal: () => false },
+      }).runner;
     } catch (thrown) {
       throw thrown instanceof ArgumentsTooLong ? new RangeError(thrown.message) : thrown;
     }

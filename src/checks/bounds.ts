@@ -91,9 +91,9 @@ export class Bounds {
     if (this.blocks.at(-1)?.site !== site && this.blocks.length < MOST_BLOCKS) this.blocks.push({ start, site });
   }
 
-  describeBlock(address: number): string {
+  describeBlock(address: number, given = "it"): string {
     const block = this.blocks.findLast(({ start }) => start <= address);
-    return block ? `sbrk gave it, at ${this.context.findings.place(block.site)}` : "the program started";
+    return block ? `sbrk gave ${given}, at ${this.context.findings.place(block.site)}` : "the program started";
   }
 
   /** `tag` is that of the address that the access was reached from. */
@@ -189,9 +189,7 @@ export class Bounds {
     if (!this.isNew(plan, address)) return;
     findings.add("past-heap", findings.place(plan.address), [plan.address], () => ({
       message: `this ${VERBS[access]} ${plural(address + size - system.heapEnd, "byte")} past the end of the heap`,
-      origins: [
-        `The heap has ended at ${hex(system.heapEnd)} since ${this.describeBlock(address).replace(" it,", " its last piece,")}.`,
-      ],
+      origins: [`The heap has ended at ${hex(system.heapEnd)} since ${this.describeBlock(address, "its last piece")}.`],
       hint: "Ask sbrk for enough: it counts bytes, and a word takes 4. Then check the index, and where the loop stops.",
     }));
   }

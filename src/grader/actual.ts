@@ -39,8 +39,8 @@ interface WildRead {
   readonly index: number;
 }
 
-/** What is done to each whole number of the program's on its way to `verify`. */
-type Lens = (value: number, whence: string) => number;
+/** What is done to each whole number of the program's on its way to `verify`. What is returned has no `place`. */
+type Lens = (value: number, place?: string) => number;
 
 /** What `verify` answers. Throws `Failure` if the program gave it an address that leads nowhere. */
 export function askVerify(context: CaseContext, machine: Machine, outcome: Outcome, given: Given): unknown {
@@ -49,8 +49,8 @@ export function askVerify(context: CaseContext, machine: Machine, outcome: Outco
   const { wild } = first;
   if (!wild) return first.answer();
 
-  const seen = new Map<number, string>();
-  ask((value, whence) => (seen.has(value) || seen.set(value, whence), value));
+  const seen = new Map<number, string | undefined>();
+  ask((value, place) => (seen.has(value) || seen.set(value, place), value));
   const culprit = wild.isOfCount ? wild.count : wild.address;
   const source = [...seen.keys()]
     .toSorted((a, b) => Math.abs(a - culprit) - Math.abs(b - culprit))
@@ -69,7 +69,8 @@ export function askVerify(context: CaseContext, machine: Machine, outcome: Outco
     );
   if (!first.hasThrown) return first.answer();
   const how = source === culprit ? "which" : `which leads to ${asText(culprit)}, and that`;
-  throw new Failure("wrong", `${seen.get(source)!.replace("%", asText(source))}, ${how} ${wild.fault}`);
+  const deed = seen.get(source) ? `leaves ${asText(source)} ${seen.get(source)}` : `returns ${asText(source)}`;
+  throw new Failure("wrong", `${deed}, ${how} ${wild.fault}`);
 }
 
 /** One call of `verify`. */
@@ -110,17 +111,14 @@ class Inspection {
     const { machine, objections, lens = (value): number => value } = this;
     const register = (name: string): number => {
       const slot = looseRegisterSlot(name)!;
-      return slot < FLOAT
-        ? lens(machine.registers[slot]!, `leaves % in ${name}`)
-        : realIn(machine.registers, slot, "single");
+      return slot < FLOAT ? lens(machine.registers[slot]!, `in ${name}`) : realIn(machine.registers, slot, "single");
     };
     const throughLens = <T extends Item>(item: T): T => {
       if (!isList(item)) return item;
-      const items = isWords(item) ? item.map((word) => lens(word, "leaves % in its data")) : item.map(inList);
+      const items = isWords(item) ? item.map((word) => lens(word, "in its data")) : item.map(inList);
       return Object.assign(item, items);
     };
-    const inList = (item: Item): Item =>
-      typeof item === "number" ? lens(item, "leaves % in its data") : throughLens(item);
+    const inList = (item: Item): Item => (typeof item === "number" ? lens(item, "in its data") : throughLens(item));
     const devices = machine.memory.bus instanceof Devices ? machine.memory.bus : undefined;
     const args = copyOf(outcome.args);
     let registers: Actual["registers"] | undefined;
@@ -138,7 +136,7 @@ class Inspection {
       ...outcome,
       args: this.lens ? args.map(throughLens) : args,
       get returns(): number {
-        return returns ?? lens(outcome.returns, "returns %");
+        return returns ?? lens(outcome.returns);
       },
       // Suites of the first release could write `actual.returns >>>= 0`.
       set returns(value) {
@@ -153,7 +151,7 @@ class Inspection {
       },
       words: (place, count) => {
         const address = this.locate("words", place, count, 4);
-        return wordsFrom(machine, address, count).map((word, i) => lens(word, `leaves % at ${hex(address + 4 * i)}`));
+        return wordsFrom(machine, address, count).map((word, i) => lens(word, `at ${hex(address + 4 * i)}`));
       },
       bytes: (place, count) => [...bytesAt(machine, this.locate("bytes", place, count, 1), count)],
       string: (place) => {

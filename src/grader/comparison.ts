@@ -3,7 +3,7 @@ import { hex } from "../isa/hex.js";
 import { F0, looseRegisterSlot, registerName, V0 } from "../isa/registers.js";
 import type { Machine } from "../machine/machine.js";
 import { quote } from "../program/diagnostic.js";
-import { valueText } from "../report/call-text.js";
+import { realDigits, valueText } from "../report/call-text.js";
 import { comparable, firstDifference, formatDifference } from "../report/difference.js";
 import { NO_COLOUR } from "../report/text.js";
 import { addressOfData, orderOf, type Call } from "../runner/call.js";
@@ -47,8 +47,8 @@ export function argumentName({ names }: Case, index: number, call: Call): string
 
 /** As a register or a word holds it. */
 export function describe(item: Item, isPointedTo = true): string {
+  if (isReal(item)) return realDigits(item);
   const text = shortened(valueText(item));
-  if (isReal(item)) return text.slice(text.indexOf("(") + 1, -1);
   return isData(item) && isPointedTo ? `a pointer to ${text}` : text;
 }
 

@@ -146,7 +146,7 @@ function resultOf(attempt: Attempt, failure: Failure, findings: readonly Warning
   return caseResult(attempt.context.case, failure.verdict, {
     summary: `${subjectOf(attempt)} ${failure.summary}`,
     details: [showGiven(attempt, failure.shows), failure.details(), unconnectedIn(attempt)].join(""),
-    reproduce: debugCommand(attempt, failure, "teacher"),
+    reproduce: debugCommand(attempt, failure, "teacher")?.text,
     reproduceOwn: debugCommand(attempt, failure, "student"),
     findings,
     pictures: failure.pictures?.(),

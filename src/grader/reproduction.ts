@@ -9,6 +9,7 @@ import type { Plot } from "../runner/script.js";
 import { decode, type Attempt } from "./attempt.js";
 import { argumentName } from "./comparison.js";
 import { isEndless, type Failure } from "./failure.js";
+import { OWN_DATA, type DebugCommand } from "./results.js";
 import type { Trial } from "./trial.js";
 import { isShort, shortened, showData } from "./views.js";
 
@@ -56,7 +57,7 @@ export function debugCommand(
   attempt: Attempt,
   { verdict }: Failure,
   reader: "teacher" | "student",
-): string | undefined {
+): DebugCommand | undefined {
   const { call, seed, context, trial, check, arguments: words } = attempt;
   if (!trial) return undefined;
   const { bench, ownPath = "." } = context;
@@ -67,19 +68,20 @@ export function debugCommand(
   const wasStopped = !ending && (verdict === "timeout" || isEndless(verdict) || script !== undefined);
   const files = textFiles(attempt);
   const needsData = driver !== undefined || files.length < (attempt.files?.opened.size ?? 0);
+  const fileOptions = context.surroundings(
+    driver !== undefined ||
+      script !== undefined ||
+      hasReadClock ||
+      system.slept > 0 ||
+      bench.usedScreen ||
+      attempt.hasLookedOnDisk,
+    reader === "student" ? { needsData } : undefined,
+  );
   const command = [
     "mips-run",
     "debug",
     path.startsWith("-") ? `./${path}` : path,
-    ...context.surroundings(
-      driver !== undefined ||
-        script !== undefined ||
-        hasReadClock ||
-        system.slept > 0 ||
-        bench.usedScreen ||
-        attempt.hasLookedOnDisk,
-      reader === "student" ? { needsData } : undefined,
-    ),
+    ...fileOptions,
     ...(driver === undefined ? [] : ["--driver", driver]),
     ...commandWords({
       ...partOf(context.case, "suite"),
@@ -97,7 +99,7 @@ export function debugCommand(
     ...(words.length > 0 ? ["--", ...words] : []),
   ];
   const fits = command.every((word) => new TextEncoder().encode(word).length < LONGEST_WORD);
-  return fits ? shellCommand(command) : undefined;
+  return fits ? { text: shellCommand(command), needsData: fileOptions.includes(OWN_DATA) } : undefined;
 }
 
 function inputOptions({ call, input, turns, context }: Attempt, { machine, runner, hasPolled }: Trial): string[] {

@@ -44,6 +44,12 @@ export interface NewPicture {
 /** What a student's command calls the suite's data, wherever the teacher keeps it. */
 export const OWN_DATA = "course-files";
 
+export interface DebugCommand {
+  readonly text: string;
+  /** Whether it names `OWN_DATA`. */
+  readonly needsData: boolean;
+}
+
 export interface CaseResult {
   readonly name: string;
   readonly verdict: Verdict;
@@ -62,7 +68,7 @@ export interface CaseResult {
   readonly details?: string | undefined;
   readonly reproduce?: string | undefined;
   /** The same for the student, who runs it in the folder of their own sources. */
-  readonly reproduceOwn?: string | undefined;
+  readonly reproduceOwn?: DebugCommand | undefined;
   readonly bug?: Bug | undefined;
   readonly pictures?: Pictures | undefined;
   readonly newPictures?: readonly NewPicture[] | undefined;
@@ -145,6 +151,9 @@ export function ungraded(
     verdict,
   );
 }
+
+/** The note of a submission that could not be opened. A report that shows the summary too shows only one of them. */
+export const noMarkNote = (summary: string): string => `No mark: ${summary}.`;
 
 /** For a report in which each case stands alone. */
 export function wholeDetails({ details, findings = [], notes = [] }: CaseResult): string | undefined {

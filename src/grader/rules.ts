@@ -38,15 +38,17 @@ export function shape(fields: Record<string, v.GenericSchema>, required: readonl
 
 const isStrayField = ({ type, expected }: v.GenericIssue): boolean => type === "strict_object" && expected === "never";
 
-/** Throws `Complaint`. Each schema's message must follow "must be", as "a list" does. */
-export function requireFit(schema: v.GenericSchema, value: unknown, name: string): void {
+/**
+ * Throws `Complaint`. Each schema's message must follow "must be", as "a list" does. The name is words, such as
+ * "what `generate` gives", unless it `isPath`, such as `suite.cases[0]`.
+ */
+export function requireFit(schema: v.GenericSchema, value: unknown, name: string, isPath = false): void {
   const { issues } = v.safeParse(schema, value);
   if (!issues) return;
   // A misspelt field is often why another is missing.
   const issue = issues.find(isStrayField) ?? issues[0];
   const { input, message, path = [] } = issue;
-  // The name is a path, such as `suite.cases[0]`, or words, such as "what `generate` gives".
-  const dot = (i: number): string => (i === 0 && / (?:gives|given)$/.test(name) ? " for " : ".");
+  const dot = (i: number): string => (i === 0 && !isPath ? " for " : ".");
   const steps = path.map(({ key }, i) => (typeof key === "number" ? `[${key}]` : dot(i) + String(key)));
   const [parent, last] = [name + steps.slice(0, -1).join(""), path.at(-1)];
   const field = quote(String(last?.key));

@@ -116,7 +116,7 @@ export class Solution {
       performance.guards?.requireMargins(each);
       return observationOf(attempt, given, performance, footprints);
     } catch (thrown) {
-      if (thrown instanceof MissingLabel) throw new Complaint(thrown.message.replace("the program", "the solution"));
+      if (thrown instanceof MissingLabel) throw new Complaint(`the solution has ${thrown.lack}`);
       if (!(thrown instanceof Failure)) throw thrown;
       const { ending } = bench.runner;
       const advice = ending?.kind === "exit" && ending.by === "syscall" ? "If it should, add `mayExit: true`." : "";

@@ -166,7 +166,7 @@ export function requireSuite(suite: unknown): asserts suite is Suite {
 }
 
 function requireShape(suite: unknown): asserts suite is Suite {
-  requireFit(SUITE_SHAPE, suite, "suite");
+  requireFit(SUITE_SHAPE, suite, "suite", true);
 }
 
 function requireSettings({ forbid = [], driver }: CaseSettings, { data }: Suite, named: string): void {
@@ -184,7 +184,7 @@ function requireSettings({ forbid = [], driver }: CaseSettings, { data }: Suite,
 }
 
 function requireCase(each: Case, suite: Suite, where: string): void {
-  requireFit(CASE_SHAPE, each, where);
+  requireFit(CASE_SHAPE, each, where, true);
   const named = `the case ${quote(each.name)}`;
   const has = (...fields: (keyof Case)[]): boolean => fields.some((field) => each[field] !== undefined);
   requireSettings(each, suite, named);

@@ -19,6 +19,7 @@ import {
   type Data,
   type Item,
   type Pointer,
+  type Real,
   type Value,
 } from "../runner/values.js";
 import { formatReal } from "../syscalls/java-numbers.js";
@@ -52,14 +53,14 @@ export function valueText(item: Item, order?: readonly number[]): string {
   if (isList(item)) return listText(item, order);
   if (isBytes(item)) return `bytes${listText(withText(item.bytes), order)}`;
   if (isInline(item)) return `inline(${valueText(item.inline, order)})`;
-  if (isReal(item)) {
-    const value = "float" in item ? Math.fround(item.float) : numberIn(item);
-    return `${"float" in item ? "float" : "double"}(${formatReal(value, precisionOf(item))})`;
-  }
+  if (isReal(item)) return `${"float" in item ? "float" : "double"}(${realDigits(item)})`;
   const { offset = 0 } = item;
   const base = "label" in item ? item.label : `args[${order?.indexOf(item.argument) ?? item.argument}]`;
   return `&${base}${offset > 0 ? "+" : ""}${offset || ""}`;
 }
+
+export const realDigits = (real: Real): string =>
+  formatReal("float" in real ? Math.fround(real.float) : numberIn(real), precisionOf(real));
 
 function listText(items: readonly Item[], order: readonly number[] | undefined): string {
   const parts: string[] = [];

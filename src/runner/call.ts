@@ -66,7 +66,15 @@ export interface PreparedCall {
 }
 
 /** The program lacks a label that the call names. A grader holds this against the program, and not the suite. */
-export class MissingLabel extends Complaint {}
+export class MissingLabel extends Complaint {
+  /** `lack` follows "has", as "no label `x`" does. */
+  constructor(
+    readonly lack: string,
+    hint?: string,
+  ) {
+    super(`the program has ${lack}`, hint);
+  }
+}
 
 /** The convention has the caller leave room on the stack for the first four arguments too. */
 export const STACK_ARGUMENTS = 16;
@@ -91,14 +99,14 @@ export function addressOfData({ labels, layout }: Program, place: string): numbe
   const [label = "", offset = 0] = place.split("+");
   const address = labelNamed(labels, label)?.address;
   if (address !== undefined && dataRangeAt(layout, address)) return (address + Number(offset)) | 0;
-  throw new MissingLabel(`the program has no data labelled ${quote(label)}`);
+  throw new MissingLabel(`no data labelled ${quote(label)}`);
 }
 
 export function addressOfPointer({ labels }: Program, blocks: PreparedCall["blocks"], pointer: Pointer): number {
   const base = "label" in pointer ? labelNamed(labels, pointer.label)?.address : blocks[pointer.argument]?.start;
   if (base !== undefined) return (base + (pointer.offset ?? 0)) | 0;
   throw "label" in pointer
-    ? new MissingLabel(`the program has no label ${quote(pointer.label)}`)
+    ? new MissingLabel(`no label ${quote(pointer.label)}`)
     : new Complaint(`args[${pointer.argument}] is not data, so nothing can point into it`);
 }
 
@@ -112,7 +120,7 @@ export function prepareCall(machine: Machine, call: Call): PreparedCall {
   const { routine, args, registers, memory, stackArguments = STACK_ARGUMENTS } = call;
   const entry = labelNamed(machine.program.labels, routine)?.address;
   if (entry === undefined || !machine.code.fetch(entry | 0))
-    throw new MissingLabel(`the program has no routine named ${quote(routine)}`, "Names are case-sensitive.");
+    throw new MissingLabel(`no routine named ${quote(routine)}`, "Names are case-sensitive.");
 
   const order = orderOf(call);
   const values = [...args, ...registers.map(([, value]) => value)];

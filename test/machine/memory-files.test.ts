@@ -30,7 +30,11 @@ test("an executable and a MARS program have the same files, and neither changes 
   const before = files.open("f", "update").read(9);
   disk.write(disk.open("./f", {}), Buffer.from("xyz"), 2);
   disk.rename("f", "g");
-  expect([before, given, files.contentOf("g")].map((bytes) => Buffer.from(bytes).toString())).toEqual(["abcd", "abcd", "abxyz"]);
+  expect([before, given, files.contentOf("g")].map((bytes) => Buffer.from(bytes).toString())).toEqual([
+    "abcd",
+    "abcd",
+    "abxyz",
+  ]);
   disk.reset();
   expect([files.listWritten(), disk.status("g")]).toEqual([[], "ENOENT"]);
 });

@@ -18,7 +18,7 @@ function baseIn({ program }: Machine, each: Case): number {
   const address = baseAddress(program, base);
   if (address !== undefined && dataRangeAt(program.layout, address)) return address;
   if (/^\d/.test(base)) throw new Complaint(`there is no memory for data at the display's base, ${base}`);
-  throw new MissingLabel(`there is no data labelled ${quote(base)}, for the display`);
+  throw new MissingLabel(`no data labelled ${quote(base)}, for the display`);
 }
 
 const displayOf = (machine: Machine, each: Case): Picture => pictureAt(machine, setupOf(each), baseIn(machine, each));

@@ -15,6 +15,8 @@ export interface Part {
   readonly text: string;
   /** They go after the text, where pictures can be shown. */
   readonly pictures?: Pictures | undefined;
+  /** Whether a student needs the suite's data to run this command. */
+  readonly needsData?: boolean | undefined;
 }
 
 /** One thing to mend. */
@@ -107,7 +109,7 @@ function explained(
 ): Pick<Item, "brief" | "byCase" | "hasMore"> {
   const { bond, cases, waitsFor } = cause;
   const [example, others] = [cases[0]!, cases.slice(1)];
-  const [opening, command] = [openingOf(example, cause), part("command", example.reproduce)];
+  const [opening, command] = [openingOf(example, cause), commandOf(example)];
   const links = linksOf(cause, later);
   // Which registers are lost does not depend on what a routine was given.
   const details = bond === "unrestored" ? [] : detailsOf(example);
@@ -146,7 +148,7 @@ function linksOf({ cases, waitsFor }: Cause, later: readonly Cause[]): Part[] {
 /** A case after the example, where it has a place of its own. */
 function followerOf(each: CaseResult, { bond, cases }: Cause): Part[] {
   const example = cases[0]!;
-  const [see, command] = [`See ${quote(example.name)}.`, part("command", each.reproduce)];
+  const [see, command] = [`See ${quote(example.name)}.`, commandOf(each)];
   if (bond === "unrun") return part("text", each.details ? `It could not be run. ${see}` : each.summary);
   if (bond === "line") return [...part("text", `${each.clues?.subject} fails at ${lineOf(each)}. ${see}`), ...command];
   if (bond === "unrestored" || bond === "ungiven") return [...part("text", `${each.summary}. ${see}`), ...command];
@@ -185,6 +187,9 @@ function named(names: readonly string[]): string {
 const detailsOf = ({ details, pictures }: CaseResult): Part[] =>
   part("listing", details).map((listing) => ({ ...listing, pictures }));
 
+const commandOf = ({ reproduce, reproduceOwn }: CaseResult): Part[] =>
+  part("command", reproduce).map((command) => ({ ...command, needsData: reproduceOwn?.needsData }));
+
 function part(kind: Part["kind"], text: string | false | undefined): Part[] {
   return text ? [{ kind, text: text.trimEnd() }] : [];
 }
@@ -205,21 +210,19 @@ export function gravestOutcome({ verdict, cases }: SubmissionResult): string {
 
 /** With the commands that a student can run. */
 export const forStudent = (cases: readonly CaseResult[]): CaseResult[] =>
-  cases.map((each) => ({ ...each, reproduce: each.reproduceOwn }));
+  cases.map((each) => ({ ...each, reproduce: each.reproduceOwn?.text }));
 
 /** What a student must know to run one of those. */
-export function leadToOwn(command: string): string {
-  const data = command.includes(` --data ${OWN_DATA}`)
-    ? `, with your teacher's files in a folder ${OWN_DATA} there`
-    : "";
+export function leadToOwn({ needsData }: Part): string {
+  const data = needsData ? `, with your teacher's files in a folder ${OWN_DATA} there` : "";
   return `To see it in the debugger, run this in the folder of your source${data}:`;
 }
 
 export function plainText(
   parts: readonly Part[],
-  leadTo = (_command: string): string => "To see it in the debugger:",
+  leadTo = (_command: Part): string => "To see it in the debugger:",
 ): string {
-  return parts.map(({ kind, text }) => (kind === "command" ? `${leadTo(text)}\n  ${text}` : text)).join("\n");
+  return parts.map((each) => (each.kind === "command" ? `${leadTo(each)}\n  ${each.text}` : each.text)).join("\n");
 }
 
 /** For a student. What went wrong in the suite is the teacher's to read, and might give its answers away. */

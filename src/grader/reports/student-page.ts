@@ -45,8 +45,9 @@ ${brief.map(drawn)}${more}
 `;
 }
 
-function drawn({ kind, text, pictures }: Part): Markup {
-  if (kind === "command") return markup`<p class="note">${leadToOwn(text)}</p><pre class="command">${text}</pre>\n`;
+function drawn(part: Part): Markup {
+  const { kind, text, pictures } = part;
+  if (kind === "command") return markup`<p class="note">${leadToOwn(part)}</p><pre class="command">${text}</pre>\n`;
   const lines = text.split("\n");
   if (kind === "text") return markup`${lines.map((line) => markup`<p>${prose(line)}</p>\n`)}`;
   const spans = lines.map((line) => markup`<span${!IN_COLUMNS.test(line) && markup` class="long"`}>${line}</span>`);

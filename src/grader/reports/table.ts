@@ -2,7 +2,7 @@
 import { plural, quote } from "../../program/diagnostic.js";
 import { indented, inert, widthOf, type Palette } from "../../report/text.js";
 import type { Pictures } from "../failure.js";
-import { explanationOf, type CaseResult, type ClassResult, type SubmissionResult } from "../results.js";
+import { explanationOf, noMarkNote, type CaseResult, type ClassResult, type SubmissionResult } from "../results.js";
 import { feedbackOn, gravestOutcome, outcomeOf, plainText, type Item } from "./feedback.js";
 
 type Painter = (pictures: Pictures) => string;
@@ -15,7 +15,7 @@ export function formatSubmission(result: SubmissionResult, palette: Palette, isW
   const unmarked = new Set(cases.filter((each) => each.score === null).map(explanationOf));
   const paragraphs = [
     ...[...unmarked]
-      .filter((text) => text && !result.notes?.some((note) => note.includes(text)))
+      .filter((text) => text && !result.notes?.includes(noMarkNote(text)))
       .map((text) => indented(text, 2)),
     ...items.map((item) => itemText(item, palette, isWhole) + picturesOf(item, isWhole, paint)),
     ...notes.map((note) => indented(note, 2)),

@@ -6,6 +6,7 @@ import { Problems } from "../../assembler/problems.js";
 import { readLines } from "../../assembler/syntax/lexer.js";
 import { OperandReader, spanOf } from "../../assembler/syntax/operands.js";
 import type { Token } from "../../assembler/syntax/token.js";
+import { Decoded } from "../../isa/decode.js";
 import { hex } from "../../isa/hex.js";
 import { INSTRUCTIONS } from "../../isa/table.js";
 import { quote, type Diagnostic } from "../../program/diagnostic.js";
@@ -73,7 +74,7 @@ export function explainStatement(text: string, isa: Isa): ExplainedStatement | D
     form !== undefined &&
     (form.status === "pseudo" ||
       form.status === "addition" ||
-      !`${words[0]!.instruction} `.startsWith(`${form.name} `));
+      new Decoded(words[0]!.word | 0, start).instruction?.name !== form.name);
   const does = isPseudo ? withOperands(form.summary, operands) : words[0]!.does;
   return { form, isPseudo, does, words, notes: labels.length > 0 ? [note] : [] };
 }

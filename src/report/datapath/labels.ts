@@ -9,9 +9,11 @@ import { listOf } from "../../program/diagnostic.js";
 const LONGEST = 10;
 const SIGNS: Readonly<Record<string, string>> = { add: "+", sub: "-", and: "&", or: "|", xor: "^", slt: "<" };
 
+const isSmall = (value: number): boolean => value >= -0x8000 && value < 1_000_000;
+
 /** Small numbers are in decimal. Without a value, a wire says what it would carry. */
 export function shown(value: Value, otherwise = "?"): string {
-  return value === undefined ? otherwise : value >= -0x8000 && value < 1_000_000 ? String(value) : hex(value);
+  return value === undefined ? otherwise : isSmall(value) ? String(value) : hex(value);
 }
 
 export function shownAddress(value: Value, otherwise = "?"): string {
@@ -26,8 +28,12 @@ export function registerLabel(operand: RegisterValue | undefined): string | unde
 export function resultLabel(passage: Passage): string | undefined {
   const { alu, access, write, rs, rt, immediate } = passage;
   if (!alu || (!access && write?.from !== "alu")) return undefined;
-  const [sign, second] = [SIGNS[alu.operation], immediate ? shown(immediate.value) : registerLabel(rt)];
-  const formula = sign && rs && second ? `${registerLabel(rs)} ${sign} ${second}`.replace("+ -", "- ") : "";
+  const added = alu.operation === "add" ? ((immediate ?? rt)?.value ?? 0) : 0;
+  const [sign, second] =
+    added < 0 && isSmall(added)
+      ? ["-", shown(-added)]
+      : [SIGNS[alu.operation], immediate ? shown(immediate.value) : registerLabel(rt)];
+  const formula = sign && rs && second ? `${registerLabel(rs)} ${sign} ${second}` : "";
   const fitting = [formula, formula.replaceAll(" ", "")].find((text) => text && text.length <= LONGEST);
   return access ? shownAddress(alu.result, fitting ?? "address") : shown(alu.result, fitting ?? "result");
 }

@@ -73,9 +73,7 @@ export function Chart({ pipeline }: { pipeline: LivePipeline }): JSX.Element {
         <span class="corner">Cycle</span>
         <div class="cycles" style={{ gridAutoColumns: `${COLUMN / EM}em` }}>
           {cyclesOf(pipeline).map((each) => (
-            <small class={each === pipeline.cycle ? "present" : ""}>
-              {cycleLabel(each)}
-            </small>
+            <small class={each === pipeline.cycle ? "present" : ""}>{cycleLabel(each)}</small>
           ))}
         </div>
         <Instructions {...pipeline} />

@@ -77,7 +77,9 @@ export function filesFor({ files, entries }: Build): MemoryFiles {
 }
 
 function givenFile({ files, entries }: Build, name: string): Uint8Array | undefined {
-  return pathsMeantBy(name, entries).flatMap((path) => files.filter((file) => file.path === path)).map(bytesOf)[0];
+  return pathsMeantBy(name, entries)
+    .flatMap((path) => files.filter((file) => file.path === path))
+    .map(bytesOf)[0];
 }
 
 /** The file that stands for the keyboard, if Settings names one. */
