@@ -82,6 +82,10 @@ const NAMES = [...MNEMONICS, RFE.name, ...SERVICES.map(({ name }) => name)];
 const NAME = String.raw`\b(?:name|mnemonic)\b`;
 const TABLE_NAME = String.raw`\b(?:instruction|service|form|serviceNumbered\(.*?\))[?!]?\.name\b`;
 
+/** These are also ordinary words, the names of `Operations`, kinds of stop, or switches. */
+const COMMON_WORDS = "add and or xor sub b end break syscall exit sleep read write open close".split(" ");
+const isTelling = (text: string) => NAMES.includes(text) && !COMMON_WORDS.includes(text);
+
 /** Whether a line decides something by the name of an instruction or a service. */
 function matchesName(line: string) {
   const captured = (pattern: string) => Array.from(line.matchAll(new RegExp(pattern, "g")), (match) => match[1]);
@@ -89,6 +93,8 @@ function matchesName(line: string) {
   return (
     new RegExp(String.raw`${TABLE_NAME}(?: [!=]== "|\??\.(?:startsWith|endsWith|includes|match|split))`).test(line) ||
     new RegExp(String.raw`(?:switch |\.(?:test|exec|has|includes))\([\w.?!]*${TABLE_NAME}`).test(line) ||
+    captured(String.raw`(?:[!=]== |case |\.(?:includes|has|startsWith)\()"([^"]+)"`).some(isTelling) ||
+    captured(String.raw`(\[[^\]]+\])\)?\.(?:includes|has)\(`).some((list) => list.split('"').some(isTelling)) ||
     captured(`${NAME} [!=]== "([^"]+)"`).some((text) => NAMES.includes(text)) ||
     captured(String.raw`${NAME}\??\.(?:startsWith|endsWith|includes)\("([a-z][\w.]+)"`).some((text) =>
       NAMES.some((name) => name.includes(text)),
@@ -106,6 +112,9 @@ test.each([
   'const byCall = /al/.test(fetch(writer)?.instruction?.name ?? "");',
   'const [kind] = serviceNumbered(number)?.name.split("_") ?? [];',
   "switch (instruction.name) {",
+  'if (word === "jal") called.push(operand);',
+  'case "bal":',
+  'const isCall = ["jal", "bal"].includes(word);',
 ])("the search for matched names finds %s", (line) => expect(matchesName(line)).toBe(true));
 
 test("outside isa/ and assembler/, no code matches the name of an instruction or a service", () => {

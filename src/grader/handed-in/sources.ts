@@ -1,7 +1,9 @@
 // Which of a student's files are source, and which folder of them is the work.
+import { assemble } from "../../assembler/assemble.js";
 import { decodeText, utf16Of } from "../../assembler/files/encoding.js";
 import { folderOf } from "../../assembler/files/paths.js";
 import { looksLikeAssembly } from "../../assembler/syntax/recognition.js";
+import { Decoded } from "../../isa/decode.js";
 import { byCode, isSpare, nameOf } from "./files.js";
 import { someOf } from "./programs.js";
 import { namesIncludedBy, plainName, type Unpacked } from "./unpacking.js";
@@ -11,7 +13,8 @@ const SOURCE_NAME = /\.(?:asm|s|mips|spim)(?:\.txt)?$/i;
 const NEUTRAL_NAME = /^[^.]+$|\.(?:\d+|txt)$/i;
 /** What was typed into the platform's own text box. */
 const PAGE_NAME = /\.html?$/i;
-const STATEMENT = /^(?:([\w.$]+)\s*:\s*)?([\w.$]*)\s*([\w.$]*)/;
+/** A label, a mnemonic or a directive, any one register, and the next operand. */
+const STATEMENT = /^(?:([\w.$]+)\s*:\s*)?([\w.$]*)\s*(\$\w+[\s,]+)?([\w.$]*)/;
 const EXAMINED_BYTES = 1 << 18;
 
 /** What tells the folder with the work from the others. */
@@ -67,9 +70,10 @@ export function findSources(
   // Beside files that are named as source, one without such a name counts only if it brings something that they lack.
   const sourcesIn = (folder: string): string[] => {
     const sure = named.filter((path) => folderOf(path) === folder);
-    const called = ["main", ...sure.flatMap((path) => sketches.get(path)!.called)];
+    const mentions = sure.flatMap((path) => sketches.get(path)!.mentions);
+    const brings = (path: string, label: string): boolean => defines([path], label) && !defines(sure, label);
     const isWanted = (path: string): boolean =>
-      !sure.some(hasCode) || called.some((label) => defines([path], label) && !defines(sure, label));
+      !sure.some(hasCode) || brings(path, "main") || mentions.some((each) => brings(path, each.name) && isCall(each));
     return [...sure, ...unnamed.filter((path) => folderOf(path) === folder && isWanted(path))].toSorted(byCode);
   };
   const withIncluded = (folder: string): string[] => {
@@ -102,20 +106,31 @@ export function findSources(
   };
 }
 
+/** A name in a statement, and what stands before it. */
+interface Mention {
+  readonly before: string;
+  readonly name: string;
+}
+
 /** A glance at a source, which is enough to tell the work from what lies about it. */
-function sketchOf(text: string): { labels: Set<string>; called: string[]; hasCode: boolean } {
-  const [labels, called] = [new Set<string>(), new Array<string>()];
+function sketchOf(text: string): { labels: Set<string>; mentions: Mention[]; hasCode: boolean } {
+  const [labels, mentions] = [new Set<string>(), new Array<Mention>()];
   let [hasCode, isInMacro] = [false, false];
   for (const line of text.split(/[\r\n]+/)) {
-    const [label, head = "", operand = ""] = STATEMENT.exec(line.trim())!.slice(1);
+    const [label, head = "", register = "", name] = STATEMENT.exec(line.trim())!.slice(1);
     const word = head.toLowerCase();
     if (word === ".macro" || word === ".end_macro") isInMacro = word === ".macro";
     if (isInMacro) continue;
     if (label) labels.add(label);
-    if (word === "jal") called.push(operand);
+    if (name) mentions.push({ before: `${word} ${register}`, name });
     hasCode ||= /^[a-z_]/.test(word);
   }
-  return { labels, called, hasCode };
+  return { labels, mentions, hasCode };
+}
+
+function isCall({ before }: Mention): boolean {
+  const { program } = assemble([{ path: "", content: `target: ${before}target` }]);
+  return program?.text.words.some((word) => new Decoded(word, 0).links) ?? false;
 }
 
 /** Work that may be there, in an archive that was not opened, has no mark rather than 0. */
