@@ -1,5 +1,4 @@
 // A routine should be entered by a call or a jump, never by running off the end of the code above it.
-import { forEachInstruction } from "../program/program.js";
 import type { Plan } from "./plan.js";
 import type { CheckContext } from "./context.js";
 import { fallsInto, howToLoop } from "./wording.js";
@@ -16,12 +15,7 @@ export function reportFallThrough(context: CheckContext, into: Plan): void {
   }));
 }
 
-function onlyCallsItself({ machine, routines }: CheckContext, entry: number): boolean {
-  const sites: number[] = [];
-  forEachInstruction(machine.program, (address) => {
-    const decoded = routines.flow.fetch(address | 0)!;
-    if (routines.flow.effectsOf(decoded).transfer?.kind === "call" && (decoded.target | 0) === entry)
-      sites.push(address | 0);
-  });
-  return sites.length > 0 && sites.every((site) => routines.contains(entry, site));
+function onlyCallsItself({ routines }: CheckContext, entry: number): boolean {
+  const calls = routines.flow.edges.filter(({ to, isCall }) => isCall && to === entry);
+  return calls.length > 0 && calls.every(({ from }) => routines.contains(entry, from));
 }

@@ -1,7 +1,6 @@
 // Which addresses start a routine. `jal` is often used as a plain jump, so only code that can return counts.
 import { constantIn, slotsOf } from "../isa/effects.js";
 import { SP, V0 } from "../isa/registers.js";
-import { edgesIn, type Edge } from "../flow/edges.js";
 import { FlowGraph } from "../flow/graph.js";
 import { bodyOf, canReturn } from "../flow/routines.js";
 import type { Machine } from "../machine/machine.js";
@@ -14,7 +13,6 @@ export class Routines {
   private readonly returning = new Map<number, boolean>();
   private readonly reloading = new Map<number, boolean>();
   private readonly bodies = new Map<number, ReadonlySet<number>>();
-  private edges: readonly Edge[] | undefined;
   private isExitInMain: boolean | undefined;
   private readonly labelled: ReadonlySet<number>;
   /** The general registers that the program names at all, as bits. */
@@ -64,10 +62,7 @@ export class Routines {
   }
 
   exits(entry: number): boolean {
-    const { flow } = this;
-    const isExit = (at: number): boolean =>
-      flow.effectsAt(at)!.isSyscall && serviceNumbered(flow.serviceAt(at) ?? NaN)?.exits === true;
-    return [...this.bodyOf(entry)].some(isExit);
+    return [...this.bodyOf(entry)].some((at) => this.flow.exitsAt(at));
   }
 
   /** Whether it has a way to end other than by running off. */
@@ -135,8 +130,7 @@ export class Routines {
     if (!this.isOnlyFallenInto(first) || (transfer && transfer.kind !== "call")) return false;
     if (this.called.has(target)) return true;
     // Otherwise a routine is code that stands apart: nothing falls or branches into it, nor does the code after the jump.
-    const isBranch = ({ from, to }: Edge): boolean => to === target && flow.effectsAt(from)!.happens !== "always";
-    if ((this.edges ??= edgesIn(flow.program.text, flow.fetch)).some(isBranch)) return false;
+    if (flow.jumpsTo(target).some((from) => flow.effectsAt(from)!.happens !== "always")) return false;
     return !this.isFallenInto(target) && !this.contains(first, target);
   }
 

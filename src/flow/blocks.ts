@@ -1,7 +1,7 @@
 // A program's text as basic blocks: runs of instructions that are entered at the top and left at the bottom.
 import type { Decoded } from "../isa/decode.js";
-import { constantIn, constantTerm, effectsOf, type Effects, type Term } from "../isa/effects.js";
-import { AT, RA, ZERO } from "../isa/registers.js";
+import type { Effects } from "../isa/effects.js";
+import { RA } from "../isa/registers.js";
 import { transferSize } from "../program/program.js";
 import type { FlowGraph } from "./graph.js";
 
@@ -46,7 +46,7 @@ export function blocksOf(flow: FlowGraph): Map<number, Block> {
     steps.set(address, { address, decoded, effects });
     if (effects.transfer?.kind === "jump") starts.add(decoded.target | 0);
     if (effects.transfer) starts.add(address + transferSize(flow.program));
-    else if (ends(flow, address, effects)) starts.add(address + 4);
+    else if (flow.waysOut(address).below === undefined || isFatal(flow, effects)) starts.add(address + 4);
   }
 
   const blocks = new Map<number, Block>();
@@ -61,34 +61,28 @@ export function blocksOf(flow: FlowGraph): Map<number, Block> {
     if (flow.withSlot(last.address).length > 1) block.steps.push(steps.get(last.address + 4)!);
     join(flow, block, blocks);
   }
-  for (const block of blocks.values()) {
-    if (block.goesOn && isLastCase(block)) [block.goesOn, block.below] = [false, undefined];
-    block.below?.before.push(block);
-    block.target?.before.push(block);
-  }
   markReturning([...blocks.values()]);
   return blocks;
 }
 
-/** An exit, or an exception that no handler comes back from. */
-function ends(flow: FlowGraph, address: number, effects: Effects): boolean {
-  if (effects.isSyscall) return flow.exitsAt(address);
-  const raises = effects.operations.includes("raise") && effects.happens === "always";
-  return effects.returnsFromException || (raises && flow.program.kernelText.words.length === 0);
+/** An exception that no handler comes back from. */
+function isFatal({ program }: FlowGraph, { operations, happens }: Effects): boolean {
+  return operations.includes("raise") && happens === "always" && program.kernelText.words.length === 0;
 }
 
 function join(flow: FlowGraph, block: Block, blocks: ReadonlyMap<number, Block>): void {
-  const { address, decoded, effects } = block.last;
+  const { address, effects } = block.last;
   const { transfer, happens } = effects;
-  block.goesOn = transfer ? transfer.kind === "call" || happens !== "always" : !ends(flow, address, effects);
-  if (block.goesOn) block.below = blocks.get(address + (transfer ? transferSize(flow.program) : 4));
-  if (!transfer || happens === "never") return;
-  const to = transfer.register === undefined ? decoded.target | 0 : undefined;
-  if (transfer.kind === "jump") block.target = blocks.get(to!);
-  if (transfer.kind !== "call") return;
-  block.callee = blocks.get(to ?? flow.constantBefore(address, transfer.register!) ?? NaN);
+  const { below, target } = flow.waysOut(address);
+  if (happens !== "never") block.callee = blocks.get(flow.calleeAt(address) ?? NaN);
   // A call of a label that has nothing after it ends the run.
-  if (to !== undefined && !block.callee && happens === "always") [block.goesOn, block.below] = [false, undefined];
+  const callsEnd =
+    transfer?.kind === "call" && transfer.register === undefined && happens === "always" && !block.callee;
+  block.goesOn = below !== undefined && !callsEnd && !isFatal(flow, effects);
+  if (block.goesOn) block.below = blocks.get(below!);
+  block.target = blocks.get(target ?? NaN);
+  block.below?.before.push(block);
+  block.target?.before.push(block);
 }
 
 export function branches({ last: { effects } }: Block): boolean {
@@ -98,43 +92,6 @@ export function branches({ last: { effects } }: Block): boolean {
 /** `jalr $ra` goes back to the caller, as if by accident. */
 export function callsRa({ last: { effects } }: Block): boolean {
   return effects.transfer?.kind === "call" && effects.transfer.register === RA;
-}
-
-const LONGEST_ROW = 4;
-
-/** Whether it ends a row of branches of which one is always taken, as `blt` and then `bge` of the same registers are. */
-function isLastCase(block: Block): boolean {
-  const onlyTests = ({ effects }: Step): boolean =>
-    !effects.access && !effects.isSyscall && effects.writes.every(({ slot }) => slot === AT || slot === ZERO);
-  let row: Step[] = [];
-  let count = 0;
-  for (let at: Block | undefined = block; at && branches(at) && count < LONGEST_ROW; count++) {
-    const first: number = at.steps.findLastIndex((step) => !onlyTests(step)) + 1;
-    if (first > at.steps.indexOf(at.last)) break;
-    row = [...at.steps.slice(first), ...row];
-    if (count > 0 && leavesNoCase(row)) return true;
-    // Only the blocks above have been joined to it so far, so a branch back to it is not counted.
-    at = first === 0 && at.before.length === 1 && at.before[0]!.below === at ? at.before[0] : undefined;
-  }
-  return false;
-}
-
-/** Tries numbers on both sides of each constant in the tests, and of each other. */
-function leavesNoCase(row: readonly Step[]): boolean {
-  const read = new Set(row.flatMap(({ effects }) => effects.inputs.map(({ slot }) => slot)));
-  const tested = [...read].filter((slot) => slot > AT);
-  if (tested.length > 2) return false;
-  const constants = row.flatMap(({ effects, decoded }) => (effects.transfer ? [] : [decoded.signed, -decoded.signed]));
-  const samples = [...new Set([0, ...constants].flatMap((each) => [each - 2, each - 1, each, each + 1]))];
-  const passes = (...numbers: number[]): boolean => {
-    const values = new Map<number, Term | undefined>(tested.map((slot, i) => [slot, constantTerm(numbers[i])]));
-    return row.every(({ decoded }) => {
-      const { transfer, happens, writes, result } = effectsOf(decoded, (slot) => values.get(slot));
-      if (writes[0]) values.set(writes[0].slot, constantTerm(constantIn(result)));
-      return !transfer || happens !== "always";
-    });
-  };
-  return !samples.some((a) => (tested.length < 2 ? passes(a) : samples.some((b) => passes(a, b))));
 }
 
 function markReturning(blocks: readonly Block[]): void {

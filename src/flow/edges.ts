@@ -1,8 +1,8 @@
-// Where a program's branches, jumps and calls lead, and the loops that they make. A plain run may ask this, so
-// nothing here uses `effectsOf`, which would slow the interpreter (isa/decode.ts says why).
-import { mayTransfer, type Decoded } from "../isa/decode.js";
-import { hasLabel } from "../isa/format.js";
-import type { CodeSegment } from "../program/program.js";
+// Where an instruction leads, and the loops that branches and jumps make. A plain run asks this, so nothing here
+// calls `effectsOf`, which would slow the interpreter (isa/decode.ts says why).
+import type { Decoded } from "../isa/decode.js";
+import type { Effects } from "../isa/effects.js";
+import { transferSize, type Program } from "../program/program.js";
 
 /** The instruction at an address, if there is one. Addresses in `flow/` are signed, as the machine's are. */
 export type Fetch = (address: number) => Decoded | undefined;
@@ -14,16 +14,22 @@ export interface Edge {
   readonly isCall: boolean;
 }
 
-export function edgesIn({ start, words }: CodeSegment, fetch: Fetch): Edge[] {
-  const edges: Edge[] = [];
-  for (let index = 0; index < words.length; index++) {
-    const from = (start + 4 * index) | 0;
-    const decoded = mayTransfer(words[index]!) ? fetch(from) : undefined;
-    if (decoded?.instruction === undefined) continue;
-    const to = hasLabel(decoded.instruction.format) ? decoded.target | 0 : undefined;
-    edges.push({ from, to, isCall: decoded.links });
-  }
-  return edges;
+/** Where the run may be, in the same routine, after an instruction and its delay slot. */
+export interface WaysOut {
+  /** Undefined if it cannot go on down the text. A call is taken to return. */
+  readonly below: number | undefined;
+  /** Of a branch or a jump to a label, unless that is never taken. */
+  readonly target: number | undefined;
+}
+
+/** By the instruction alone. `FlowGraph.waysOut` adds what the code before it tells. */
+export function waysOut(program: Program, address: number, { target }: Decoded, effects: Effects): WaysOut {
+  const { transfer, happens, returnsFromException } = effects;
+  const goesOn = transfer ? transfer.kind === "call" || happens !== "always" : !returnsFromException;
+  return {
+    below: goesOn ? address + (transfer ? transferSize(program) : 4) : undefined,
+    target: transfer?.kind === "jump" && happens !== "never" ? target | 0 : undefined,
+  };
 }
 
 export function closesLoop({ from, to, isCall }: Edge): boolean {

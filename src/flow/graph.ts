@@ -1,18 +1,28 @@
 // What can run before and after each instruction of a program, and what a register is sure to hold there.
-import { Decoded } from "../isa/decode.js";
+import { Decoded, jumpsToRegister } from "../isa/decode.js";
 import { constantIn, constantTerm, effectsOf, slotsOf, type Effects } from "../isa/effects.js";
 import { RA, V0 } from "../isa/registers.js";
-import { transferSize, wordAt, type Program } from "../program/program.js";
-import { edgesIn, type Fetch } from "./edges.js";
+import { transferSize, wordAt, type CodeSegment, type Program } from "../program/program.js";
+import { leavesNoCase, onlyTests } from "./cases.js";
+import { waysOut, type Edge, type Fetch, type WaysOut } from "./edges.js";
+import { KIND, transfersIn } from "./transfers.js";
 
-/** What is needed of the table of syscalls, by a service's number. */
-export type Services = (number: number) => { readonly gives?: readonly number[]; readonly exits?: true } | undefined;
+/** What is needed of an entry in the table of syscalls. */
+interface ServiceEffects {
+  readonly uses?: readonly number[];
+  readonly gives?: readonly number[];
+  readonly stream?: string;
+  readonly exits?: true;
+}
 
 /** The search for a constant goes back over this many instructions, and through this many registers in a chain. */
 const MOST_SEARCHED = 200;
 const LONGEST_CHAIN = 4;
+const MOST_CASES = 4;
 
 export class FlowGraph {
+  /** Every branch, jump and call. */
+  readonly edges: readonly Edge[];
   /** The addresses that calls are known to lead to. */
   readonly called = new Set<number>();
   /** The branches and jumps that name each address. */
@@ -22,20 +32,20 @@ export class FlowGraph {
   /** A caller with a machine may give that machine's `fetch`, which knows of code that the program has changed. */
   constructor(
     readonly program: Program,
-    private readonly services: Services,
+    private readonly services: (number: number) => ServiceEffects | undefined,
     readonly fetch: Fetch = (address) => {
       const word = wordAt(program, address);
       return word === undefined ? undefined : new Decoded(word, address, program.farTargets.get(address >>> 0));
     },
   ) {
-    const edges = [program.text, program.kernelText].flatMap((text) => edgesIn(text, fetch));
-    for (const { from, to, isCall } of edges) {
+    this.edges = [program.text, program.kernelText].flatMap((text) => this.edgesIn(text));
+    for (const { from, to, isCall } of this.edges) {
       if (isCall || to === undefined) continue;
       if (!this.jumps.has(to)) this.jumps.set(to, []);
       this.jumps.get(to)!.push(from);
     }
-    for (const { from, to, isCall } of edges) {
-      const routine = isCall ? (to ?? this.constantBefore(from, fetch(from)!.rs)) : undefined;
+    for (const { from, isCall } of this.edges) {
+      const routine = isCall ? this.calleeAt(from) : undefined;
       if (routine !== undefined) this.called.add(routine);
     }
   }
@@ -56,16 +66,35 @@ export class FlowGraph {
     return hasSlot ? [address, address + 4] : [address];
   }
 
-  /** What may run in the same routine after an instruction and its delay slot. A call is taken to return. */
+  /** The branches and jumps that name an address. */
+  jumpsTo(address: number): readonly number[] {
+    return this.jumps.get(address) ?? [];
+  }
+
+  /** Where the instruction leads, if it is a call and always leads to the same place. */
+  calleeAt(address: number): number | undefined {
+    const { links, word, rs, target } = this.fetch(address)!;
+    if (!links) return undefined;
+    return jumpsToRegister(word) ? this.constantBefore(address, rs) : target | 0;
+  }
+
+  /** There is no way below an exit, or below the last of some branches that leave no case. */
+  waysOut(address: number): WaysOut {
+    const decoded = this.fetch(address)!;
+    const effects = this.effectsOf(decoded);
+    const ways = waysOut(this.program, address, decoded, effects);
+    const stops = ways.target === undefined ? this.exitsAt(address) : this.isLastCase(address);
+    return stops ? { ...ways, below: undefined } : ways;
+  }
+
+  /** The instructions that its ways out lead to. */
   successors(address: number): number[] {
-    const { transfer, happens, isSyscall, returnsFromException } = this.effectsAt(address)!;
-    if (returnsFromException || (isSyscall && this.exitsAt(address))) return [];
-    const next = address + (transfer ? transferSize(this.program) : 4);
+    const { below, target } = this.waysOut(address);
+    const { transfer } = this.effectsAt(address)!;
     // Where a jump table leads is not known, but its cases usually follow it.
+    const next = address + transferSize(this.program);
     const isTable = transfer?.kind === "indirect" && transfer.register !== RA && !this.startsRoutine(next);
-    const goesOn = !transfer || transfer.kind === "call" || happens !== "always" || isTable;
-    const jumps = transfer?.kind === "jump" && happens !== "never";
-    return [...(goesOn ? [next] : []), ...(jumps ? [this.fetch(address)!.target | 0] : [])].filter(this.fetch);
+    return [isTable ? next : below, target].filter((each) => each !== undefined).filter(this.fetch);
   }
 
   /** The number of the service that the `syscall` at an address asks for, if it is always the same. */
@@ -73,8 +102,12 @@ export class FlowGraph {
     return this.constantBefore(address | 0, V0);
   }
 
-  exitsAt(syscall: number): boolean {
-    return this.services(this.serviceAt(syscall) ?? NaN)?.exits === true;
+  serviceEffectsAt(syscall: number): ServiceEffects | undefined {
+    return this.services(this.serviceAt(syscall) ?? NaN);
+  }
+
+  exitsAt(address: number): boolean {
+    return this.effectsAt(address)!.isSyscall && this.serviceEffectsAt(address)?.exits === true;
   }
 
   /** What a register holds just before an instruction, if every way there gives it the same number. */
@@ -101,7 +134,7 @@ export class FlowGraph {
     }
     // A syscall on the way may have overwritten it.
     const isKept = (syscall: number): boolean => {
-      const service = this.services((slot === V0 ? constant : this.serviceAt(syscall)) ?? NaN);
+      const service = slot === V0 ? this.services(constant ?? NaN) : this.serviceEffectsAt(syscall);
       return service !== undefined && !service.gives?.includes(slot);
     };
     return syscalls.every(isKept) ? constant : undefined;
@@ -114,6 +147,32 @@ export class FlowGraph {
     return this.called.has(at);
   }
 
+  private edgesIn(text: CodeSegment): Edge[] {
+    const transfers = transfersIn(this.program, text, this.fetch);
+    return Array.from(transfers.kinds.subarray(0, transfers.count), (kind, i) => {
+      const from = (text.start + 4 * transfers.from[i]!) | 0;
+      const to = kind & KIND.throughRegister ? undefined : this.fetch(from)!.target | 0;
+      return { from, to, isCall: (kind & KIND.call) !== 0 };
+    });
+  }
+
+  /** Whether a branch is sure to be taken if those just above it were not. */
+  private isLastCase(branch: number): boolean {
+    const row: Decoded[] = [];
+    let branches = 0;
+    for (let at = this.withSlot(branch).at(-1)!, decoded; (decoded = this.fetch(at)); at -= 4) {
+      const effects = this.effectsOf(decoded);
+      if (!onlyTests(effects) || (effects.transfer && ++branches > MOST_CASES)) break;
+      if (decoded.word !== 0) {
+        row.unshift(decoded);
+        if (branches > 1 && leavesNoCase(row)) return true;
+      }
+      // A way in from elsewhere has not passed the tests above.
+      if (this.called.has(at) || this.jumps.has(at)) break;
+    }
+    return false;
+  }
+
   /** What may have run just before. That is not known at a routine's start, after a call, or at a jump table's case. */
   private predecessors(address: number): number[] | undefined {
     const size = transferSize(this.program);
@@ -121,7 +180,7 @@ export class FlowGraph {
     if (transfer?.kind === "call" || this.called.has(address) || address === (this.program.entry | 0)) return undefined;
     const above = this.effectsAt(address - 4);
     const falls = above && !above.returnsFromException && !(transfer && happens === "always");
-    const jumps = (this.jumps.get(address) ?? []).map((from) => this.withSlot(from).at(-1)!);
+    const jumps = this.jumpsTo(address).map((from) => this.withSlot(from).at(-1)!);
     if (falls && size > 4 && this.fetch(address - size)?.instruction?.skipsSlot) jumps.push(address - size);
     if (falls) return [address - 4, ...jumps];
     // A `nop` that nothing leads to is padding.

@@ -1,6 +1,6 @@
 // What can be told of a routine from its code alone.
 import { ARGUMENTS } from "../isa/convention.js";
-import { effectsOf, type Term } from "../isa/effects.js";
+import { effectsOf, slotsOf, type Term } from "../isa/effects.js";
 import { A0, FLOAT, SP } from "../isa/registers.js";
 import type { FlowGraph } from "./graph.js";
 
@@ -53,16 +53,24 @@ export function argumentCount(flow: FlowGraph, entry: number): number {
   for (const [address, previous] of waysFrom(flow, entry)) {
     let intact = intactAfter.get(previous)!;
     for (const at of flow.withSlot(address)) {
-      const { reads, writes } = flow.effectsAt(at)!;
-      for (const { slot } of reads) if (slot < FLOAT) used |= intact & (1 << slot);
-      for (const { slot } of writes) if (slot < FLOAT) intact &= ~(1 << slot);
+      const { reads, writes, isSyscall } = flow.effectsAt(at)!;
+      const service = isSyscall ? flow.serviceEffectsAt(at) : undefined;
+      used |= intact & bitsOf(service?.uses ?? slotsOf(reads));
+      // `uses` leaves out a random stream, which $a0 names. A service that is not known probably reads $a0 too.
+      if (isSyscall && (!service || service.stream)) used |= intact & (1 << A0);
+      intact &= ~bitsOf(service?.gives ?? slotsOf(writes));
     }
-    // A syscall or another routine may be handed $a0 as it came.
-    const { transfer, isSyscall } = flow.effectsAt(address)!;
-    if (isSyscall || transfer?.kind === "call") used |= intact & (1 << A0);
-    intactAfter.set(address, transfer?.kind === "call" ? 0 : intact);
+    // Another routine may be handed $a0 as it came.
+    const calls = flow.effectsAt(address)!.transfer?.kind === "call";
+    if (calls) used |= intact & (1 << A0);
+    intactAfter.set(address, calls ? 0 : intact);
   }
   return 32 - Math.clz32(used >> A0);
+}
+
+/** Of the general registers among them. */
+function bitsOf(slots: readonly number[]): number {
+  return slots.reduce((bits, slot) => (slot < FLOAT ? bits | (1 << slot) : bits), 0);
 }
 
 interface FrameStore {

@@ -1,6 +1,7 @@
 // The return address of the entry routine. MARS starts $ra at 0, but so does every stack word that was never written,
 // and a return through the wrong one would pass for a clean end. So a routine that may return gets an address of its own.
-import { jumpsToRegister, mayTransfer } from "../isa/decode.js";
+import { waysOut } from "../flow/edges.js";
+import { jumpsToRegister, mayTransfer, type Decoded } from "../isa/decode.js";
 import { effectsOf, isCopy, type Effects } from "../isa/effects.js";
 import { A0, RA } from "../isa/registers.js";
 import type { Machine } from "../machine/machine.js";
@@ -28,27 +29,32 @@ export function entryReturnFor(machine: Machine): number | undefined {
 function usesOfFirstRa({ program, code }: Machine): { isKept: boolean; isNumber: boolean } {
   const { start, words } = program.text;
   const uses = { isKept: false, isNumber: false };
+  const decodeIfItMatters = (address: number): Decoded | undefined => {
+    const word = words[(address - start) / 4] ?? 0;
+    const mayNameRa = ((word >>> 21) & 31) === RA || ((word >>> 16) & 31) === RA || ((word >>> 11) & 31) === RA;
+    return mayNameRa || mayTransfer(word) ? code.fetch(address) : undefined;
+  };
+  const note = (decoded: Decoded): Effects => {
+    const effects = effectsOf(decoded);
+    if (effects.transfer?.kind === "indirect") uses.isKept = true;
+    else if (effects.reads.some(({ slot }) => slot === RA)) uses[keepsRa(effects) ? "isKept" : "isNumber"] = true;
+    return effects;
+  };
   const seen = new Uint8Array(words.length);
   const paths = [program.entry];
   for (const from of paths) {
-    let last = Infinity;
-    for (let index = (from - start) / 4; index <= last && seen[index] === 0; index++) {
-      // A delay slot may also be reached by a branch, and then the path goes on from it.
-      if (last === Infinity) seen[index] = 1;
-      const word = words[index]!;
-      const mayNameRa = ((word >>> 21) & 31) === RA || ((word >>> 16) & 31) === RA || ((word >>> 11) & 31) === RA;
-      const decoded = mayNameRa || mayTransfer(word) ? code.fetch(start + 4 * index) : undefined;
-      if (!decoded?.instruction) continue;
-
-      const effects = effectsOf(decoded);
-      const { reads, writes, transfer, happens } = effects;
-      if (transfer?.kind === "indirect") uses.isKept = true;
-      else if (reads.some(({ slot }) => slot === RA)) uses[keepsRa(effects) ? "isKept" : "isNumber"] = true;
-
-      if (transfer?.kind === "jump") paths.push(decoded.target >>> 0);
-      if (happens !== "always") continue;
-      if (transfer && transfer.kind !== "call") last = Math.min(last, index + Number(program.delaySlots));
-      else if (writes.some(({ slot }) => slot === RA)) break;
+    for (let address = from; seen[(address - start) / 4] === 0; address += 4) {
+      seen[(address - start) / 4] = 1;
+      const decoded = decodeIfItMatters(address);
+      if (!decoded) continue;
+      const effects = note(decoded);
+      if (effects.happens === "always" && effects.writes.some(({ slot }) => slot === RA)) break;
+      const { below, target } = waysOut(program, address, decoded, effects);
+      if (target !== undefined) paths.push(target >>> 0);
+      if (below !== undefined) continue;
+      const inSlot = program.delaySlots && decodeIfItMatters(address + 4);
+      if (inSlot) note(inSlot);
+      break;
     }
   }
   return uses;

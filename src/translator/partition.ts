@@ -1,6 +1,6 @@
 // Cuts the text into regions, each to become one WebAssembly function.
+import { KIND, transfersIn, UNKNOWN, type Transfers } from "../flow/transfers.js";
 import type { Text } from "./text.js";
-import { KIND, transfersIn, UNKNOWN, type Transfers } from "./transfers.js";
 
 export const SMALLEST_REGION = 200;
 const LARGEST_REGION = 600;
@@ -43,7 +43,7 @@ export interface Partition {
 /** With a `profile`, the arrivals are added to its own. Calls then come back by themselves, so returns need none. */
 export function partition(text: Text, profile?: { readonly arrivals: Uint8Array }): Partition {
   const { machine, length, delay } = text;
-  const transfers = transfersIn(text);
+  const transfers = transfersIn(machine.program, text.segment, (address) => machine.code.fetch(address));
   const extents = cut(harmOfCuts(text, transfers, profile !== undefined), profile ? LARGEST_ROUTINE : LARGEST_REGION);
   const arrivals = profile?.arrivals ?? new Uint8Array(length + 2);
   const handler = text.positionOf(machine.program.layout.handler);

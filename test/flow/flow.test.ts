@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { closesLoop, edgesIn, widestLoop } from "../../src/flow/edges.js";
+import { closesLoop, widestLoop } from "../../src/flow/edges.js";
 import { FlowGraph } from "../../src/flow/graph.js";
 import { argumentCount, bodyOf, canReturn, savedRegisters } from "../../src/flow/routines.js";
 import { RA } from "../../src/isa/registers.js";
@@ -16,6 +16,7 @@ function flowOf(source: string, options = {}) {
 
 const MACHINES = [{}, { isa: "r2000" }, { delaySlots: true }];
 const ALWAYS = ["j out", "b out", "beq $t0, $t0, out", "beq $zero, $zero, out", "bgez $zero, out", "blez $zero, out"];
+const NO_CASE_LEFT = ["bltz $t0, out | nop | bgez $t0, out", "blt $t0, $t2, out | nop | bge $t0, $t2, out"];
 const GREEDY = "g: add $v0, $a2, $a3 | jr $ra | nop";
 
 describe("the service that a syscall asks for", () => {
@@ -50,7 +51,7 @@ describe("the service that a syscall asks for", () => {
 });
 
 describe.each(MACHINES)("a routine, on the machine %j,", (options) => {
-  test.each([...ALWAYS, "jr $ra", "move $t0, $ra | jr $t0", EXIT])("ends at %s", (end) => {
+  test.each([...ALWAYS, ...NO_CASE_LEFT, "jr $ra", "move $t0, $ra | jr $t0", EXIT])("ends at %s", (end) => {
     const source = `main: jal g | nop | jal f | nop | ${EXIT} | out: jr $ra | nop | f: move $t1, $a0 | ${end} | nop | ${GREEDY}`;
     const { flow, at } = flowOf(source, options);
     expect(bodyOf(flow, at("f")).filter((address) => address >= at("g"))).toEqual([]);
@@ -68,6 +69,14 @@ describe.each(MACHINES)("a routine, on the machine %j,", (options) => {
     expect(argumentCount(flow, at("main"))).toBe(4);
   });
 
+  test.each(["bltz $t0, main | nop | bgtz $t0, main", "bltz $t0, second | nop | second: bgez $t0, main"])(
+    "goes on after %s",
+    (branches) => {
+      const { flow, at } = flowOf(`main: ${branches} | nop | ${GREEDY}`, options);
+      expect(argumentCount(flow, at("main"))).toBe(4);
+    },
+  );
+
   test.each(["jal f", "bal f", "bgezal $sp, f", "la $t0, f | jalr $t0"])(
     "that %s calls is not to be fallen into",
     (call) => {
@@ -76,6 +85,20 @@ describe.each(MACHINES)("a routine, on the machine %j,", (options) => {
       expect(found).toContain("fall-through: li $t1, 1");
     },
   );
+});
+
+test.each([
+  ["li $v0, 5 | syscall", 0],
+  [EXIT, 0],
+  ["li $v0, 1 | syscall", 1],
+  ["li $v0, 8 | syscall", 2],
+  ["li $v0, 15 | syscall", 3],
+  ["li $v0, 41 | syscall", 1],
+  ["li $v0, 30 | syscall | add $v0, $a0, $a1", 0],
+  ["lw $v0, ($sp) | syscall", 1],
+])("a routine of %s takes %i arguments", (body, count) => {
+  const { flow, at } = flowOf(`main: ${body} | jr $ra`);
+  expect(argumentCount(flow, at("main"))).toBe(count);
 });
 
 test("a delay slot belongs to its routine, and runs before the call that it follows", () => {
@@ -97,7 +120,7 @@ test.each(["addi $sp, $sp, -8", "subu $sp, $sp, 8", "li $t0, 8 | sub $sp, $sp, $
 
 test("a branch back closes a loop, and a call back does not", () => {
   const { flow, at } = flowOf("main: nop | outer: nop | inner: bnez $t0, inner | last: b outer | jal main");
-  const loops = edgesIn(flow.program.text, flow.fetch).filter(closesLoop);
+  const loops = flow.edges.filter(closesLoop);
   expect(loops.map(({ to }) => to)).toEqual([at("inner"), at("outer")]);
   expect(widestLoop(loops)).toEqual([at("outer"), at("last")]);
 });
