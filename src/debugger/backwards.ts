@@ -72,10 +72,7 @@ export function overCalls(motion: BackwardMotion, toLineStart: boolean): Backwar
   return function* (timeline) {
     const { machine, map } = timeline;
     const { depth } = machine.calls;
-    // In the delay slot of a return, the call is off the stack but not yet over.
-    const isReturning = (): boolean =>
-      machine.delayedTarget !== undefined && timeline.flow.effectsAt(machine.pc - 4)?.transfer?.kind === "indirect";
-    const isThere = (): boolean => !isReturning() && (!toLineStart || map.isStop(machine.pc));
+    const isThere = (): boolean => !timeline.isInSlotOfReturn && (!toLineStart || map.isStop(machine.pc));
     do {
       if (!(yield* motion(timeline))) return false;
       // Just before a call that the person made, there may be another.

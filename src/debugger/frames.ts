@@ -13,7 +13,7 @@ import type { Detour, Timeline } from "./timeline.js";
 export interface Frame {
   /** The routine's first instruction. Like `values` and `top`, it is unknown for calls very deep in the past. */
   readonly entry: number | undefined;
-  /** The next instruction or, in an outer frame, the call. */
+  /** `Timeline.address` or, in an outer frame, the call. */
   readonly address: number;
   /** `$a0` to `$a3` as they were passed. One that the call's delay slot set may not be known. */
   readonly values: readonly (number | undefined)[] | undefined;
@@ -49,7 +49,7 @@ export function detourOf(timeline: Timeline, number: number): Detour | undefined
 }
 
 function addressIn(timeline: Timeline, number: number): number {
-  if (number === 0) return timeline.machine.pc;
+  if (number === 0) return timeline.address;
   return detourOf(timeline, number - 1)?.call!.from ?? callSiteOf(timeline, returnAddressOf(timeline, number - 1)!);
 }
 
@@ -80,9 +80,9 @@ function passedIn(timeline: Timeline, record: CallRecord, number: number): Frame
   if (!slot) return values;
   const recorded = (register: number): number | undefined =>
     register === ZERO ? 0 : register === SP ? record.stackPointer : values[register - A0];
-  const goesBack = (address: number): boolean =>
-    flow.effectsAt(address)?.transfer?.kind === "jump" && (flow.fetch(address)!.target | 0) === record.routine;
-  const isAtEntry = number === 0 && machine.pc === record.routine && ![...bodyOf(flow, record.routine)].some(goesBack);
+  const isLoopHead = (): boolean =>
+    bodyOf(flow, record.routine).some((at) => flow.jumpsTo(record.routine).includes(at));
+  const isAtEntry = number === 0 && machine.pc === record.routine && !isLoopHead();
   return values.map((value, i) => {
     if (!flow.effectsOf(slot).writes.some((write) => write.slot === A0 + i)) return value;
     if (isAtEntry && !machine.delayedLoad) return machine.registers[A0 + i];
@@ -95,9 +95,8 @@ function passedIn(timeline: Timeline, record: CallRecord, number: number): Frame
 export function runningRoutine(timeline: Timeline): number | undefined {
   const { machine } = timeline;
   if (isInSlotOfCall(machine) && frameCount(timeline) > 1) return frameNumbered(timeline, 1).entry;
-  const left = machine.delayedTarget === undefined ? undefined : machine.calls.justLeft(machine.delayedTarget);
-  const isReturn = left && timeline.flow.effectsAt(machine.pc - 4)?.transfer?.kind === "indirect";
-  return isReturn ? left.routine : frameNumbered(timeline, 0).entry;
+  const left = timeline.isInSlotOfReturn ? machine.calls.justLeft(machine.delayedTarget!) : undefined;
+  return left ? left.routine : frameNumbered(timeline, 0).entry;
 }
 
 /** The next instruction or, inside the C library, the call from the person's own code that led there. */
@@ -116,24 +115,21 @@ export function listedFrameCount(timeline: Timeline): number {
   const all = frameCount(timeline) - Number(onlyFindsItself(timeline));
   if (!map.stops) return all;
   const outermost = returnAddresses.findIndex((address) => map.spanAt(callSiteOf(timeline, address)) !== undefined);
-  return outermost >= 0 ? frameCount(timeline) - outermost : map.spanAt(machine.pc) ? 1 : all;
+  return outermost >= 0 ? frameCount(timeline) - outermost : map.spanAt(timeline.address) ? 1 : all;
 }
 
 /** An executable starts by calling its next instruction, to learn its own address. That makes no frame. */
-function onlyFindsItself({ machine }: Timeline): boolean {
-  const [first] = machine.calls.returnAddresses;
-  return (
-    first !== undefined &&
-    kernelOf(machine.program) !== undefined &&
-    machine.code.fetch(first - transferSize(machine.program))?.target === first
-  );
+function onlyFindsItself(timeline: Timeline): boolean {
+  const { calls, code, program } = timeline.machine;
+  const [first] = calls.returnAddresses;
+  return first !== undefined && !!kernelOf(program) && code.fetch(callSiteOf(timeline, first))?.target === first;
 }
 
 /** The numbers of the frames that are over, though they have not returned. */
 export function abandonedFrames(timeline: Timeline): Set<number> {
   const { map, machine } = timeline;
   if (!kernelOf(machine.program)) return new Set();
-  const sites = [...Array.from(machine.calls.returnAddresses, (each) => callSiteOf(timeline, each)), machine.pc];
+  const sites = [...Array.from(machine.calls.returnAddresses, (each) => callSiteOf(timeline, each)), timeline.address];
   const holders = new Map([...new Set(sites)].map((site) => [site, map.functionAt(site)]));
   return new Set([...leftByLongjmp(sites, (site) => holders.get(site))].map((index) => sites.length - 1 - index));
 }

@@ -87,11 +87,11 @@ export class LiveModels {
 
   /** The chart has that many of the latest instructions, and then the next. Take the program's output first. */
   *view(chartInstructions = USUAL_CHART_INSTRUCTIONS): Work<LiveView> {
-    const { machine, history } = this.session;
+    const { machine, timeline } = this.session;
     const analysis = yield* this.catchUp();
     const result = analysis.result();
     // An instruction that has failed is still the next one.
-    const next = history.runner.ending?.kind === "exit" ? undefined : machine.code.fetch(machine.pc);
+    const { next } = timeline;
     const rows = [
       ...result.pipeline!.chart,
       ...(next ? analysis.chart!.rowsFor(analysis.sites.siteFor(machine.pc, next)) : []),

@@ -2,7 +2,6 @@
 import { closest, didYouMean } from "../assembler/suggest.js";
 import { hex } from "../isa/hex.js";
 import { slotName } from "../isa/registers.js";
-import type { Machine } from "../machine/machine.js";
 import { Complaint } from "../program/complaint.js";
 import { quote } from "../program/diagnostic.js";
 import type { SourceFile } from "../program/source.js";
@@ -10,12 +9,13 @@ import { listServices, SERVICES } from "../syscalls/table.js";
 import type { CodeTrigger, Trigger } from "./breakpoints.js";
 import { castExpression, samePlace, type ValuePlace } from "../runner/places/places.js";
 import type { SourceLine, SourceMap } from "./source-map.js";
+import type { Timeline } from "./timeline.js";
 import { followEdit } from "./follow-edit.js";
 
 /** What a `Session` offers for looking names up. */
 interface NameScope {
   readonly map: SourceMap;
-  readonly machine: Machine;
+  readonly timeline: Timeline;
   placeNamed(text: string): ValuePlace;
   evaluate(text: string): number;
 }
@@ -31,20 +31,21 @@ export function lineNamed({ map }: NameScope, text: string, file: SourceFile | u
 }
 
 export function codeLocation(scope: NameScope, text: string, file: SourceFile | undefined): CodeTrigger {
-  const { map, machine } = scope;
+  const { map, timeline } = scope;
   const named = lineNamed(scope, text, file) ?? lineNearby(scope, text);
   if (named) return atLine(map, named);
-  const address = text === "" ? machine.pc : (labelInFile(scope, text) ?? scope.evaluate(text.replace(/^\*/, "")));
-  if (machine.code.fetch(address))
+  const address =
+    text === "" ? timeline.address : (labelInFile(scope, text) ?? scope.evaluate(text.replace(/^\*/, "")));
+  if (timeline.flow.fetch(address))
     return { kind: "breakpoint", addresses: [address], line: map.lineAt(address), ...(text && { typed: text }) };
   const what = /^\*?0x\w+$|^$/.test(text) ? hex(address) : `${quote(text)} (${hex(address)})`;
   throw new Complaint(`there is no instruction at ${what}`, "To stop when data changes, use `watch`.");
 }
 
 /** `+1` or `-2`, counted from the line where the run stands. A longer number is an address. */
-function lineNearby({ map, machine }: NameScope, text: string): SourceLine | undefined {
+function lineNearby({ map, timeline }: NameScope, text: string): SourceLine | undefined {
   if (!/^[+-]\d{1,6}$/.test(text)) return undefined;
-  const here = map.lineAt(machine.pc);
+  const here = map.lineAt(timeline.address);
   if (!here) throw new Complaint(`the run is at no line from which to count ${text}`);
   return { file: here.file, line: Math.max(1, here.line + Number(text)) };
 }

@@ -189,7 +189,7 @@ export class Session {
     return text === undefined ? undefined : { text, expression: this.parse(text, from) };
   }
 
-  parse(text: string, from = this.machine.pc): Evaluable {
+  parse(text: string, from = this.timeline.address): Evaluable {
     return parseExpression(text, this.map, from, this.variables);
   }
 

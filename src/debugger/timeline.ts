@@ -69,6 +69,30 @@ export class Timeline {
     this.flow = new FlowGraph(program, servicesOf(program), (address) => code.fetch(address));
   }
 
+  /** Where the run is said to be: at the next instruction or, once the program has ended, at the one that ended it. */
+  get address(): number {
+    const { pc, lastJump, registers } = this.machine;
+    const { ending } = this.history.runner;
+    if (ending?.kind !== "exit") return pc;
+    const jump = lastJump === undefined ? undefined : this.flow.fetch(lastJump);
+    const register = jump && this.flow.effectsOf(jump).transfer?.register;
+    const hasJumped = jump && (register === undefined ? jump.target | 0 : registers[register]) === pc;
+    if (ending.by !== "syscall") return hasJumped ? lastJump! : this.flow.fetch(pc - 4) ? pc - 4 : pc;
+    const slot = hasJumped ? this.flow.withSlot(lastJump!)[1] : undefined;
+    return slot !== undefined && this.flow.effectsAt(slot)!.isSyscall ? slot : pc - 4;
+  }
+
+  /** The instruction that will run next. What lies after an exit never will. */
+  get next(): Decoded | undefined {
+    return this.history.runner.ending?.kind === "exit" ? undefined : this.flow.fetch(this.machine.pc);
+  }
+
+  /** In the delay slot of a return, the call is off the stack but not yet over. */
+  get isInSlotOfReturn(): boolean {
+    const { delayedTarget, pc } = this.machine;
+    return delayedTarget !== undefined && this.flow.effectsAt(pc - 4)?.transfer?.kind === "indirect";
+  }
+
   /** Sets up the probes. `onFind` says whether to pause. The returned function takes them off again. */
   attach<Find>(probes: readonly Probe<Find>[], onFind: (found: Found<Find>) => boolean, skipStep = -1): () => void {
     const { machine } = this;

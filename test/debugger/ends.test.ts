@@ -26,3 +26,19 @@ test("the address that `main` returns to is shown as an address, and says what i
   expect(last("print $ra")).toContain("0x003fffe0 <end of run>");
   expect(last("step 2", "frame")).toMatch(/saved \$ra +0x003fffe0 <end of run>/);
 });
+
+test.each([
+  ["an exit", "main: nop\nli $v0, 10\nsyscall\nnext: jr $ra", 3, {}],
+  ["an exit on the last line", "main: li $v0, 10\nsyscall", 2, {}],
+  ["an exit just above a routine", "main: jal f\nli $v0, 10\nsyscall\nf: jr $ra", 3, {}],
+  ["an exit in a delay slot", "main: li $v0, 10\nj out\nsyscall\nnop\nout: nop", 3, { delaySlots: true }],
+  ["a return", "main: nop\njr $ra\nnext: nop", 2, {}],
+  ["running off the end", "main: j on\non: nop\nnop", 3, {}],
+  ["a jump to the end", "main: nop\nj out\nnop\nout:", 2, {}],
+])("after %s, the program is at the line that ended it", (_, source, line, options) => {
+  const { last } = debugging(source, options);
+  expect(last("run", "backtrace")).toBe(`#0  main() at prog.asm:${line}\n`);
+  expect(last("list")).toMatch(new RegExp(`^=> +${line} `, "m"));
+  expect(last("break")).toContain(`prog.asm:${line}`);
+  expect(last("explain")).toContain("there is no next instruction");
+});

@@ -15,7 +15,7 @@ const MOST_INSTRUCTIONS = 400;
 function lineToList(context: Context, text: string): SourceLine {
   const { session } = context;
   const { map, machine, timeline, frame } = session;
-  const label = map.labelNamed(text, machine.pc);
+  const label = map.labelNamed(text, timeline.address);
   if (label && map.isC(label.address)) return map.lineAt(label.address)!;
   if (label?.span) return { file: label.span.origin.file, line: locate(label.span).line };
   const address = (): number =>

@@ -32,9 +32,9 @@ function closesEarly(inside: string): boolean {
 }
 
 /** Undefined unless it is all one call. After a label of data, brackets are assembly's: `table($t0)`. */
-export function callIn({ map, machine }: Session, text: string): Call | undefined {
+export function callIn({ map, timeline }: Session, text: string): Call | undefined {
   const [, name, inside = ""] = CALL.exec(text) ?? [];
-  const label = name === undefined || closesEarly(inside) ? undefined : map.labelNamed(name, machine.pc);
+  const label = name === undefined || closesEarly(inside) ? undefined : map.labelNamed(name, timeline.address);
   return label?.kind === "code" ? { text, entry: label.address | 0, operands: splitOperands(inside) } : undefined;
 }
 
@@ -84,7 +84,7 @@ export const DETOURS: readonly Command[] = [
       const call = callIn(session, text);
       if (call) return makeCall(context, call);
       if (text === "") throw new Complaint("`call` needs a routine", "For example: `call fact(5)`.");
-      if (session.map.labelNamed(text, session.machine.pc)?.kind === "code")
+      if (session.map.labelNamed(text, session.timeline.address)?.kind === "code")
         throw new Complaint(
           "a call needs its brackets",
           `Write ${quote(`call ${text}()`)}, with any arguments between them.`,

@@ -204,7 +204,7 @@ const EXPLAIN: Command = {
   examples: ["explain", "explain lw $t0, 4($sp)", "explain 0x012a4020", "explain $ra"],
   run: (context, text) => {
     const { machine, map } = context.session;
-    const next = machine.code.fetch(machine.pc);
+    const { next } = context.session.timeline;
     if (text === "" && !next) throw new Complaint("there is no next instruction");
     const answer =
       text === ""

@@ -31,9 +31,12 @@ function newValue({ target, operator, source }: Written, oldValue = target): str
   return operator ? `(${oldValue}) ${operator} (${source})` : source;
 }
 
-function isVariable({ map, machine }: Session, name: string): boolean {
+function isVariable({ map, timeline }: Session, name: string): boolean {
   return (
-    mayBeVariable(name) && !registerNamed(name) && !map.labelNamed(name, machine.pc) && !map.program.constants.has(name)
+    mayBeVariable(name) &&
+    !registerNamed(name) &&
+    !map.labelNamed(name, timeline.address) &&
+    !map.program.constants.has(name)
   );
 }
 
@@ -59,7 +62,7 @@ function* set(context: Context, text: string): Work<void> {
   const { session, screen } = context;
   const written = splitAssignment(text);
   // A program may have a label `args`.
-  const isLabel = written && session.map.labelNamed("args", session.machine.pc) && /^args\s*[=[(+-]/.test(text);
+  const isLabel = written && session.map.labelNamed("args", session.timeline.address) && /^args\s*[=[(+-]/.test(text);
   if (/^args(?:\s|<|$)/.test(text) && !isLabel) return setArguments(context, text.slice("args".length));
   // Many a script for gdb begins so, and here both are always off.
   if (/^(?:pagination|confirm) off$/.test(text)) return;

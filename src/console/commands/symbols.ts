@@ -43,7 +43,7 @@ function showSymbol({ session, screen }: Context, text: string): void {
 }
 
 function showAddress({ session, screen }: Context, text: string): void {
-  const label = session.map.labelNamed(text, session.machine.pc);
+  const label = session.map.labelNamed(text, session.timeline.address);
   if (label)
     return screen.say(`${label.name} is at ${hex(label.address)}, in section ${sectionOf(session, label.address)}.`);
   // An unknown name gets the expression's own complaint, with its "did you mean".

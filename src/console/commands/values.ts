@@ -60,7 +60,7 @@ function valueText(session: Session, text: string, letter: string): string {
   if (letter !== "") return formatted(session, bits, letter, Math.min(4, place?.width ?? 4));
   // C's types are not known, and the first word of a `double` or a `char` would pass for its value.
   const { map } = session;
-  const variable = map.stops && /^\w+$/.test(text) ? map.labelNamed(text, machine.pc) : undefined;
+  const variable = map.stops && /^\w+$/.test(text) ? map.labelNamed(text, session.timeline.address) : undefined;
   if (variable?.kind === "data" && variable.size > 0 && variable.size !== 4) {
     const type = LIKELIEST_TYPES[variable.size];
     const ways = type ? `*(${type} *)${text}` : `${text}[0]`;

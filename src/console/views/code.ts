@@ -32,7 +32,7 @@ export function showLines(
 
 export function showInstruction(session: Session, screen: Screen, address: number, indent = ""): void {
   const word = session.machine.peekWord(address) ?? 0;
-  const isNext = address === session.machine.pc;
+  const isNext = address === session.timeline.address;
   const text = instructionText(session, word, address);
   const numbers = `${hex(address)}  ${hex(word)}  `;
   screen.say(indent, ["hint", isNext ? "=> " : "   "], ["faint", numbers], isNext ? ["strong", text] : text);

@@ -47,10 +47,9 @@ function progressOf({ machine, history }: Session): string {
 }
 
 export function sourcePane(session: Session, columns: number, rows: number): Contents {
-  const { map, machine, timeline, frame, breakpoints, history } = session;
+  const { map, timeline, frame, breakpoints, history } = session;
   const hasEnded = history.runner.ending?.kind === "exit";
-  const next = hasEnded ? undefined : map.lineAt(ownAddress(timeline, frame));
-  const here = next ?? (hasEnded ? map.lineAt(machine.pc - 4) : undefined);
+  const here = map.lineAt(ownAddress(timeline, frame));
   if (!here || here.file.isMissing) return instructionsPane(session, columns, rows);
   const { file } = here;
   const count = lineCount(file);
@@ -58,7 +57,7 @@ export function sourcePane(session: Session, columns: number, rows: number): Con
   const stops = breakpoints.all.map(({ trigger, isEnabled }) => (isEnabled ? lineOf(trigger) : undefined));
   const lines = range(first, Math.min(rows, count)).map((line) =>
     marked(
-      line === next?.line,
+      line === here.line && !hasEnded,
       stops.some((stop) => stop?.file === file && stop.line === line),
       `${String(line).padStart(String(count).length)} `,
       withoutTabs(file.lineText(line).slice(0, WIDEST_LINE)),
@@ -68,10 +67,9 @@ export function sourcePane(session: Session, columns: number, rows: number): Con
 }
 
 export function instructionsPane(session: Session, _columns: number, rows: number): Contents {
-  const { machine, map, breakpoints, history } = session;
-  // What lies after the exit will never run.
+  const { machine, map, timeline, breakpoints, history } = session;
   const hasEnded = history.runner.ending?.kind === "exit";
-  const here = hasEnded && machine.code.fetch(machine.pc - 4) ? machine.pc - 4 : machine.pc;
+  const here = timeline.address;
   const stops = breakpoints.all.flatMap(({ trigger, isEnabled }) =>
     isEnabled && trigger.kind === "breakpoint" ? trigger.addresses : [],
   );

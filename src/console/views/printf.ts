@@ -16,7 +16,7 @@ const RADIXES: Readonly<Record<string, readonly [radix: number, prefix: string]>
 };
 
 /** Refuses what is wrongly written now. What it returns makes the text from the values of the moment. */
-export function compilePrintf(session: Session, text: string, from = session.machine.pc): () => string {
+export function compilePrintf(session: Session, text: string, from = session.timeline.address): () => string {
   const [first = "", ...operands] = splitOperands(text);
   const format = stringIn(first);
   if (format === undefined)
