@@ -80,7 +80,7 @@ while (tried.size < count) {
     sources: [{ path: "main.asm", content: mutated.get("main.asm") }],
     includes: { read: (file) => mutated.get(path.basename(file)) },
     find: () => undefined,
-    surroundings: () => [],
+    debugOptions: () => [],
   });
   if (verdict === "refused") continue;
   tried.add(mutant);

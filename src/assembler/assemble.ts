@@ -8,7 +8,7 @@ import { SourceFile } from "../program/source.js";
 import { Budget } from "./expansion/budget.js";
 import { Equivalences, type Equivalence } from "./expansion/equivalences.js";
 import { Expander } from "./expansion/expander.js";
-import { Transcript } from "./expansion/transcript.js";
+import { SourceTranscript } from "./expansion/transcript.js";
 import { withCLines } from "./files/c-lines.js";
 import { Loader, type Source, type SourceFiles } from "./files/loader.js";
 import { arrangeFolder, globalsBeside } from "./files/selection.js";
@@ -55,7 +55,7 @@ export interface Unit {
   readonly equivalences: Equivalences;
   readonly macros: Expander["macros"];
   /** Empty, unless it is for an editor. */
-  readonly transcript: Transcript;
+  readonly transcript: SourceTranscript;
 }
 
 /** All that an assembly found out, which is much even when it fails. */
@@ -184,8 +184,8 @@ class Pass {
     statements.mnemonics = this.mnemonics;
     const late = this.earlier?.get(file.path);
     const equivalences = new Equivalences(overridesOf(this.options.defines ?? {}), budget);
-    const transcript = new Transcript();
-    const surroundings = {
+    const transcript = new SourceTranscript();
+    const context = {
       problems,
       loader,
       budget,
@@ -193,7 +193,7 @@ class Pass {
       onFile,
       preprocessor,
     };
-    const expander = new Expander(surroundings, equivalences, late?.equivalences.defined, (line) =>
+    const expander = new Expander(context, equivalences, late?.equivalences.defined, (line) =>
       statements.assemble(line),
     );
     this.files.push(file);

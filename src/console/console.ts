@@ -7,13 +7,13 @@ import { diagnosticLines } from "../report/diagnostics.js";
 import { inert, type Palette, type StyledLine } from "../report/text.js";
 import { Interruption, type Work } from "../runner/work.js";
 import { STRING } from "../debugger/operands.js";
-import { splitCommand, type Context, type Surroundings } from "./commands/command.js";
+import { splitCommand, type Context, type FrontEnd } from "./commands/command.js";
 import { COMMANDS_LIST, printPassing, record } from "./commands/scripting.js";
 import { pipelineView, showFollowed } from "./commands/models.js";
 import { COMMAND_NAMES, commandNamed, commandsMeant } from "./commands/table.js";
 import { LiveModels } from "../debugger/live-models.js";
 import type { Session } from "../debugger/session.js";
-import { Layout } from "./views/layout.js";
+import { PaneLayout } from "./views/layout.js";
 import { Screen } from "./views/screen.js";
 
 export const PROMPT = "(mips) ";
@@ -28,18 +28,18 @@ export function startsAfresh(line: string): boolean {
 export class DebugConsole {
   readonly screen: Screen;
   readonly models: LiveModels;
-  readonly layout: Layout;
+  readonly layout: PaneLayout;
   private readonly context: Context;
   private isExecuting = false;
 
   constructor(
     readonly session: Session,
     palette?: Palette,
-    surroundings: Surroundings = {},
+    frontEnd: FrontEnd = {},
   ) {
     this.screen = new Screen(session, palette);
     this.models = new LiveModels(session);
-    this.layout = new Layout(session);
+    this.layout = new PaneLayout(session);
     const examined = { address: undefined, letter: "x", width: 4 };
     this.context = {
       session,
@@ -52,7 +52,7 @@ export class DebugConsole {
       examined,
       repeat: undefined,
       hasQuit: false,
-      surroundings,
+      frontEnd,
       isLaunchChanged: false,
       recording: undefined,
       due: [],

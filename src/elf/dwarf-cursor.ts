@@ -7,7 +7,7 @@ export class Unreadable extends Error {}
 const LONGEST_NUMBER = 10;
 const DECODER = new TextDecoder();
 
-export class Cursor {
+export class DwarfCursor {
   private at = 0;
 
   constructor(private readonly bytes: Uint8Array) {}
@@ -17,9 +17,9 @@ export class Cursor {
   }
 
   /** The next bytes, to be read apart. */
-  take(size: number): Cursor {
+  take(size: number): DwarfCursor {
     if (size > this.bytes.length - this.at) throw new Unreadable();
-    return new Cursor(this.bytes.subarray(this.at, (this.at += size)));
+    return new DwarfCursor(this.bytes.subarray(this.at, (this.at += size)));
   }
 
   byte(): number {

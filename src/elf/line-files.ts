@@ -1,10 +1,10 @@
 // The files that one of DWARF's line tables names, from the end of its header (DWARF 5, section 6.2.4).
 import type { CompiledLine } from "../program/program.js";
-import { Cursor, Unreadable } from "./dwarf-cursor.js";
+import { DwarfCursor, Unreadable } from "./dwarf-cursor.js";
 
 export type NamedFile = Pick<CompiledLine, "file" | "folder">;
 
-export interface Surroundings {
+export interface LineTableContext {
   sectionNamed(name: string): Uint8Array | undefined;
   /** Is told of each file or folder, and throws when there have been too many. */
   countName(): void;
@@ -21,7 +21,7 @@ const DATA_SIZES: Readonly<Record<number, number>> = { 0x0b: 1, 0x05: 2, 0x06: 4
 const MOST_FIELDS = 8;
 
 /** By number. Folder 0 is where the compiler ran. Before version 5 it is not given here, and there is no file 0. */
-export function filesOf(header: Cursor, version: number, around: Surroundings): (NamedFile | undefined)[] {
+export function filesOf(header: DwarfCursor, version: number, around: LineTableContext): (NamedFile | undefined)[] {
   const [folders, files] =
     version >= 5
       ? [describedEntries(header, around), describedEntries(header, around)]
@@ -37,7 +37,7 @@ export function filesOf(header: Cursor, version: number, around: Surroundings): 
 }
 
 /** Each is a name and then that many numbers, of which the first is its folder. An empty name ends the list. */
-function plainEntries(header: Cursor, around: Surroundings, numbers: number): Entry[] {
+function plainEntries(header: DwarfCursor, around: LineTableContext, numbers: number): Entry[] {
   const entries: Entry[] = [];
   for (let name; (name = header.string()) !== ""; around.countName())
     entries.push({ name, folder: Array.from({ length: numbers }, () => header.varying())[0] ?? 0 });
@@ -45,7 +45,7 @@ function plainEntries(header: Cursor, around: Surroundings, numbers: number): En
 }
 
 /** The list starts by saying which fields its entries have, and the form of each. */
-function describedEntries(header: Cursor, around: Surroundings): Entry[] {
+function describedEntries(header: DwarfCursor, around: LineTableContext): Entry[] {
   const fields = Array.from({ length: header.byte() }, () => ({ content: header.varying(), form: header.varying() }));
   if (fields.length > MOST_FIELDS) throw new Unreadable();
   const entries: Entry[] = [];
@@ -56,14 +56,14 @@ function describedEntries(header: Cursor, around: Surroundings): Entry[] {
   return entries;
 }
 
-function valueOf(header: Cursor, form: number, around: Surroundings): string | number | undefined {
+function valueOf(header: DwarfCursor, form: number, around: LineTableContext): string | number | undefined {
   switch (form) {
     case FORM.string:
       return header.string();
     case FORM.strp:
     case FORM.lineStrp: {
       const strings = around.sectionNamed(form === FORM.strp ? ".debug_str" : ".debug_line_str") ?? new Uint8Array();
-      return new Cursor(strings.subarray(header.fixed(4))).string();
+      return new DwarfCursor(strings.subarray(header.fixed(4))).string();
     }
     case FORM.udata:
       return header.varying();

@@ -1,7 +1,7 @@
 // DWARF's line tables, versions 2 to 5 (DWARF 5, section 6.2). Each is a program for a small machine, which gives rows.
 import type { CompiledLine } from "../program/program.js";
-import { Cursor, Unreadable } from "./dwarf-cursor.js";
-import { filesOf, type NamedFile, type Surroundings } from "./line-files.js";
+import { DwarfCursor, Unreadable } from "./dwarf-cursor.js";
+import { filesOf, type NamedFile, type LineTableContext } from "./line-files.js";
 import { ELF_LIMITS } from "./refusals.js";
 
 const OPCODE = {
@@ -30,15 +30,15 @@ interface Header {
 }
 
 /** In order of address. A table that cannot be read gives no rows, and nor do any once a limit is passed. */
-export function linesOf(file: Pick<Surroundings, "sectionNamed">): CompiledLine[] {
+export function linesOf(file: Pick<LineTableContext, "sectionNamed">): CompiledLine[] {
   const sections = new Map([".debug_str", ".debug_line_str"].map((name) => [name, file.sectionNamed(name)]));
   let [names, rows] = [0, 0];
-  const around: Surroundings = {
+  const around: LineTableContext = {
     sectionNamed: (name) => sections.get(name),
     countName: () => demand(++names <= ELF_LIMITS.lineFiles),
   };
   const sequences: CompiledLine[][] = [];
-  const section = new Cursor(file.sectionNamed(".debug_line") ?? new Uint8Array());
+  const section = new DwarfCursor(file.sectionNamed(".debug_line") ?? new Uint8Array());
   for (let count = 0; count < ELF_LIMITS.lineFiles && !section.isAtEnd; count++) {
     const table = unlessUnreadable(() => section.take(section.fixed(4)));
     if (!table) break;
@@ -53,7 +53,7 @@ export function linesOf(file: Pick<Surroundings, "sectionNamed">): CompiledLine[
     .flat();
 }
 
-function headerOf(table: Cursor, around: Surroundings): Header {
+function headerOf(table: DwarfCursor, around: LineTableContext): Header {
   const version = table.fixed(2);
   demand(version >= 2 && version <= 5);
   // The sizes of an address and of a segment selector.
@@ -70,7 +70,7 @@ function headerOf(table: Cursor, around: Surroundings): Header {
 }
 
 /** A sequence is the rows of one unbroken stretch of code. Its last has line 0, and marks the end. */
-function sequencesOf(program: Cursor, header: Header, countRow: () => void): CompiledLine[][] {
+function sequencesOf(program: DwarfCursor, header: Header, countRow: () => void): CompiledLine[][] {
   const { stride, lineBase, lineRange, operandCounts, files } = header;
   const firstSpecial = operandCounts.length + 1;
   const sequences: CompiledLine[][] = [];

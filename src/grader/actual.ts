@@ -17,10 +17,10 @@ import { pixelReader } from "./display/judging.js";
 import { Failure } from "./failure.js";
 import { findData } from "./found-data.js";
 import { copyOf } from "./posing.js";
-import { bytesAt, realAt, textAt, wordsFrom } from "./reading.js";
+import { bytesAt, readRealAt, readTextAt, wordsFrom } from "./reading.js";
 import { Objections } from "./suite-code.js";
 import type { Actual, Given, Outcome, Place } from "./suite.js";
-import { GIVEN_FIELDS, requireCount, requirePlace } from "./validation.js";
+import { GIVEN_FIELDS, requireSize, requirePlace } from "./validation.js";
 
 /** To see whether a wild address came from one of the program's numbers, that number is moved by so much. */
 const NUDGE = 64;
@@ -156,7 +156,7 @@ class Inspection {
       bytes: (place, count) => [...bytesAt(machine, this.locate("bytes", place, count, 1), count)],
       string: (place) => {
         const address = this.locate("string", place, 1, 1);
-        return textAt(machine, address, endOf(dataRangeAt(machine.program.layout, address)!) - (address >>> 0));
+        return readTextAt(machine, address, endOf(dataRangeAt(machine.program.layout, address)!) - (address >>> 0));
       },
       get displays(): Actual["displays"] {
         return shownBy("lab", "displays");
@@ -176,7 +176,7 @@ class Inspection {
   private real(method: string, place: Place, precision: Precision): number {
     const { machine } = this;
     const slot = typeof place === "string" ? looseRegisterSlot(place) : undefined;
-    if (slot === undefined) return realAt(machine, this.locate(method, place, 1, 4), precision);
+    if (slot === undefined) return readRealAt(machine, this.locate(method, place, 1, 4), precision);
     this.objections.about(method, () => requireRoomIn(slot, realOf(0, precision)));
     return realIn(machine.registers, slot, precision);
   }
@@ -185,7 +185,7 @@ class Inspection {
     const { program } = this.machine;
     const address = this.objections.about(method, () => {
       if (!Number.isInteger(place)) requirePlace(place, method);
-      if (!Number.isInteger(count)) requireCount(count, method);
+      if (!Number.isInteger(count)) requireSize(count, method);
       return typeof place === "string" ? addressOfData(program, place) : place;
     });
     const index = this.reads.push([address, count]) - 1;

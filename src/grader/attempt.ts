@@ -29,7 +29,7 @@ export interface CaseContext {
    * The options that give the debugger the same files. Unless `isWanted`, only if assembling needs them.
    * With `own` they are for the student's copy, and name nothing on the teacher's computer.
    */
-  readonly surroundings: (isWanted: boolean, own?: { readonly needsData: boolean }) => string[];
+  readonly debugOptions: (isWanted: boolean, own?: { readonly needsData: boolean }) => string[];
   readonly code: SuiteCode;
   /** As it would be if the suite's own functions had never taken any time. */
   readonly deadline: number;

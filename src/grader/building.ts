@@ -7,14 +7,14 @@ import { assembleRoutines } from "./routine-assembly.js";
 import type { Case } from "./suite.js";
 import { Bench } from "./trial.js";
 
-export interface Build extends Assembled {
+export interface Built extends Assembled {
   readonly bench: Bench | undefined;
 }
 
-export type Builder = (each: Case) => Build;
+export type Builder = (each: Case) => Built;
 
 export function builderFor(sources: readonly Source[], files: SourceFiles, data: DataFiles): Builder {
-  const built = new Map<string, Build>();
+  const built = new Map<string, Built>();
   return (each) => {
     const { call, driver } = each;
     // Cases that differ only in what each trial sets can share a machine. Its keyboard is live for all or for none.

@@ -23,14 +23,14 @@ import { Failure } from "./failure.js";
 import { locating } from "./found-data.js";
 import { wordsFrom, type Reader } from "./reading.js";
 import type { Case, Expected, Given, Place } from "./suite.js";
-import { requireCount, requirePlace } from "./validation.js";
+import { requireSize, requirePlace } from "./validation.js";
 import { mismatchOf, realsAlikeFor, type RealsAlike } from "./values-alike.js";
 import { indexText, itemsOf, itemText, shortened, showData } from "./views.js";
 
 export function wordsAt(machine: Machine, place: Place, count: number): number[] {
   const text = Number.isInteger(place) ? String(Number(place) >>> 0) : place;
   requirePlace(text, "words");
-  requireCount(count, "words");
+  requireSize(count, "words");
   return wordsFrom(machine, addressOfData(machine.program, String(text)), count);
 }
 

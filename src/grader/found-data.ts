@@ -7,7 +7,7 @@ import { plural } from "../program/diagnostic.js";
 import { itemName, type NamedArray } from "./blame/evidence.js";
 import { Failure } from "./failure.js";
 import { listOfEach, recordOf, requireFit, shape } from "./rules.js";
-import { ArrayPlace, findByShape, FoundArray, narrowed } from "./shapes.js";
+import { ArrayPlace, findByShape, FoundArray, toWidth } from "./shapes.js";
 import type { Found, Grid, Grounds, Shape, Spread } from "./suite.js";
 import { requireWords } from "./validation.js";
 import { showData } from "./views.js";
@@ -43,7 +43,7 @@ export function compareFound(data: Found, items: readonly number[], spread: Spre
     throw new Complaint(
       `\`game.expectWords\` expects ${plural(items.length, "item")} of data that has ${place.length}`,
     );
-  const [expected, actual] = [items.map((item) => narrowed(item, place.width)), data.read()];
+  const [expected, actual] = [items.map((item) => toWidth(item, place.width)), data.read()];
   const wrong = expected.findIndex((item, i) => item !== actual[i]);
   if (wrong < 0) return;
 
@@ -86,7 +86,7 @@ function describePlace({ name, place: { address, width, columns, rowBytes } }: N
   return `   (${name} is at ${hex(address)}, with ${plural(width, "byte")} an item${rows})\n`;
 }
 
-export interface Location {
+export interface ArrayLocation {
   readonly name: string;
   readonly address: number;
   readonly width?: number;
@@ -97,7 +97,7 @@ export interface Location {
 
 /** Makes a comparison of items that are in memory. If it fails, the store that spoiled them will be named. */
 export function locating(
-  where: Location,
+  where: ArrayLocation,
   items: readonly number[],
   actual: readonly number[],
   compare: () => void,

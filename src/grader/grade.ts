@@ -40,7 +40,7 @@ export interface Submission {
   /** What it may include, and what it may read as it runs. */
   readonly includes: SourceFiles;
   readonly find: CaseContext["find"];
-  readonly surroundings: CaseContext["surroundings"];
+  readonly debugOptions: CaseContext["debugOptions"];
 }
 
 /** What a suite names on the disk. */
@@ -153,7 +153,7 @@ function refusal(each: Case, diagnostics: Assembled["diagnostics"]): CaseResult 
 function contextFor(
   { case: each, code, answering, pictures }: Rehearsed,
   bench: Bench,
-  { path, sources, find, surroundings }: Submission,
+  { path, sources, find, debugOptions }: Submission,
   { seconds }: GradeOptions,
 ): CaseContext {
   const deadline = Date.now() + 1000 * seconds - code.milliseconds;
@@ -167,7 +167,7 @@ function contextFor(
     path,
     ownPath,
     find,
-    surroundings,
+    debugOptions,
     code,
     deadline,
   };

@@ -12,7 +12,7 @@ import { Notes } from "../runner/notes.js";
 import type { Host } from "../syscalls/service.js";
 import { blameOutput, describePrintedBy, formatPrintedBy, type PrintedBy } from "./blame/wrong-output.js";
 import { Failure, type Verdict } from "./failure.js";
-import { Trial, type Bench, type Conditions } from "./trial.js";
+import { Trial, type Bench, type TrialConditions } from "./trial.js";
 
 const LEAST_OUTPUT_LIMIT = 16 << 20;
 
@@ -46,7 +46,7 @@ export class OutputTrial {
   isAsExpected = false;
   private readonly trial: Trial;
   private readonly notes = new Notes();
-  private readonly conditions: Conditions;
+  private readonly conditions: TrialConditions;
   private failure: Failure | undefined;
   private readonly expected: DecodedText | undefined;
   private texts: readonly [wanted: string, found: string] = ["", ""];
@@ -54,7 +54,7 @@ export class OutputTrial {
   constructor(
     private readonly bench: Bench,
     private readonly given: OutputCase,
-    conditions: Omit<Conditions, "maxOutput">,
+    conditions: Omit<TrialConditions, "maxOutput">,
   ) {
     const { expected, encoding } = given;
     this.expected = expected && decodeOutput(expected, encoding);
@@ -127,7 +127,7 @@ export class OutputTrial {
     return { verdict: "wrong", summary, details, printedBy: blame && describePrintedBy(blame) };
   }
 
-  private begin(host: Host, check: Conditions["check"]): Trial {
+  private begin(host: Host, check: TrialConditions["check"]): Trial {
     const trial = new Trial(this.bench, { ...this.conditions, check, open: (path, mode) => host.open(path, mode) });
     trial.feed(this.given.input);
     trial.feed("end");

@@ -39,12 +39,12 @@ export function wordsFrom(machine: Machine, address: number, count: number): num
   return words;
 }
 
-export function realAt(machine: Machine, address: number, precision: Precision): number {
+export function readRealAt(machine: Machine, address: number, precision: Precision): number {
   return realIn(new Int32Array(bytesAt(machine, address, 8).buffer), 0, precision);
 }
 
 /** Up to its zero, or `most` bytes. */
-export function textAt(machine: Machine, address: number, most: number): string {
+export function readTextAt(machine: Machine, address: number, most: number): string {
   const { bytes } = machine.memory;
   const offset = machine.memory.offsetOf(address);
   const all = offset === undefined ? new Uint8Array() : bytes.subarray(offset, offset + most);
@@ -53,7 +53,7 @@ export function textAt(machine: Machine, address: number, most: number): string 
 
 /** What is at an address, in the form and at the length of `like`. */
 export function dataAt(machine: Machine, address: number, like: FlatData): FlatData {
-  if (typeof like === "string") return textAt(machine, address, bytesOf(machine, like).length);
+  if (typeof like === "string") return readTextAt(machine, address, bytesOf(machine, like).length);
   if (isBytes(like)) return { bytes: [...bytesAt(machine, address, like.bytes.length)] };
   return wordsFrom(machine, address, like.length);
 }
@@ -91,7 +91,7 @@ export class Reader {
     const items = like.map((item, i) => {
       const at = address + offsets[i]!;
       if (isInline(item)) return { inline: this.dataAt(at, item.inline, meaning) };
-      if (isReal(item)) return realOf(realAt(machine, at, precisionOf(item)), precisionOf(item));
+      if (isReal(item)) return realOf(readRealAt(machine, at, precisionOf(item)), precisionOf(item));
       return meaning(wordsFrom(machine, at, 1)[0]!, item);
     });
     this.depth--;

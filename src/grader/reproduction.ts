@@ -68,7 +68,7 @@ export function debugCommand(
   const wasStopped = !ending && (verdict === "timeout" || isEndless(verdict) || script !== undefined);
   const files = textFiles(attempt);
   const needsData = driver !== undefined || files.length < (attempt.files?.opened.size ?? 0);
-  const fileOptions = context.surroundings(
+  const fileOptions = context.debugOptions(
     driver !== undefined ||
       script !== undefined ||
       hasReadClock ||

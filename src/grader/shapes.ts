@@ -68,10 +68,10 @@ export class FoundArray implements Found {
 }
 
 /** A number as an item of that many bytes gives it back. */
-export const narrowed = (value: number, width: number): number => (value << (32 - 8 * width)) >> (32 - 8 * width);
+export const toWidth = (value: number, width: number): number => (value << (32 - 8 * width)) >> (32 - 8 * width);
 
 const itemAt = (words: Int32Array, offset: number, width: number): number =>
-  narrowed(words[offset >> 2]! >> (8 * (offset & 3)), width);
+  toWidth(words[offset >> 2]! >> (8 * (offset & 3)), width);
 
 /** The likeliest first. */
 export function findByShape(machine: Machine, { like, columns, anyCodes = false }: Shape): FoundArray[] {
@@ -102,7 +102,7 @@ export function findByShape(machine: Machine, { like, columns, anyCodes = false 
   const taken = found.flatMap(({ misfits, place }) => (misfits === 0 && isWhole(place) ? place : []));
   const isFree = (address: number): boolean => taken.every((place) => place.indexAt(address) === undefined);
   for (const width of WIDTHS) {
-    const values = anyCodes ? undefined : wanted.map(([value]) => narrowed(value, width));
+    const values = anyCodes ? undefined : wanted.map(([value]) => toWidth(value, width));
     const longest = width * like.length * (1 + (columns ? PADDINGS.at(-1)! / columns : 0));
     const starts = startsIn(memory.words, stretches, width, values, longest).filter(isFree);
     if (starts.length < like.length * (1 - MISFITS.other)) continue;
@@ -151,7 +151,7 @@ class Fit {
     private readonly anyCodes: boolean,
   ) {
     for (let i = 0; i < layout.length; i++) this.offsets.push(layout.offsetOf(i));
-    this.values = wanted.map(([value]) => narrowed(value, layout.width));
+    this.values = wanted.map(([value]) => toWidth(value, layout.width));
     this.counts = wanted.map(() => 0);
   }
 

@@ -107,7 +107,7 @@ export class Solution {
       throw new Complaint(`the solution has no routine named ${listOf([each.call].flat().map(quote), "or")}`);
     const deadline = Date.now() + 1000 * this.seconds - code.milliseconds;
     const { find } = this.files;
-    const context = { bench, case: each, routine, path: "", find, surroundings: () => [], code, deadline };
+    const context = { bench, case: each, routine, path: "", find, debugOptions: () => [], code, deadline };
     const attempt = new Attempt(context, seed, undefined);
     try {
       let footprints: Footprints | undefined;

@@ -20,7 +20,7 @@ import { ENOUGH_STEPS, STEPS_AT_A_TIME } from "../runner/work.js";
 import type { Host } from "../syscalls/service.js";
 import { Failure } from "./failure.js";
 
-export interface Conditions {
+export interface TrialConditions {
   readonly seed: bigint;
   readonly open: Host["open"];
   readonly maxSteps: number;
@@ -98,7 +98,7 @@ export class Trial {
   /** Throws `Complaint`. */
   constructor(
     bench: Bench,
-    private readonly conditions: Conditions,
+    private readonly conditions: TrialConditions,
   ) {
     const { seed, open, check, plot } = conditions;
     bench.reset();

@@ -231,7 +231,7 @@ export const requireWords = (given: unknown, where: string): void => requireFit(
 
 export const requirePlace = (given: unknown, method: string): void =>
   requireFit(place, given, `the first argument of ${quote(method)}`);
-export const requireCount = (given: unknown, method: string): void =>
+export const requireSize = (given: unknown, method: string): void =>
   requireFit(v.custom(isSize, `the number of ${method}`), given, `the second argument of ${quote(method)}`);
 
 export function requireExpected(expected: unknown, where: string): asserts expected is Expected {

@@ -1,7 +1,7 @@
 // Predicts the direction of each conditional branch, and keeps score.
 import { Complaint } from "../program/complaint.js";
 import { listOf, quote } from "../program/diagnostic.js";
-import { isPowerOfTwo, powersAround, share, sizeOf } from "./settings.js";
+import { isPowerOfTwo, powersAround, share, parseSize } from "./settings.js";
 import { KIND, sumOf, type PlacedInstruction, type Sites } from "./sites.js";
 import { INDEX_SHIFT, PREDICTED_TAKEN, TAKEN, type Trace } from "../machine/trace.js";
 
@@ -42,7 +42,7 @@ export function parsePredictor(text: string, usualSize = String(USUAL_TABLE_SIZE
   if (extra.length > 0 || (history !== undefined && kind !== "gshare"))
     throw new Complaint(`${quote(text)} has too many numbers`, "Write it like 2-bit:256 or gshare:1024:8.");
 
-  const tableSize = sizeOf(size);
+  const tableSize = parseSize(size);
   if (!tableSize || tableSize > LARGEST_TABLE)
     throw new Complaint(`the table size, ${quote(size)}, must be a number from 1 to ${LARGEST_TABLE}`);
   if (!isPowerOfTwo(tableSize)) {

@@ -17,7 +17,7 @@ export function powersAround(value: number, unit = 1): string {
 const MULTIPLES: Readonly<Record<string, number>> = { "": 1, k: 1 << 10, m: 1 << 20 };
 
 /** Reads `4096`, `4k` or `4KiB`. */
-export function sizeOf(text: string): number | undefined {
+export function parseSize(text: string): number | undefined {
   const [, digits, prefix = ""] = /^(\d{1,12})(?:([km])i?)?b?$/.exec(text.trim().toLowerCase()) ?? [];
   return digits === undefined ? undefined : Number(digits) * MULTIPLES[prefix]!;
 }

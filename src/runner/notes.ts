@@ -10,7 +10,7 @@ const NOTE_BYTES = 100;
 
 type Answer = number | boolean | Uint8Array | undefined;
 
-export interface Arrival {
+export interface NotedInput {
   readonly step: number;
   readonly piece: InputPiece;
   /** Whether it is a live key, for the keyboard device. */
@@ -18,7 +18,7 @@ export interface Arrival {
 }
 
 export class Notes {
-  arrivals: Arrival[] = [];
+  arrivals: NotedInput[] = [];
   private answers: Answer[] = [];
   private bytes = 0;
 

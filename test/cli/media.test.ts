@@ -6,7 +6,7 @@ import { parseMidi } from "midi-file";
 import { expect, test, vi } from "vitest";
 import { runAtSpeed } from "../../src/cli/run/pacing.js";
 import { midiFileOf } from "../../src/report/midi-file.js";
-import { fitted, halfBlocks } from "../../src/report/pictures/half-blocks.js";
+import { fittedExtent, halfBlocks } from "../../src/report/pictures/half-blocks.js";
 import { COMMAND, launch, mipsRun, needs, scratch } from "../support/command.js";
 import { start } from "../support/programs.js";
 
@@ -102,8 +102,8 @@ test("a pitch that is already sounding takes another channel, and never the drum
 });
 
 test("a picture grows by whole numbers, shrinks by means, and falls back on 256 colours", () => {
-  expect(fitted({ across: 8, down: 4 }, { across: 30, down: 30 })).toEqual({ across: 24, down: 12 });
-  expect(fitted({ across: 512, down: 256 }, { across: 80, down: 42 })).toEqual({ across: 80, down: 40 });
+  expect(fittedExtent({ across: 8, down: 4 }, { across: 30, down: 30 })).toEqual({ across: 24, down: 12 });
+  expect(fittedExtent({ across: 512, down: 256 }, { across: 80, down: 42 })).toEqual({ across: 80, down: 40 });
   const picture = { columns: 2, rows: 1, pixels: Uint8Array.of(255, 0, 0, 255, 0, 0, 0, 255).buffer };
   expect(halfBlocks(picture, { across: 1, down: 2 }, true)).toEqual(["\x1b[48;2;127;0;0m \x1b[0m"]);
   expect(halfBlocks(picture, { across: 2, down: 2 }, false)).toEqual(["\x1b[48;5;196m \x1b[48;5;16m \x1b[0m"]);

@@ -333,7 +333,7 @@ test("every example in the help is a command that parses", () => {
         "main.asm": `${names} | ${"nop | ".repeat(12)}.include "play.asm"`,
         "play.asm": rest,
       },
-      { surroundings: { hasKeyboardAndScreen: true, disk: { linesOf: () => [], redirectInput: () => {} } } },
+      { frontEnd: { hasKeyboardAndScreen: true, disk: { linesOf: () => [], redirectInput: () => {} } } },
     );
     last("break 12", "break done", "break play", "p 1", "display $t0", "tbreak play", "run", "list play.asm:5");
     expect(last(example), example).not.toContain("error:");

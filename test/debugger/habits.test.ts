@@ -240,7 +240,7 @@ test("source stops at the first error, and names its line", () => {
     b: ["# note", "p nothing"],
     c: ["source c"],
   };
-  const { last } = debugging(FACTORIAL, { surroundings: { disk: { linesOf: (path) => files[path] } } });
+  const { last } = debugging(FACTORIAL, { frontEnd: { disk: { linesOf: (path) => files[path] } } });
   expect(last("source a")).toMatch(/\nhit\nerror: b:2: there is no label or constant `nothing`\n$/);
   expect(last("source c")).toContain("nested more than 10 deep");
 });

@@ -3,7 +3,7 @@ import { NO_COLOUR, painted, widthOf } from "../../src/report/text.js";
 import { debugging, FACTORIAL } from "./support.js";
 
 function withPanes(source: string) {
-  const debug = debugging(source, { surroundings: { hasKeyboardAndScreen: true }, keepsTranscript: true });
+  const debug = debugging(source, { frontEnd: { hasKeyboardAndScreen: true }, keepsTranscript: true });
   return {
     ...debug,
     picture: (columns = 80, rows = 24, wanted = 0) => painted(debug.layout.lines(columns, rows, wanted), NO_COLOUR),

@@ -13,7 +13,7 @@ function panesAfter(page: string) {
   const names = ["minesweeper.asm", ...fs.readdirSync("asm/minesweeper").map((name) => `minesweeper/${name}`)];
   const { last, layout } = debugging(
     Object.fromEntries(names.map((name) => [name, fs.readFileSync(path.join("asm", name))])),
-    { input: ["1\n1\n"], seed: 2n, surroundings: { hasKeyboardAndScreen: true }, keepsTranscript: true },
+    { input: ["1\n1\n"], seed: 2n, frontEnd: { hasKeyboardAndScreen: true }, keepsTranscript: true },
   );
   last(.../```gdb\n([^]*?)\n```/.exec(page)![1].split("\n"));
   return painted(layout.lines(80, 24), NO_COLOUR);

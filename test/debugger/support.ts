@@ -7,7 +7,7 @@ import { build, NO_HOST, programOf } from "../support/programs.js";
 
 export function debugging(
   source: string | Record<string, string>,
-  { input = [] as string[], surroundings = {}, ...options } = {},
+  { input = [] as string[], frontEnd = {}, ...options } = {},
 ) {
   const files = typeof source === "string" ? { "prog.asm": source } : source;
   const screen = { isTerminal: () => false };
@@ -19,7 +19,7 @@ export function debugging(
     reassemble,
     ...options,
   });
-  const debugConsole = new DebugConsole(session, NO_COLOUR, surroundings);
+  const debugConsole = new DebugConsole(session, NO_COLOUR, frontEnd);
   const sleeps: number[] = [];
 
   /** Returns all that is printed. Ctrl-C comes after `patience` turns. */

@@ -81,7 +81,7 @@ test("the solution's time is not the submission's", (context) => {
     sources: [{ path: "a.asm", content: routine(`${body} | li $v0, 1`).replaceAll(" | ", "\n") }],
     includes: { read: () => undefined },
     find,
-    surroundings: () => [],
+    debugOptions: () => [],
   });
   const opens = 'la $a0, n | li $a1, 0 | li $v0, 13 | syscall | .data | n: .asciiz "slow" | .text';
   const solution = program(opens, () => void vi.advanceTimersByTime(600));

@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { benchWrites } from "../../src/models/cpu-trace/bench-lines.js";
-import { Comparison } from "../../src/models/cpu-trace/comparison.js";
+import { TraceComparison } from "../../src/models/cpu-trace/comparison.js";
 import { Recorder, type Executed } from "../../src/models/cpu-trace/recorder.js";
 import { Sites } from "../../src/models/sites.js";
 import { describeDifference } from "../../src/report/cpu-trace/difference.js";
@@ -30,7 +30,7 @@ function record(source: string, options = {}, input = "") {
 
 function compare(source: string, lines: string[], options = {}) {
   const { all, registers, sites } = record(source, options);
-  const comparison = new Comparison(benchWrites(lines), registers);
+  const comparison = new TraceComparison(benchWrites(lines), registers);
   for (const executed of all) comparison.take(executed);
   comparison.end();
   return comparison.difference && describeDifference(comparison.difference, sites);

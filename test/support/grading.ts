@@ -32,7 +32,7 @@ export function gradeSource(cases, source: string, options = {}) {
     sources,
     includes: { read: () => undefined },
     find: () => undefined,
-    surroundings: () => [],
+    debugOptions: () => [],
   };
   return graded({ cases }, submission, options);
 }

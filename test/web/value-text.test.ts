@@ -1,7 +1,7 @@
 // What the page shows can be typed back.
 import { expect, test } from "vitest";
 import { bitsOf } from "../../src/runner/places/places.js";
-import { realText, valueText } from "../../src/web/controls/value-text.js";
+import { realText, textInBase } from "../../src/web/controls/value-text.js";
 import { memoryView } from "../../src/web/worker/views/memory.js";
 import { stackView } from "../../src/web/worker/views/stack.js";
 import { setValue } from "../../src/web/worker/views/why.js";
@@ -44,7 +44,7 @@ test("a whole number, of any width and in any base", () => {
     for (const base of ["hex", "signed", "unsigned", "binary", "character"] as const)
       for (const word of WORDS) {
         const value = (word << (32 - 8 * width)) >> (32 - 8 * width);
-        const text = valueText(value, base, width);
+        const text = textInBase(value, base, width);
         expect([text, set(place, text), bits(place)]).toEqual([text, expect.not.stringContaining("error"), value]);
       }
 });

@@ -12,13 +12,13 @@ import { isMark, withTokens, type Line, type Token } from "../syntax/token.js";
 import type { Budget } from "./budget.js";
 import type { Equivalence, Equivalences } from "./equivalences.js";
 import { isSingleToken, Macro, splitArguments, splitAsMars } from "./macro.js";
-import type { Transcript } from "./transcript.js";
+import type { SourceTranscript } from "./transcript.js";
 
-export interface Surroundings {
+export interface ExpansionContext {
   readonly problems: Problems;
   readonly loader: Loader;
   readonly budget: Budget;
-  readonly transcript: Transcript | undefined;
+  readonly transcript: SourceTranscript | undefined;
   /** Told of each file, included ones too, before it is read. */
   readonly onFile: (file: SourceFile) => void;
   /** Sees each line first, and passes on what it stands for. */
@@ -32,7 +32,7 @@ export class Expander {
 
   /** `lateEquivalences` are all those of the file, if known: in MARS, a macro's body sees even later ones. */
   constructor(
-    private readonly surroundings: Surroundings,
+    private readonly context: ExpansionContext,
     private readonly equivalences: Equivalences,
     private readonly lateEquivalences: ReadonlyMap<string, Equivalence> | undefined,
     private readonly onStatement: (line: Line) => void,
@@ -47,7 +47,7 @@ export class Expander {
   }
 
   private readFile(file: SourceFile, via: TrailStep | undefined): void {
-    const { problems, budget, transcript, onFile, preprocessor } = this.surroundings;
+    const { problems, budget, transcript, onFile, preprocessor } = this.context;
     onFile(file);
     const errorsBefore = problems.errorCount;
     budget.chargeFile(file, via?.span);
@@ -101,7 +101,7 @@ export class Expander {
 
   /** A line with a `;`. In other assembly languages that starts a remark, so what is no statement is taken for one. */
   private readStatements(line: Line): void {
-    const { problems, transcript } = this.surroundings;
+    const { problems, transcript } = this.context;
     const [before, semicolon] = [line.tokens.slice(0, -1), line.tokens.at(-1)!];
     const rest = statementsIn(semicolon);
     const mayBeDisabled = before.length === 0 && !problems.dialect.trustsPlacement;
@@ -132,7 +132,7 @@ export class Expander {
 
   /** Keeps what can still be trusted of a line, so that its labels are not reported missing as well. */
   private withoutStrays(line: Line): Line {
-    const { problems } = this.surroundings;
+    const { problems } = this.context;
     const at = line.tokens.findIndex(isStray);
     const stray = line.tokens[at]!;
     const before = line.tokens.slice(0, at);
@@ -159,7 +159,7 @@ export class Expander {
       else this.include(line, head, this.equivalences.substitute(tokens.slice(headAt + 1)));
     } else if (directive && tokens[headAt + 1]?.text === ":" && directiveOf(tokens[headAt + 2]) === ".include") {
       const message = `as in MARS, the file is included and ${quote(directive)} is ignored`;
-      this.surroundings.problems.caution("ignored-text", head, message, "Give each a line of its own.");
+      this.context.problems.caution("ignored-text", head, message, "Give each a line of its own.");
       this.readLine(withTokens(line, [...tokens.slice(0, headAt), ...tokens.slice(headAt + 2)]));
     } else if (tokens[headAt + 1]?.text === "=" && this.equivalences.isOverridden(head!.text)) {
       this.equivalences.placeOverride(head!);
@@ -175,8 +175,8 @@ export class Expander {
       const message = "`.include` needs the name of one file, in double quotes";
       throw new Refusal("bad-include", extra ?? path ?? directive, message, 'For example: `.include "macros.asm"`.');
     }
-    const file = this.surroundings.loader.include(path.text.slice(1, -1), path);
-    this.surroundings.transcript?.includes.push({ line, file });
+    const file = this.context.loader.include(path.text.slice(1, -1), path);
+    this.context.transcript?.includes.push({ line, file });
     const readers = [path, ...trailOf(path).map(({ span }) => span)].map(({ origin }) => origin.file);
     if (readers.includes(file)) {
       const message = `${file.path} includes itself${readers[0] === file ? "" : ", through this file"}`;
@@ -225,12 +225,12 @@ export class Expander {
     if (overloads) return this.call(line, headAt, overloads, depth);
     if (directive === ".end_macro") throw new Refusal("bad-macro", head, "there is no macro to end here");
     this.defining = new Macro(head, tokens[headAt + 1], tokens.slice(headAt + 2));
-    this.surroundings.transcript?.macros.push(this.defining);
+    this.context.transcript?.macros.push(this.defining);
     this.defining.checkHeading();
   }
 
   private call(line: Line, headAt: number, overloads: ReadonlyMap<number, Macro>, depth: number): void {
-    const { problems, budget, transcript } = this.surroundings;
+    const { problems, budget, transcript } = this.context;
     const name = line.tokens[headAt]!;
     const written = line.tokens.slice(headAt + 1);
     let values = splitArguments(written);

@@ -11,7 +11,7 @@ export interface WrittenLine extends Line {
   readonly macro: Macro | undefined;
 }
 
-export class Transcript {
+export class SourceTranscript {
   readonly files = new Set<SourceFile>();
   readonly lines: WrittenLine[] = [];
   readonly macros: Macro[] = [];

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
-import type { Base } from "../../models/cache/address-list.js";
+import type { Radix } from "../../models/cache/address-list.js";
 import { withJsonOption } from "../options/assembly.js";
 import { parsePositive, withRunningOptions, type RunningFlags } from "../options/execution.js";
 import { withModelOptions, type ModelFlags, type ReportFlags } from "../options/models.js";
@@ -8,7 +8,7 @@ import { parseCount } from "../options/settings.js";
 export interface AnalyzeFlags extends RunningFlags, ModelFlags, ReportFlags {
   readonly addresses?: string;
   readonly words?: true;
-  readonly base?: Base;
+  readonly base?: Radix;
   readonly outcomes?: string;
 }
 

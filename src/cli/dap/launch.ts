@@ -62,7 +62,7 @@ export async function launch(request: LaunchRequest, client: Client): Promise<La
   return {
     session,
     folder,
-    surroundings: { disk: { linesOf: linesOfScript, redirectInput } },
+    frontEnd: { disk: { linesOf: linesOfScript, redirectInput } },
     get type() {
       return place instanceof InternalConsole && !input.isRedirected ? (line: string) => place.type(line) : undefined;
     },

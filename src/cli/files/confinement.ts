@@ -89,7 +89,7 @@ export function openSubmission(
     includes: { read: (file) => files.read(file) ?? include(file), list: (each) => files.list(each) },
     // The suite's files come first, so that a submission cannot bring easier ones.
     find: (file) => inData(file) ?? files.read(isAbsolute(file) ? file : path.join(folder, file)),
-    surroundings: (isWanted, own) => {
+    debugOptions: (isWanted, own) => {
       if (!own) return isWanted || includesData || !isPlain ? ["--as-graded", ...dataOptions, ...ownOptions] : [];
       if (data !== undefined && (includesData || own.needsData)) return ["--as-graded", "--data", OWN_DATA];
       const { sources } = work;

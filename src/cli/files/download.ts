@@ -9,7 +9,7 @@ import {
   readWithin,
   type Entry,
   type HandedFile,
-  type Store,
+  type FileStore,
 } from "../../grader/handed-in/files.js";
 import { studentsIn, type Student } from "../../grader/handed-in/students.js";
 import { TOO_MANY_FILES } from "../../grader/handed-in/unpacking.js";
@@ -22,7 +22,7 @@ const { downloadBytes, downloadFiles } = HANDED_IN_LIMITS;
 
 export class Download {
   readonly students: readonly Student[];
-  private readonly store: Store;
+  private readonly store: FileStore;
 
   /** `isOurs` tells the teacher's own files in a folder, such as the suite, from a student's. */
   constructor(
@@ -66,7 +66,7 @@ export class Download {
   }
 }
 
-export function readSubmission(store: Store, entries: readonly Entry[]): HandedFile[] {
+export function readSubmission(store: FileStore, entries: readonly Entry[]): HandedFile[] {
   return entries.length > HANDED_IN_LIMITS.files
     ? [{ path: "it", problem: TOO_MANY_FILES }]
     : readWithin(store, entries, HANDED_IN_LIMITS.bytes);
@@ -88,7 +88,7 @@ export function entriesIn(root: string, deepest: number, most: number, isSkipped
   return entries;
 }
 
-export function folderStore(root: string, entries: readonly Entry[]): Store {
+export function folderStore(root: string, entries: readonly Entry[]): FileStore {
   const read = ({ path: own, size }: Entry): HandedFile => {
     const file = path.join(root, own);
     try {
@@ -101,7 +101,7 @@ export function folderStore(root: string, entries: readonly Entry[]): Store {
   return { entries, read: (wanted) => wanted.map(read) };
 }
 
-function zipStore(file: string): Store {
+function zipStore(file: string): FileStore {
   let bytes: Uint8Array | undefined;
   try {
     if (fs.statSync(file).size <= downloadBytes) bytes = readSource(file, { most: downloadBytes });

@@ -4,7 +4,7 @@ import { FUNCTION_NAMES, type FunctionName } from "../../grader/suite.js";
 
 const [CHANGES, CASE, FUNCTION] = [0, 1, 2];
 
-export class Activity {
+export class ThreadActivity {
   private readonly cells: Int32Array;
 
   constructor(readonly buffer = new SharedArrayBuffer(3 * Int32Array.BYTES_PER_ELEMENT)) {

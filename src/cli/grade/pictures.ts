@@ -3,7 +3,7 @@ import path from "node:path";
 import { PICTURE_TITLES, type Pictures } from "../../grader/failure.js";
 import type { SubmissionResult } from "../../grader/results.js";
 import { plural } from "../../program/diagnostic.js";
-import { fitted, halfBlocks, wholeExtent } from "../../report/pictures/half-blocks.js";
+import { fittedExtent, halfBlocks, wholeExtent } from "../../report/pictures/half-blocks.js";
 import { readPng } from "../../report/pictures/png.js";
 import { inert } from "../../report/text.js";
 import { hasTrueColour, showsPictures } from "../terminal/colours.js";
@@ -23,7 +23,7 @@ export function painterFor(stream: NodeJS.WriteStream): ((pictures: Pictures) =>
       const picture = readPng(Buffer.from(pictures[name], "base64"), name);
       const whole = wholeExtent(picture, (pictures.width * picture.rows) / (pictures.height * picture.columns));
       const most = { across: Math.min(room, Math.max(AMPLE, whole.across)), down: Math.max(AMPLE, whole.down) };
-      const extent = fitted(whole, most);
+      const extent = fittedExtent(whole, most);
       const width = Math.max(title.length, extent.across);
       const lines = halfBlocks(picture, extent, hasTrueColour(stream));
       return [title.padEnd(width), ...lines.map((line) => line + " ".repeat(width - extent.across))];

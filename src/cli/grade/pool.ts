@@ -2,8 +2,8 @@
 import { ungraded, type SubmissionResult } from "../../grader/results.js";
 import { Complaint } from "../../program/complaint.js";
 import { onEndingSignal } from "../terminal/signals.js";
-import type { Assignment, SuiteOutline } from "./protocol.js";
-import { withListing, type Job } from "./roll.js";
+import type { GradingTask, SuiteOutline } from "./protocol.js";
+import { withListing, type GradingJob } from "./roll.js";
 import { Thread } from "./thread.js";
 
 /** Beyond its cases' own limits, which a thread keeps itself. */
@@ -23,8 +23,8 @@ interface GradingListener {
 }
 
 export async function gradeAll(
-  assignment: Assignment,
-  jobs: readonly Job[],
+  assignment: GradingTask,
+  jobs: readonly GradingJob[],
   threads: number,
   { onReady, onProgress }: GradingListener,
 ): Promise<Graded> {
@@ -74,7 +74,7 @@ export async function gradeAll(
   if (refusal && !signal && done === 0) throw refusal;
 
   const outline = started.find((thread) => thread.outline)?.outline ?? { name: undefined, cases: [] };
-  const unfinished = ({ name, path }: Job): SubmissionResult =>
+  const unfinished = ({ name, path }: GradingJob): SubmissionResult =>
     signal
       ? ungraded(outline.cases, name, path, "interrupted", "the grading was interrupted before it was finished")
       : ungraded(outline.cases, name, path, "error", `the suite failed: ${refusal?.message}`);

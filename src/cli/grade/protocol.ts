@@ -2,12 +2,12 @@
 import type { GradeOptions } from "../../grader/grade.js";
 import type { CaseHeading, SubmissionResult } from "../../grader/results.js";
 
-export interface Assignment {
+export interface GradingTask {
   readonly suite: string;
   readonly options: GradeOptions;
 }
 
-export interface ThreadData extends Assignment {
+export interface ThreadData extends GradingTask {
   readonly activity: SharedArrayBuffer;
 }
 

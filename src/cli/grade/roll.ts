@@ -11,14 +11,14 @@ import type { GradeFlags } from "./options.js";
 import { holdsPages } from "./pages.js";
 import { isEarlierReport, ownReportsOf, withoutOwnReports } from "./reports.js";
 
-export interface Job extends SubmissionPath {
+export interface GradingJob extends SubmissionPath {
   /** For a student of a download, whose files are read only when their turn comes. */
   readonly load?: () => SubmissionPath;
   /** What the platform says of the student. */
   readonly listing?: Pick<SubmissionResult, "id" | "notes">;
 }
 
-export function jobsFor(suite: string, paths: readonly string[], flags: GradeFlags): Job[] {
+export function jobsFor(suite: string, paths: readonly string[], flags: GradeFlags): GradingJob[] {
   if (flags.class !== undefined && paths.length > 0)
     throw new Complaint(
       `--class takes one zip or folder, but ${paths[0]} is named too`,
@@ -33,12 +33,12 @@ export function jobsFor(suite: string, paths: readonly string[], flags: GradeFla
   );
 }
 
-export function withListing(result: SubmissionResult, { listing }: Job): SubmissionResult {
+export function withListing(result: SubmissionResult, { listing }: GradingJob): SubmissionResult {
   const notes = [...(listing?.notes ?? []), ...(result.notes ?? [])];
   return { ...result, id: listing?.id, notes: notes.length > 0 ? notes : undefined };
 }
 
-function studentsOf(given: string, suite: string, flags: GradeFlags): Job[] {
+function studentsOf(given: string, suite: string, flags: GradeFlags): GradingJob[] {
   const ours = ownReportsOf(flags).add(identityOf(suite));
   ours.delete(undefined);
   const isOurs = (file: string): boolean =>

@@ -5,8 +5,8 @@ import type { SubmissionPath } from "../files/confinement.js";
 import { reasonOf } from "../files/disk.js";
 import { noteRead } from "../files/reads.js";
 import { installedPath } from "../files/sources.js";
-import { Activity } from "./activity.js";
-import type { Assignment, SuiteOutline, Reply, ThreadData } from "./protocol.js";
+import { ThreadActivity } from "./activity.js";
+import type { GradingTask, SuiteOutline, Reply, ThreadData } from "./protocol.js";
 
 const HEAP_MEGABYTES = 1024;
 /** For one call of one of the suite's functions. */
@@ -19,10 +19,10 @@ type Answer = Exclude<Reply, { kind: "outline" | "read" }> | { readonly kind: "l
 export class Thread {
   outline: SuiteOutline | undefined;
   private readonly worker: Worker;
-  private readonly activity = new Activity();
+  private readonly activity = new ThreadActivity();
   private settle: (answer: Answer) => void = () => {};
 
-  constructor(assignment: Assignment) {
+  constructor(assignment: GradingTask) {
     const workerData: ThreadData = { ...assignment, activity: this.activity.buffer };
     const resourceLimits = { maxOldGenerationSizeMb: HEAP_MEGABYTES };
     // What a suite logs must not end up in a report on standard output.

@@ -5,7 +5,7 @@ import { ungraded } from "../../grader/results.js";
 import { Complaint } from "../../program/complaint.js";
 import { openSubmission, type SubmissionPath } from "../files/confinement.js";
 import { takeReads } from "../files/reads.js";
-import { Activity } from "./activity.js";
+import { ThreadActivity } from "./activity.js";
 import { openMaterials } from "./materials.js";
 import type { Reply, ThreadData } from "./protocol.js";
 import { noteImports, watchReads } from "./suite-reads.js";
@@ -24,7 +24,7 @@ async function serve({ suite: named, options, activity }: ThreadData): Promise<v
   const grade = graderFor(
     suite,
     options,
-    (index) => new Activity(activity).overseerOf(index),
+    (index) => new ThreadActivity(activity).overseerOf(index),
     openMaterials(loaded, options.updatesPictures),
   );
 

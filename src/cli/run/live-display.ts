@@ -3,7 +3,7 @@
 import { isBlack } from "../../machine/devices/bitmap.js";
 import type { Picture } from "../../machine/devices/device.js";
 import { bitmapText, type BitmapSetup } from "../../program/bitmap.js";
-import { fitted, halfBlocks, wholeExtent } from "../../report/pictures/half-blocks.js";
+import { fittedExtent, halfBlocks, wholeExtent } from "../../report/pictures/half-blocks.js";
 import type { Wait } from "../../runner/work.js";
 import { attempt } from "../files/disk.js";
 import { hasTrueColour } from "../terminal/colours.js";
@@ -136,7 +136,7 @@ export class LiveDisplay {
   private linesOf(picture: Picture): { readonly lines: string[]; readonly caption: string } {
     const { setup, size } = this;
     const whole = wholeExtent(picture, setup.unitWidth / setup.unitHeight);
-    const extent = fitted(whole, { across: size.columns, down: 2 * Math.max(1, size.rows - ROWS_BELOW) });
+    const extent = fittedExtent(whole, { across: size.columns, down: 2 * Math.max(1, size.rows - ROWS_BELOW) });
     const isReduced = extent.across < whole.across || extent.down < whole.down;
     const advice = isReduced ? `, reduced: it needs ${whole.across} by ${Math.ceil(whole.down / 2) + ROWS_BELOW}` : "";
     const caption = `Ctrl-C stops. Display ${bitmapText(setup)}${advice}`;

@@ -3,7 +3,7 @@ import { hex } from "../../isa/hex.js";
 import type { Machine } from "../../machine/machine.js";
 import type { OutputChunk } from "../../machine/output.js";
 import { benchWrites } from "../../models/cpu-trace/bench-lines.js";
-import { Comparison } from "../../models/cpu-trace/comparison.js";
+import { TraceComparison } from "../../models/cpu-trace/comparison.js";
 import { Recorder, type Executed } from "../../models/cpu-trace/recorder.js";
 import { Sites } from "../../models/sites.js";
 import { Complaint } from "../../program/complaint.js";
@@ -35,7 +35,7 @@ export function runWithTraces(names: readonly string[], flags: RunFlags): Promis
 class Tracing implements Follower {
   private readonly sites: Sites;
   private readonly recorder: Recorder;
-  private readonly comparison: Comparison | undefined;
+  private readonly comparison: TraceComparison | undefined;
   private readonly destination: Destination | undefined;
   private readonly file: GrowingFile | undefined;
   private readonly format: TraceFormat;
@@ -146,13 +146,13 @@ class Tracing implements Follower {
   }
 }
 
-function comparisonWith(name: string, machine: Machine): Comparison {
+function comparisonWith(name: string, machine: Machine): TraceComparison {
   if (name === "-")
     throw new Complaint(
       "--compare-trace needs a file: standard input is the program's",
       "Save what the bench prints, with `> cpu.log`.",
     );
-  const comparison = new Comparison(benchWrites(linesOfFile(name)), machine.registers);
+  const comparison = new TraceComparison(benchWrites(linesOfFile(name)), machine.registers);
   if (comparison.hasMore) return comparison;
   throw new Complaint(
     `${name} has no writes in it`,

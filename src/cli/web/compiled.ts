@@ -11,7 +11,7 @@ import { readIfFile } from "../files/disk.js";
 import { isC, openItem } from "../files/sources.js";
 import { executableFrom } from "../options/compiled.js";
 
-export interface Compiled {
+export interface CompiledForPage {
   /** Its path is a whole one. For C, there is no such file on the disk. */
   readonly executable: { readonly path: string; readonly base64: string };
   readonly sources: readonly SourceFile[];
@@ -24,7 +24,7 @@ export function compiledAmong(names: readonly string[]): string[] | undefined {
 }
 
 /** Throws `Complaint`. */
-export function compiledFrom(names: readonly string[], disk: SourceFiles): Compiled {
+export function compiledFrom(names: readonly string[], disk: SourceFiles): CompiledForPage {
   const { name, bytes, messages, diagnostics: ofCompiler } = executableFrom(names.map(openItem));
   const { program, diagnostics } = bytes ? loadExecutable(name, bytes, disk) : { diagnostics: ofCompiler };
   if (!bytes || !program) {

@@ -29,7 +29,7 @@ export interface Naming {
 
 export type GivenFile = { readonly path: string } & ({ readonly text: string } | { readonly base64: string });
 
-export interface Found extends FolderData {
+export interface FoundFiles extends FolderData {
   /** With whole paths. Sources have text, and data has bytes. */
   readonly files: readonly GivenFile[];
   /** The folder that the page's paths start from. */
@@ -38,7 +38,7 @@ export interface Found extends FolderData {
   readonly executable?: string | undefined;
 }
 
-export const NOTHING_FOUND: Found = { files: [], top: "", data: [], leftOut: [] };
+export const NOTHING_FOUND: FoundFiles = { files: [], top: "", data: [], leftOut: [] };
 
 export function namingOf(names: readonly string[], { input }: WebFlags): Naming {
   if (names.length === 1 && bundledProgram(names[0]!) && input === undefined)
@@ -53,7 +53,7 @@ export function namingOf(names: readonly string[], { input }: WebFlags): Naming 
   return { example: undefined, entries, folders: compiled ? [] : folders, data, isCompiled: compiled !== undefined };
 }
 
-export function find(naming: Naming, disk: SourceFiles, encoding: string | undefined): Found {
+export function find(naming: Naming, disk: SourceFiles, encoding: string | undefined): FoundFiles {
   if (naming.entries.length === 0) return NOTHING_FOUND;
   const compiled = naming.isCompiled ? compiledFrom(naming.entries, disk) : undefined;
   const sources = compiled?.sources ?? sourcesOf(naming.entries, new Loader(disk, encoding));
@@ -84,7 +84,7 @@ export function dataFileAt(name: string): GivenFile {
 
 export function givenOf(
   { example, entries, folders }: Naming,
-  { files, top, executable }: Found,
+  { files, top, executable }: FoundFiles,
   flags: WebFlags,
 ): object | undefined {
   const { seed, input } = flags;

@@ -13,12 +13,12 @@ import {
   isInside,
   namingOf,
   withSlashes,
-  type Found,
+  type FoundFiles,
   type GivenFile,
   type Naming,
 } from "./given.js";
 import type { WebFlags } from "./options.js";
-import { saveSource, type Outcome } from "./save.js";
+import { saveSource, type SaveOutcome } from "./save.js";
 import type { Saver } from "./server.js";
 import type { PageData } from "./site.js";
 
@@ -26,7 +26,7 @@ const SOURCE_NAME = /\.(?:asm|s|inc|mips)$/i;
 
 export class NamedSources implements Saver {
   readonly secret = randomBytes(32).toString("base64url");
-  found: Found;
+  found: FoundFiles;
   private readonly naming: Naming;
   /** From each file that may be saved, as the page calls it, to where its links led when it was first read. */
   private readonly targets = new Map<string, string>();
@@ -55,7 +55,7 @@ export class NamedSources implements Saver {
     return { given: this.given, served: { ...served, isReadOnly: this.flags.readOnly === true } };
   }
 
-  save(query: URLSearchParams, text: string): Outcome {
+  save(query: URLSearchParams, text: string): SaveOutcome {
     const name = query.get("path") ?? "";
     const target = this.targets.get(name);
     if (target === undefined) return { kind: "failed", reason: "it is not one of the named sources" };

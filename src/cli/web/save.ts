@@ -9,7 +9,7 @@ import { replaceFile } from "../writing/replace.js";
 /** The base that says that the file is known to be gone, and is to be made again. */
 const NO_FILE = "none";
 
-export interface Edit {
+export interface SaveRequest {
   readonly text: string;
   /** The fingerprint of the text that it replaces. */
   readonly base: string;
@@ -17,14 +17,18 @@ export interface Edit {
 }
 
 /** `OUTCOME` in src/web/formats/given.ts reads it. */
-export type Outcome =
+export type SaveOutcome =
   | { readonly kind: "saved" | "gone" }
   | { readonly kind: "changed"; readonly text: string }
   | { readonly kind: "unencodable"; readonly encoding: string }
   | { readonly kind: "failed"; readonly reason: string };
 
 /** It does not wait between its check and its writing, so two tabs cannot both pass the check. */
-export function saveSource(target: string, { text, base, allowsUtf8 }: Edit, encoding: string | undefined): Outcome {
+export function saveSource(
+  target: string,
+  { text, base, allowsUtf8 }: SaveRequest,
+  encoding: string | undefined,
+): SaveOutcome {
   try {
     const kind = kindOf(target);
     if (!kind && base !== NO_FILE) return { kind: "gone" };

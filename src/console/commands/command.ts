@@ -7,12 +7,12 @@ import type { Breakpoint } from "../../debugger/breakpoints.js";
 import { ownAddress } from "../../debugger/frames.js";
 import type { LiveModels, LiveView } from "../../debugger/live-models.js";
 import type { Session } from "../../debugger/session.js";
-import type { Layout } from "../views/layout.js";
+import type { PaneLayout } from "../views/layout.js";
 import type { Screen } from "../views/screen.js";
 
 /** What only some front ends have. A command that needs what is lacking says so. */
-export interface Surroundings {
-  /** Whether the front end can draw `Layout`'s lines above its prompt. */
+export interface FrontEnd {
+  /** Whether the front end can draw `PaneLayout`'s lines above its prompt. */
   readonly hasKeyboardAndScreen?: boolean;
   readonly disk?: {
     linesOf(path: string): Iterable<string>;
@@ -26,8 +26,8 @@ export interface Context {
   readonly session: Session;
   readonly screen: Screen;
   readonly models: LiveModels;
-  readonly layout: Layout;
-  readonly surroundings: Surroundings;
+  readonly layout: PaneLayout;
+  readonly frontEnd: FrontEnd;
   /** Shown at every stop. */
   readonly displays: Map<number, { readonly text: string; show(): void }>;
   /** The models that are shown after every move, by the name of their command. */
@@ -96,8 +96,8 @@ export function currentFile({ listed, session }: Context): SourceFile | undefine
   return listed?.file ?? (map.lineAt(ownAddress(timeline)) ?? map.firstLine)?.file;
 }
 
-export function diskOf({ surroundings }: Context, what: string): NonNullable<Surroundings["disk"]> {
-  if (surroundings.disk) return surroundings.disk;
+export function diskOf({ frontEnd }: Context, what: string): NonNullable<FrontEnd["disk"]> {
+  if (frontEnd.disk) return frontEnd.disk;
   throw new Complaint(
     `${what} needs the disk, which this command line cannot reach`,
     "It works in a terminal, in `mips-run debug`.",

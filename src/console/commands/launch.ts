@@ -33,7 +33,7 @@ function parseLaunch(text: string): Launch {
 /** As in gdb, it replaces both the arguments and the input, for every run from now on. */
 export function setLaunch(context: Context, text: string): Launch {
   const launch = parseLaunch(text);
-  const disk = launch.input === undefined ? context.surroundings.disk : diskOf(context, "`<`");
+  const disk = launch.input === undefined ? context.frontEnd.disk : diskOf(context, "`<`");
   disk?.redirectInput(launch.input);
   context.session.arguments = launch.words;
   context.isLaunchChanged = true;

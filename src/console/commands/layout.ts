@@ -6,8 +6,8 @@ import { lackingForm } from "./lacking.js";
 
 const WORDS = [...CODE_VIEWS, "regs", "next", "prev", "memory", "off"] as const;
 
-function choose({ layout, screen, session, surroundings }: Context, text: string): void {
-  if (!surroundings.hasKeyboardAndScreen)
+function choose({ layout, screen, session, frontEnd }: Context, text: string): void {
+  if (!frontEnd.hasKeyboardAndScreen)
     throw new Complaint(
       "`layout` needs a terminal, with the commands typed at it",
       "Here, `display` shows a value at every stop.",

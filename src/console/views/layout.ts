@@ -57,7 +57,7 @@ function stacked(panes: readonly (readonly [Pane, weight: number])[], columns: n
   return panes.flatMap(([pane], i) => framed(pane(columns, heights[i]! - 1), columns, heights[i]!));
 }
 
-export class Layout {
+export class PaneLayout {
   /** Undefined while there are no panes. */
   code: (typeof CODE_VIEWS)[number] | undefined;
   readonly memory = new MemoryPane();

@@ -4,8 +4,8 @@ import type { DebugProtocol } from "@vscode/debugprotocol";
 import * as v from "valibot";
 import { Complaint } from "../../program/complaint.js";
 import { CONSOLES, READING_EVENT, type LaunchArgument } from "../protocol.js";
-import { Debuggee, THREAD, wordsOf } from "./debuggee.js";
-import { checked, FLAG, TEXT, type Handler, type Reply } from "./handler.js";
+import { DapDebuggee, THREAD, complaintText } from "./debuggee.js";
+import { checked, FLAG, TEXT, type Handler, type Responder } from "./handler.js";
 import type { Launcher, TerminalRequest } from "./launch.js";
 import { CAPABILITIES, HANDLERS } from "./requests.js";
 import { Sources } from "./sources.js";
@@ -36,7 +36,7 @@ const ANNOUNCED = new Set(["launch", "attach", "writeMemory"]);
 
 export class Adapter extends DebugSession {
   private client: ReturnType<typeof checked<typeof INITIALIZE>> | undefined;
-  private debuggee: Debuggee | undefined;
+  private debuggee: DapDebuggee | undefined;
   private isLaunching = false;
   /** Since the last whole message. */
   private bytesRead = 0;
@@ -91,18 +91,18 @@ export class Adapter extends DebugSession {
       isAnswered = true;
     };
     const showUser = ANNOUNCED.has(request.command);
-    const reply: Reply = {
+    const reply: Responder = {
       succeed: (body) => send({ body }),
       fail: (message) => send({ success: false, message, body: { error: { id: 1, format: message, showUser } } }),
     };
     try {
       reply.succeed((await this.handle(request.command, request.arguments, reply)) ?? undefined);
     } catch (thrown) {
-      reply.fail(thrown instanceof Complaint ? wordsOf(thrown) : `internal error: ${String(thrown)}`);
+      reply.fail(thrown instanceof Complaint ? complaintText(thrown) : `internal error: ${String(thrown)}`);
     }
   }
 
-  private handle(command: string, given: unknown, reply: Reply): ReturnType<Handler> {
+  private handle(command: string, given: unknown, reply: Responder): ReturnType<Handler> {
     switch (command) {
       case "initialize":
         if (this.client) throw new Complaint("`initialize` may be sent only once");
@@ -123,7 +123,7 @@ export class Adapter extends DebugSession {
     }
   }
 
-  private async launch(given: unknown, reply: Reply): Promise<void> {
+  private async launch(given: unknown, reply: Responder): Promise<void> {
     const { client } = this;
     if (!client) throw new Complaint("`initialize` must come first");
     if (this.debuggee) throw new Complaint("a program has already been launched");
@@ -139,7 +139,7 @@ export class Adapter extends DebugSession {
     }).finally(() => (this.isLaunching = false));
     const sources = new Sources(launched, Number(client.linesStartAt1 ?? true), Number(client.columnsStartAt1 ?? true));
     const takesInvalidation = client.supportsInvalidatedEvent === true;
-    this.debuggee = new Debuggee(
+    this.debuggee = new DapDebuggee(
       launched,
       sources,
       { send, onRunning: () => this.release(), takesInvalidation },
@@ -158,7 +158,7 @@ export class Adapter extends DebugSession {
     );
   }
 
-  private async disconnect(reply: Reply): Promise<void> {
+  private async disconnect(reply: Responder): Promise<void> {
     await this.debuggee?.end();
     reply.succeed();
     this.onEnd();

@@ -1,5 +1,5 @@
 // The debug console: what is typed or pasted there, carried out as the debugger's own commands.
-import type { Surroundings } from "../../console/commands/command.js";
+import type { FrontEnd } from "../../console/commands/command.js";
 import { DebugConsole } from "../../console/console.js";
 import type { Session } from "../../debugger/session.js";
 import type { Work } from "../../runner/work.js";
@@ -8,8 +8,8 @@ export class CommandLine extends DebugConsole {
   /** The frame that was chosen in the editor at the last command. */
   private editorsFrame = 0;
 
-  constructor(session: Session, surroundings: Surroundings) {
-    super(session, undefined, surroundings);
+  constructor(session: Session, frontEnd: FrontEnd) {
+    super(session, undefined, frontEnd);
     session.listeners.push((event) => {
       if (event.kind === "stopped") this.editorsFrame = 0;
     });

@@ -13,34 +13,34 @@ import { BreakpointLists } from "./breakpoints.js";
 import { CommandLine } from "./command-line.js";
 import type { Launched } from "./launch.js";
 import type { Sources } from "./sources.js";
-import { Variables } from "./variables.js";
+import { VariableViews } from "./variables.js";
 
 export const THREAD = 1;
 /** The editor is not told that a job as short as this ran, since it would redraw all its views at the stop. */
 const BRIEF_MILLISECONDS = 300;
 
-export interface Editor {
+export interface EditorPort {
   send(event: string, body?: object): void;
   /** A job has outlasted its first slice, so other requests must be heard while it goes on. */
   onRunning(): void;
   readonly takesInvalidation: boolean;
 }
 
-export interface Manner {
+export interface LaunchManner {
   readonly stopOnEntry?: boolean | undefined;
   /** Nothing stops the run but its end. */
   readonly noDebug?: boolean | undefined;
 }
 
-export function wordsOf({ message, hint }: Complaint): string {
+export function complaintText({ message, hint }: Complaint): string {
   return hint ? `${message}\n${hint}` : message;
 }
 
-export class Debuggee {
+export class DapDebuggee {
   readonly session: Session;
   readonly console: CommandLine;
   readonly breakpoints: BreakpointLists;
-  readonly variables: Variables;
+  readonly variables: VariableViews;
   /** The fault or finding at which the run stands. */
   trouble: { readonly diagnostic: Diagnostic; readonly isFault: boolean } | undefined;
   private state: "configuring" | "stopped" | "running" | "ended" = "configuring";
@@ -54,12 +54,12 @@ export class Debuggee {
   constructor(
     readonly launched: Launched,
     readonly sources: Sources,
-    private readonly editor: Editor,
-    readonly manner: Manner,
+    private readonly editor: EditorPort,
+    readonly manner: LaunchManner,
   ) {
     const session = (this.session = launched.session);
-    this.console = new CommandLine(session, launched.surroundings);
-    this.variables = new Variables(session);
+    this.console = new CommandLine(session, launched.frontEnd);
+    this.variables = new VariableViews(session);
     this.breakpoints = new BreakpointLists(session, sources, {
       announce: (reason, breakpoint) => editor.send("breakpoint", { reason, breakpoint }),
       log: (text) => (this.logged += text),
@@ -95,7 +95,7 @@ export class Debuggee {
       await (isOnward ? this.runOn(motion) : this.drive(session.move(motion)));
       this.explain(this.arrival!);
     } catch (thrown) {
-      this.say(thrown instanceof Interruption ? "" : `${wordsOf(Complaint.from(thrown))}\n`, "important");
+      this.say(thrown instanceof Interruption ? "" : `${complaintText(Complaint.from(thrown))}\n`, "important");
       session.stop();
       this.isPauseAsked ||= thrown instanceof Interruption;
     }
@@ -263,7 +263,7 @@ export class Debuggee {
   }
 }
 
-function troubleIn({ ending, findings = [] }: Arrival): Debuggee["trouble"] {
+function troubleIn({ ending, findings = [] }: Arrival): DapDebuggee["trouble"] {
   const fault = ending && ending.kind !== "exit" ? ending.fault : undefined;
   const diagnostic = fault ?? findings[0];
   return diagnostic && { diagnostic, isFault: fault !== undefined };

@@ -1,15 +1,15 @@
 // A request's handler, with the check of its arguments.
 import * as v from "valibot";
 import { Complaint } from "../../program/complaint.js";
-import type { Debuggee } from "./debuggee.js";
+import type { DapDebuggee } from "./debuggee.js";
 
-export interface Reply {
+export interface Responder {
   /** For a handler whose events must follow its response. Any other just returns the body. */
   succeed(body?: object): void;
   fail(message: string): void;
 }
 
-export type Handler = (debuggee: Debuggee, given: unknown, reply: Reply) => object | Promise<void> | void;
+export type Handler = (debuggee: DapDebuggee, given: unknown, reply: Responder) => object | Promise<void> | void;
 export type Handlers = Readonly<Record<string, Handler>>;
 
 type Arguments<Entries extends v.ObjectEntries> = v.InferOutput<v.LooseObjectSchema<Entries, undefined>>;
@@ -36,7 +36,7 @@ export function checked<Entries extends v.ObjectEntries>(entries: Entries, given
 
 export function handler<Entries extends v.ObjectEntries>(
   entries: Entries,
-  handle: (debuggee: Debuggee, args: Arguments<Entries>, reply: Reply) => ReturnType<Handler>,
+  handle: (debuggee: DapDebuggee, args: Arguments<Entries>, reply: Responder) => ReturnType<Handler>,
 ): Handler {
   return (debuggee, given, reply) => handle(debuggee, checked(entries, given), reply);
 }

@@ -1,5 +1,5 @@
 // What the adapter needs from whoever has the disk and the terminal.
-import type { Surroundings } from "../../console/commands/command.js";
+import type { FrontEnd } from "../../console/commands/command.js";
 import type { Session } from "../../debugger/session.js";
 import type { Ending } from "../../runner/runner.js";
 import type { Work } from "../../runner/work.js";
@@ -37,7 +37,7 @@ export interface Launched {
   /** Where the program's relative paths start. */
   readonly folder: string;
   /** What `source` and `run < FILE` need in the debug console. */
-  readonly surroundings: Surroundings;
+  readonly frontEnd: FrontEnd;
   /** Gives the program a line of input. Undefined while that comes from a terminal or a file. */
   readonly type: ((line: string) => void) | undefined;
   /** `onRest` is called after each slice that leaves the work unfinished. */

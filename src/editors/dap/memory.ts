@@ -42,7 +42,7 @@ export function* writeMemory(session: Session, start: number, bytes: Uint8Array)
 }
 
 /** The editor counts on getting as many as it asked for, so gaps are filled. */
-export function disassemble(
+export function instructionsAt(
   session: Session,
   sources: Sources,
   start: number,

@@ -11,10 +11,10 @@ import { problemOf } from "../../language/problems.js";
 import { Complaint } from "../../program/complaint.js";
 import type { Work } from "../../runner/work.js";
 import type { Wish } from "./breakpoints.js";
-import type { Debuggee } from "./debuggee.js";
-import { ADDRESS, COUNT, FLAG, handler, OFFSET, TEXT, type Handler, type Handlers, type Reply } from "./handler.js";
-import { disassemble, readMemory, writeMemory } from "./memory.js";
-import type { Item } from "./scopes.js";
+import type { DapDebuggee } from "./debuggee.js";
+import { ADDRESS, COUNT, FLAG, handler, OFFSET, TEXT, type Handler, type Handlers, type Responder } from "./handler.js";
+import { instructionsAt, readMemory, writeMemory } from "./memory.js";
+import type { ScopeItem } from "./scopes.js";
 import { frameWithId, stackTrace } from "./stack.js";
 
 export const CAPABILITIES: DebugProtocol.Capabilities = {
@@ -65,20 +65,20 @@ const MOVING: Handlers = {
   },
 };
 
-function replace(debuggee: Debuggee, list: string, wishes: readonly Wish[]): object {
+function replace(debuggee: DapDebuggee, list: string, wishes: readonly Wish[]): object {
   if (debuggee.manner.noDebug) return { breakpoints: wishes.map(() => ({ verified: false })) };
   const breakpoints = debuggee.breakpoints.replace(list, wishes);
   debuggee.heedBreakpoints();
   return { breakpoints };
 }
 
-function addressOfFrame({ session }: Debuggee, id: number | undefined): number | undefined {
+function addressOfFrame({ session }: DapDebuggee, id: number | undefined): number | undefined {
   // After a move, a watch may still name a frame that has returned.
   const frame = id === undefined ? undefined : unlessComplaint(() => frameWithId(session, id));
   return frame instanceof Complaint ? undefined : frame?.address;
 }
 
-function expressionOf(session: Session, item: Item): string {
+function expressionOf(session: Session, item: ScopeItem): string {
   if (item.kind === "place") return expressionFor(session, item.place);
   throw new Complaint(item.kind === "array" ? "open it, and choose one element" : "this is not a register or memory");
 }
@@ -164,13 +164,13 @@ const STOPPING: Handlers = {
   },
 };
 
-function* assign(session: Session, item: Item, typed: string): Work<unknown> {
+function* assign(session: Session, item: ScopeItem, typed: string): Work<unknown> {
   if (item.kind === "pc") return yield* session.set("pc", session.evaluate(typed));
   const { place, value } = assignment(session, expressionOf(session, item), typed);
   return yield* session.set(place, value);
 }
 
-function setItem(debuggee: Debuggee, item: Item, typed: string, reply: Reply): Promise<void> {
+function setItem(debuggee: DapDebuggee, item: ScopeItem, typed: string, reply: Responder): Promise<void> {
   const answer = (): void => reply.succeed({ value: debuggee.variables.describe(item).value });
   return debuggee.edit(assign(debuggee.session, item, typed), answer);
 }
@@ -241,7 +241,12 @@ const MEMORY: Handlers = {
   disassemble: handler(
     { memoryReference: ADDRESS, offset: OFFSET, instructionOffset: OFFSET, instructionCount: COUNT },
     ({ session, sources }, { memoryReference, offset, instructionOffset, instructionCount }) => ({
-      instructions: disassemble(session, sources, memoryReference + offset + 4 * instructionOffset, instructionCount),
+      instructions: instructionsAt(
+        session,
+        sources,
+        memoryReference + offset + 4 * instructionOffset,
+        instructionCount,
+      ),
     }),
   ),
 };

@@ -9,7 +9,7 @@ import { realAt, wordAt, type MemoryPlace, type ValuePlace } from "../../runner/
 import { kernelOf } from "../../syscalls/service.js";
 import { passedTo } from "./stack.js";
 
-export type Item = { readonly name: string } & (
+export type ScopeItem = { readonly name: string } & (
   | { readonly kind: "place"; readonly place: ValuePlace; readonly isCharacter?: boolean }
   | {
       readonly kind: "array";
@@ -23,22 +23,22 @@ export type Item = { readonly name: string } & (
   | { readonly kind: "fact"; readonly text: string }
 );
 
-export interface Scope {
+export interface VariableScope {
   readonly name: string;
   readonly hint?: "arguments" | "locals" | "registers";
-  readonly items: readonly Item[];
+  readonly items: readonly ScopeItem[];
 }
 
 const MOST_STACK_WORDS = 256;
 
-export function scopesOf(session: Session, frame: Frame): Scope[] {
-  const registers = (names: readonly string[]): Item[] =>
+export function scopesOf(session: Session, frame: Frame): VariableScope[] {
+  const registers = (names: readonly string[]): ScopeItem[] =>
     names.map((name) => ({ name, kind: "place", place: session.placeNamed(name) }));
   const singles = REGISTER_NAMES.slice(FLOAT);
   const doubles = singles.filter((_, i) => i % 2 === 0).map((name) => `${name}.d`);
-  const passed = passedTo(session, frame).map((each): Item => ({ ...each, kind: "fact" }));
-  const general: Item[] = [...registers(REGISTER_NAMES.slice(0, FLOAT)), { name: "$pc", kind: "pc" }];
-  const scopes: Scope[] = [
+  const passed = passedTo(session, frame).map((each): ScopeItem => ({ ...each, kind: "fact" }));
+  const general: ScopeItem[] = [...registers(REGISTER_NAMES.slice(0, FLOAT)), { name: "$pc", kind: "pc" }];
+  const scopes: VariableScope[] = [
     { name: "Registers", hint: "registers", items: general },
     { name: "Data", items: dataOf(session) },
     { name: "Arguments, as passed", hint: "arguments", items: passed },
@@ -49,7 +49,7 @@ export function scopesOf(session: Session, frame: Frame): Scope[] {
   return scopes.filter(({ items }) => items.length > 0);
 }
 
-function dataOf(session: Session): Item[] {
+function dataOf(session: Session): ScopeItem[] {
   const { program } = session.map;
   // In C, names that start with _ are the library's.
   const isOwn = ({ name, inMacro }: Label): boolean => !inMacro && !(kernelOf(program) && name.startsWith("_"));
@@ -63,7 +63,7 @@ function dataOf(session: Session): Item[] {
   });
 }
 
-export function labelled({ map }: Session, { name, address, size, reals, holds }: Label): Item {
+export function labelled({ map }: Session, { name, address, size, reals, holds }: Label): ScopeItem {
   const wanted =
     holds === "text" || holds === "bytes" ? 1 : holds === "halves" || (!holds && map.stops && size === 2) ? 2 : 4;
   const width = address % wanted === 0 && size >= wanted ? wanted : 1;
@@ -77,12 +77,12 @@ export function labelled({ map }: Session, { name, address, size, reals, holds }
   return { name, kind: "array", first, length, holds: map.stops && !holds && !reals ? "unknown" : "numbers" };
 }
 
-export function elementOf({ first, holds }: Item & { kind: "array" }, index: number): Item {
+export function elementOf({ first, holds }: ScopeItem & { kind: "array" }, index: number): ScopeItem {
   const place = { ...first, address: (first.address + index * first.width) | 0 };
   return { name: `[${index}]`, kind: "place", place, isCharacter: holds === "text" };
 }
 
-function stackOf({ timeline, machine }: Session, { entry, address, top, bottom }: Frame): Item[] {
+function stackOf({ timeline, machine }: Session, { entry, address, top, bottom }: Frame): ScopeItem[] {
   if (entry === undefined || top === undefined || bottom === undefined || bottom >= top) return [];
   const saved = savedRegisters(timeline.flow, entry, address);
   const lowest = bottom & ~3;
@@ -91,7 +91,7 @@ function stackOf({ timeline, machine }: Session, { entry, address, top, bottom }
   const indexes = Array.from({ length: Math.min(count, MOST_STACK_WORDS) }, (_, i) =>
     count > MOST_STACK_WORDS && i >= MOST_STACK_WORDS / 2 ? count - MOST_STACK_WORDS + i : i,
   );
-  return indexes.flatMap((index): Item[] => {
+  return indexes.flatMap((index): ScopeItem[] => {
     const at = lowest + 4 * index;
     const slot = saved.get(at - top);
     const name = `${at - bottom}($sp)${slot === undefined ? "" : ` saved ${slotName(slot)}`}`;

@@ -10,7 +10,7 @@ import { hex } from "../../isa/hex.js";
 import { Complaint } from "../../program/complaint.js";
 import { plural, quote } from "../../program/diagnostic.js";
 import { bitsOf, valueOf } from "../../runner/places/places.js";
-import { elementOf, labelled, scopesOf, type Item } from "./scopes.js";
+import { elementOf, labelled, scopesOf, type ScopeItem } from "./scopes.js";
 
 const PREVIEWED = 8;
 const MOST_ELEMENTS = 10_000;
@@ -18,10 +18,10 @@ const MOST_ELEMENTS = 10_000;
 const ADDRESS_FORMATS = "as";
 const FORMATTED = new RegExp(`^/([${FORMAT_LETTERS}])\\s+(.*)$`, "s");
 
-type Container = readonly Item[] | (Item & { kind: "array" });
+type Container = readonly ScopeItem[] | (ScopeItem & { kind: "array" });
 
 /** As in `print`, a format such as `/x` may come first. A data label stands for what it holds. */
-function itemFor(session: Session, typed: string, from = session.machine.pc): Item {
+function itemFor(session: Session, typed: string, from = session.machine.pc): ScopeItem {
   const { machine, map } = session;
   const [, letter, name = typed.trim()] = FORMATTED.exec(typed.trim()) ?? [];
   if (callIn(session, name))
@@ -48,7 +48,7 @@ export function expressionText(session: Session, typed: string): string {
   return textOf(session, itemFor(session, typed));
 }
 
-function textOf(session: Session, item: Item, letter?: string): string {
+function textOf(session: Session, item: ScopeItem, letter?: string): string {
   if (item.kind === "fact") return item.text;
   if (item.kind === "pc") return addressText(session, session.machine.pc);
   if (item.kind === "array") {
@@ -68,13 +68,13 @@ function textOf(session: Session, item: Item, letter?: string): string {
   return formatted(session, value, letter, Math.min(4, place.width));
 }
 
-function holdsIntegers(item: Item): boolean {
+function holdsIntegers(item: ScopeItem): boolean {
   return item.kind === "array"
     ? item.holds === "numbers" && !item.first.real
     : item.kind === "place" && !item.place.real;
 }
 
-export class Variables {
+export class VariableViews {
   private readonly containers = new Map<number, Container>();
   private made = 0;
 
@@ -104,7 +104,7 @@ export class Variables {
     );
   }
 
-  named(reference: number, name: string): Item {
+  named(reference: number, name: string): ScopeItem {
     const container = this.containerAt(reference);
     const index = Number(/^\[(\d+)\]$/.exec(name)?.[1]);
     const item =
@@ -116,11 +116,11 @@ export class Variables {
   }
 
   /** Labels are looked up as the code at `from` would see them. */
-  evaluate(typed: string, from?: number): Item {
+  evaluate(typed: string, from?: number): ScopeItem {
     return itemFor(this.session, typed, from);
   }
 
-  describe(item: Item, isHex = false): DebugProtocol.Variable {
+  describe(item: ScopeItem, isHex = false): DebugProtocol.Variable {
     const { session } = this;
     const value = textOf(session, item, isHex && holdsIntegers(item) ? "z" : undefined);
     const shown = { name: item.name, value, variablesReference: 0 };

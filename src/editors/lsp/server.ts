@@ -28,15 +28,15 @@ const CAPABILITIES: lsp.ServerCapabilities = {
   renameProvider: { prepareProvider: true },
 };
 
-export interface Surroundings {
+export interface ServerSetup {
   readonly disk: SourceFiles;
   readonly settings: ProjectSettings;
   readonly version: string;
 }
 
 /** Serves until the editor says `exit`, or goes. It gives the exit status. */
-export function serve(input: Readable, output: Writable, surroundings: Surroundings): Promise<number> {
-  return new Server(input, output, surroundings).channel.ended;
+export function serve(input: Readable, output: Writable, setup: ServerSetup): Promise<number> {
+  return new Server(input, output, setup).channel.ended;
 }
 
 function valid<T>(value: T | undefined, is: (value: unknown) => boolean, name: string): T {
@@ -61,7 +61,7 @@ class Server {
   /** By path: the URI that diagnostics were last sent for, and what was sent. */
   private published = new Map<string, { uri: string; sent: string }>();
 
-  constructor(input: Readable, output: Writable, { disk, settings, version }: Surroundings) {
+  constructor(input: Readable, output: Writable, { disk, settings, version }: ServerSetup) {
     this.buffers = new Buffers(disk);
     this.project = new Project(this.buffers, () => this.buffers.paths, settings);
     this.answers = new Answers(this.buffers, this.project);

@@ -4,7 +4,7 @@ import { locate, outsideMacros } from "../../program/source.js";
 import { formatDiagnostic, headingWith } from "../../report/diagnostics.js";
 import { NO_COLOUR } from "../../report/text.js";
 import type { Bug } from "../results.js";
-import { quotedName, routineName } from "./calls.js";
+import { quotedName, recordedName } from "./calls.js";
 import type { Blame, Evidence } from "./evidence.js";
 import { MOST_RECORDED, Recording } from "./recording.js";
 import { describeOrigins, messageAt, spanAt } from "./telling.js";
@@ -38,7 +38,7 @@ export function nameBug(
   if (!span) return undefined;
   const frame = run.frameAt(blame.step);
   const { file, line } = locate(outsideMacros(span));
-  const bug = { routine: routineName(run, frame), file, line };
+  const bug = { routine: recordedName(run, frame), file, line };
   // The message of a fault has its line already.
   if (evidence.kind === "fault" && blame.step === run.length - 1) return { bug, text: "" };
   const { step, store, reason } = blame;

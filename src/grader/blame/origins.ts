@@ -1,12 +1,12 @@
 // Where a value in a recorded run came from, and which branch kept the run from going somewhere.
 import { isCopy } from "../../isa/effects.js";
 import { RA, SP, V0 } from "../../isa/registers.js";
-import { narrowed } from "../shapes.js";
-import { isWithin, type Frame, type Recording } from "./recording.js";
+import { toWidth } from "../shapes.js";
+import { isWithin, type RecordedCall, type Recording } from "./recording.js";
 
 const MOST_LINKS = 40;
 
-export interface Origin {
+export interface ValueOrigin {
   /** Undefined when the register has had this value from the start. */
   readonly step: number | undefined;
   readonly slot: number;
@@ -17,11 +17,11 @@ export interface Origin {
  * The steps that made what a register holds at `step`, newest first. A loop's turns count as one, and a register that a
  * routine saves and puts back has not changed.
  */
-export function originsOf(run: Recording, slot: number | undefined, step: number): Origin[] {
-  const origins: Origin[] = [];
+export function originsOf(run: Recording, slot: number | undefined, step: number): ValueOrigin[] {
+  const origins: ValueOrigin[] = [];
   for (let links = 0; slot !== undefined && links < MOST_LINKS; links++) {
     const writer = run.writerOf(slot, step);
-    const origin: Origin = { step: writer, slot, value: run.valueOf(slot, step) };
+    const origin: ValueOrigin = { step: writer, slot, value: run.valueOf(slot, step) };
     if (writer === undefined) return [...origins, origin];
     const store = storeBehind(run, writer);
     const isRestored = store !== undefined && run.sourcesAt(store)[0] === slot && run.frameAt(writer).end <= step;
@@ -40,11 +40,11 @@ function storeBehind(run: Recording, step: number): number | undefined {
   const store = run.writerOfByte(run.addressAt(step), step);
   if (store !== undefined && run.serviceAt(store)) return undefined;
   const [loaded, width] = [run.resultAt(step), Math.min(4, access.width)];
-  return store !== undefined && narrowed(run.resultAt(store), width) === narrowed(loaded, width) ? store : undefined;
+  return store !== undefined && toWidth(run.resultAt(store), width) === toWidth(loaded, width) ? store : undefined;
 }
 
 /** The call, made by the routine at `step`, whose result a register holds there. */
-export function callBehind(run: Recording, slot: number | undefined, step: number): Frame | undefined {
+export function callBehind(run: Recording, slot: number | undefined, step: number): RecordedCall | undefined {
   const user = run.frameAt(step);
   let usedAt = step;
   for (const origin of originsOf(run, slot, step)) {
@@ -63,7 +63,8 @@ export function callBehind(run: Recording, slot: number | undefined, step: numbe
   return undefined;
 }
 
-export const givesResult = (run: Recording, call: Frame): boolean => isWithin(call, run.writerOf(V0, call.end) ?? -1);
+export const givesResult = (run: Recording, call: RecordedCall): boolean =>
+  isWithin(call, run.writerOf(V0, call.end) ?? -1);
 
 export function isBranch(run: Recording, step: number): boolean {
   const { transfer, happens } = run.effectsAt(step);
@@ -71,12 +72,12 @@ export function isBranch(run: Recording, step: number): boolean {
 }
 
 /** The step within a call at which it settled on its result. */
-export function resultStep(run: Recording, call: Frame): number {
+export function resultStep(run: Recording, call: RecordedCall): number {
   const writer = run.writerOf(V0, call.end);
   return writer !== undefined && isWithin(call, writer) ? writer : lastStepOf(run, call);
 }
 
-export function lastStepOf(run: Recording, frame: Frame): number {
+export function lastStepOf(run: Recording, frame: RecordedCall): number {
   return run.last(frame.start, frame.end, (step) => run.frameAt(step) === frame) ?? frame.start;
 }
 

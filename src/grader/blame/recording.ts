@@ -14,10 +14,10 @@ import { serviceNumbered } from "../../syscalls/table.js";
 export const MOST_RECORDED = 2_000_000;
 
 /** One call of a routine. The outermost is the run itself. */
-export interface Frame {
+export interface RecordedCall {
   readonly entry: number;
-  readonly parent: Frame | undefined;
-  readonly children: Frame[];
+  readonly parent: RecordedCall | undefined;
+  readonly children: RecordedCall[];
   /** The step of the call, and the one after the return. */
   readonly start: number;
   end: number;
@@ -54,13 +54,13 @@ export class Recording implements Watcher {
   /** The last step may be one that failed, or waited for input. */
   length = 0;
   /** In the order in which they began. */
-  frames: Frame[] = [];
+  frames: RecordedCall[] = [];
   private numbers = new Int32Array(FIELDS << 10);
-  private readonly frameOfStep: Frame[] = [];
+  private readonly frameOfStep: RecordedCall[] = [];
   private readonly siteOfStep: Site[] = [];
   private readonly sites = new Map<Decoded, Site>();
   private readonly filled = new Map<number, Stretch>();
-  private open: Frame[] = [];
+  private open: RecordedCall[] = [];
   private initial = new Int32Array();
 
   constructor(readonly machine: Machine) {
@@ -107,7 +107,7 @@ export class Recording implements Watcher {
 
   pcAt = (step: number): number => this.numbers[FIELDS * step + PC]!;
   addressAt = (step: number): number => this.numbers[FIELDS * step + ADDRESS]!;
-  frameAt = (step: number): Frame => this.frameOfStep[step]!;
+  frameAt = (step: number): RecordedCall => this.frameOfStep[step]!;
   effectsAt = (step: number): Effects => this.siteOfStep[step]!.effects;
   sourcesAt = (step: number): readonly number[] => this.siteOfStep[step]!.sources;
   /** The memory that a syscall read into. */
@@ -217,4 +217,4 @@ export class Recording implements Watcher {
   }
 }
 
-export const isWithin = (frame: Frame, step: number): boolean => frame.start < step && step < frame.end;
+export const isWithin = (frame: RecordedCall, step: number): boolean => frame.start < step && step < frame.end;

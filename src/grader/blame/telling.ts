@@ -5,7 +5,7 @@ import { outsideMacros, placeOf, textOf, type Span } from "../../program/source.
 import { callChain } from "../../runner/call-chain.js";
 import { CALL_RETURN } from "../../runner/entry-return.js";
 import { placeAt, type Fault } from "../../runner/faults.js";
-import { valueText } from "./calls.js";
+import { recordedValueText } from "./calls.js";
 import { originsOf } from "./origins.js";
 import type { Recording } from "./recording.js";
 
@@ -58,7 +58,7 @@ const isReal = (slot: number): boolean => slot >= FLOAT && slot < FLOAT + 32;
 
 /** The bits of a real, or of half of one, would tell a reader nothing. */
 const holdingText = (run: Recording, slot: number, value: number): string =>
-  isReal(slot) ? slotName(slot) : `${slotName(slot)} = ${valueText(run, value)}`;
+  isReal(slot) ? slotName(slot) : `${slotName(slot)} = ${recordedValueText(run, value)}`;
 
 /** The origins follow one operand, and the mistake is as often in the other. */
 function otherOperand(run: Recording, step: number): string | undefined {

@@ -9,13 +9,13 @@ import {
   itemAt,
   itemsRead,
   quotedName,
-  valueText,
+  recordedValueText,
   workOf,
   wrongArguments,
 } from "./calls.js";
 import type { Blame, Breakdown, NamedArray, WrongDecision } from "./evidence.js";
 import { givesResult, isBranch, lastStepOf, originsOf, resultStep } from "./origins.js";
-import type { Frame, Recording } from "./recording.js";
+import type { RecordedCall, Recording } from "./recording.js";
 
 /** Four arguments, in bytes. */
 const MOST_POPPED = 16;
@@ -25,7 +25,7 @@ const MOST_POPPED = 16;
  * mean to take its arguments off the stack, so it is blamed only if its caller then goes astray too, or it takes more.
  */
 export function blameStack(run: Recording): Blame | undefined {
-  const isAstray = ({ stackDrift, parent }: Frame): boolean =>
+  const isAstray = ({ stackDrift, parent }: RecordedCall): boolean =>
     stackDrift !== 0 && (parent!.stackDrift !== 0 || Math.abs(stackDrift) > MOST_POPPED);
   const [call] = run.frames.filter(isAstray).toSorted((a, b) => a.end - b.end);
   if (!call) return undefined;
@@ -40,7 +40,7 @@ export function blameDecision(run: Recording, { since, data, questions }: WrongD
     if (blame) return blame;
   }
   const calls = data ? workOf(run, since).filter((call) => concerns(run, data, call)) : [];
-  let answered: Frame | undefined;
+  let answered: RecordedCall | undefined;
   for (const [i, { item, answer, means }] of questions.entries()) {
     const call = calls[i];
     if (!call || call.end === Infinity) break;
@@ -84,7 +84,7 @@ function blameLastWorker(run: Recording, data: NamedArray, since: number): Blame
     : { step: store, reason: `this is the last store to ${data.name}.` };
 }
 
-function prints(run: Recording, call: Frame): boolean {
+function prints(run: Recording, call: RecordedCall): boolean {
   return run.first(call.start, call.end, (step) => run.serviceAt(step)?.print !== undefined) !== undefined;
 }
 
@@ -100,7 +100,7 @@ export function blameBreakdown(run: Recording, { kind, since }: Breakdown): Blam
   for (let call = run.frameAt(last); call.parent; call = call.parent) {
     const args = call.args.slice(0, argumentCount(run.flow, call.entry));
     if (args.length === 0 || args.some(isUsable) || origins.some(({ value }) => isUsable(value))) break;
-    const given = args.map((value) => valueText(run, value)).join(", ");
+    const given = args.map((value) => recordedValueText(run, value)).join(", ");
     blame = {
       step: call.start,
       reason: `it gives ${quotedName(run, call)} (${given}), and no address that it can use.`,

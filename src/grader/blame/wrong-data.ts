@@ -1,10 +1,10 @@
 // Finds why an array is wrong: a store left a wrong value, or the store that was due never came.
 import { V0 } from "../../isa/registers.js";
-import { narrowed } from "../shapes.js";
+import { toWidth } from "../shapes.js";
 import { concerns, describeReads, itemAt, itemsRead, quotedName, workOf, wrongArguments } from "./calls.js";
 import { itemName, type Blame, type WrongData } from "./evidence.js";
 import { callBehind, givesResult, GOALS, isBranch, lastStepOf, partingBranch, resultStep } from "./origins.js";
-import { isWithin, type Frame, type Recording } from "./recording.js";
+import { isWithin, type RecordedCall, type Recording } from "./recording.js";
 
 export function blameData(run: Recording, data: WrongData): Blame | undefined {
   const { expected, found, since, place } = data;
@@ -23,7 +23,7 @@ export function blameData(run: Recording, data: WrongData): Blame | undefined {
   const step = lastStores.get(spoiled)!;
   // A syscall may have written it since.
   const isWhole = run.effectsAt(step).access!.width === place.width;
-  if (isWhole && narrowed(run.resultAt(step) ^ found[spoiled]!, place.width) !== 0) return undefined;
+  if (isWhole && toWidth(run.resultAt(step) ^ found[spoiled]!, place.width) !== 0) return undefined;
   const message = `this leaves ${found[spoiled]} in ${itemName(data, spoiled)}, where ${expected[spoiled]} belongs`;
   const blame = isDue(run, data, spoiled)
     ? blameValue(run, data, step, spoiled)
@@ -35,7 +35,7 @@ export function blameData(run: Recording, data: WrongData): Blame | undefined {
 function isDue(run: Recording, { first, leadsTo, place, since, expected }: WrongData, item: number): boolean {
   if (!leadsTo) return true;
   const earlier = run.storeTo(place.address + place.offsetOf(item), since);
-  if (earlier !== undefined) return narrowed(run.resultAt(earlier), place.width) !== expected[item];
+  if (earlier !== undefined) return toWidth(run.resultAt(earlier), place.width) !== expected[item];
   return item === first || Object.values(leadsTo).some((items) => items.includes(item));
 }
 
@@ -135,7 +135,7 @@ function blameSpread(run: Recording, data: WrongData, step: number, cause: numbe
 }
 
 /** The call was rightly asked to change the item, and did not. */
-function passedOver(run: Recording, data: WrongData, call: Frame, item: number, cause?: number): Blame {
+function passedOver(run: Recording, data: WrongData, call: RecordedCall, item: number, cause?: number): Blame {
   const name = itemName(data, item);
   const isOwn = (step: number): boolean => run.frameAt(step) === call;
   const load = run.first(call.start, call.end, (step) => isOwn(step) && itemAt(run, data, step, "load") === item);

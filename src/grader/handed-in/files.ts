@@ -20,7 +20,7 @@ export interface Entry {
 export type HandedFile = { readonly path: string } & ({ readonly content: Uint8Array } | { readonly problem: string });
 
 /** A zip, or a folder. */
-export interface Store {
+export interface FileStore {
   readonly entries: readonly Entry[];
   /** In the same order. */
   read(entries: readonly Entry[]): HandedFile[];
@@ -48,7 +48,7 @@ export const inMiB = (bytes: number): string => `${bytes >> 20} MiB`;
 export const byCode = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
 
 /** Reads the smallest entries, as many as fit in `room`, so that a video beside the source costs nothing. */
-export function readWithin(store: Store, entries: readonly Entry[], room: number): HandedFile[] {
+export function readWithin(store: FileStore, entries: readonly Entry[], room: number): HandedFile[] {
   const bySize = entries.filter(({ path }) => !path.endsWith("/")).toSorted((a, b) => a.size - b.size);
   let total = 0;
   const fitting = bySize.filter(({ size }) => (total += size) <= room);

@@ -20,10 +20,10 @@ interface Sources {
   readonly includes: SourceFiles;
   /** The paths of what may be programs too, and is not among the sources. */
   readonly elsewhere?: readonly string[];
-  readonly surroundings: CaseContext["surroundings"];
+  readonly debugOptions: CaseContext["debugOptions"];
 }
 
-export interface Choice {
+export interface ProgramChoice {
   /** The names of the sources that are not to be assembled. */
   readonly without: readonly string[];
   readonly notes: readonly string[];
@@ -38,7 +38,7 @@ interface Candidate extends Outline {
   readonly serves: readonly Case[];
 }
 
-export function chooseProgram({ sources, includes, elsewhere = [] }: Sources, cases: readonly Case[]): Choice {
+export function chooseProgram({ sources, includes, elsewhere = [] }: Sources, cases: readonly Case[]): ProgramChoice {
   if (sources.length + elsewhere.length < 2) return { without: [], notes: [] };
   const loader = new Loader(includes, undefined);
   const files = sources.flatMap((source) => unlessRefused(() => loader.open(source)) ?? []);
@@ -135,9 +135,9 @@ export function narrowed<T extends Sources>(whole: T, without: readonly string[]
   const sources = whole.sources.filter(({ path }) => !without.includes(nameOf(path)));
   const options = without.flatMap((name) => ["--without", portableText(name)]);
   // A student's command names a single source itself.
-  const surroundings: Sources["surroundings"] = (isWanted, own) =>
-    own && sources.length === 1 ? whole.surroundings(isWanted, own) : [...whole.surroundings(true, own), ...options];
-  return { ...whole, sources, surroundings };
+  const debugOptions: Sources["debugOptions"] = (isWanted, own) =>
+    own && sources.length === 1 ? whole.debugOptions(isWanted, own) : [...whole.debugOptions(true, own), ...options];
+  return { ...whole, sources, debugOptions };
 }
 
 export function someOf(names: readonly string[], conjunction: "and" | "or" = "and"): string {

@@ -1,6 +1,6 @@
 // A zip in memory. Its names are only ever keys: nothing is written to the disk.
 import { gzipSync, unzipSync } from "fflate";
-import { isLitter, type Entry, type HandedFile, type Store } from "./files.js";
+import { isLitter, type Entry, type HandedFile, type FileStore } from "./files.js";
 
 /** Bytes 128 to 255 of code page 850, in which Windows writes a zip's names in Western Europe and Latin America. */
 const DOS_LETTERS =
@@ -17,7 +17,7 @@ interface ZipEntry extends Entry {
 export const isZip = (bytes: Uint8Array): boolean => bytes[0] === 0x50 && bytes[1] === 0x4b && bytes[2]! < 8;
 
 /** Undefined if its list of files cannot be read. The list stops one past `most`. Names in `kept` are not litter. */
-export function openZip(bytes: Uint8Array, most: number, kept: ReadonlySet<string> = new Set()): Store | undefined {
+export function openZip(bytes: Uint8Array, most: number, kept: ReadonlySet<string> = new Set()): FileStore | undefined {
   const entries: ZipEntry[] = [];
   let index = -1;
   try {

@@ -10,7 +10,7 @@ const MOST_NAMED = 4;
 const MOST_ALIKE = 5;
 
 /** A listing keeps its lines and columns. */
-export interface Part {
+export interface FeedbackPart {
   readonly kind: "text" | "listing" | "command";
   readonly text: string;
   /** They go after the text, where pictures can be shown. */
@@ -20,22 +20,22 @@ export interface Part {
 }
 
 /** One thing to mend. */
-export interface Item {
+export interface FeedbackItem {
   readonly number: number;
   readonly heading: string;
   /** How many cases and points hang on it. */
   readonly stake: string;
   readonly example: CaseResult;
   /** The example, and a line for each case that adds to it. */
-  readonly brief: readonly Part[];
+  readonly brief: readonly FeedbackPart[];
   /** For where each case has a place of its own, starting with the example. */
-  readonly byCase: ReadonlyMap<CaseResult, readonly Part[]>;
+  readonly byCase: ReadonlyMap<CaseResult, readonly FeedbackPart[]>;
   /** Whether `byCase` shows something that `brief` does not. */
   readonly hasMore: boolean;
 }
 
 export interface Feedback {
-  readonly items: readonly Item[];
+  readonly items: readonly FeedbackItem[];
   readonly notes: readonly string[];
 }
 
@@ -51,7 +51,7 @@ export function feedbackOn(cases: readonly CaseResult[]): Feedback {
         findings.filter(({ unrestored }) => ((unrestored && home) ?? source) === cause),
       ),
     );
-  const items = causes.map((cause, i): Item => {
+  const items = causes.map((cause, i): FeedbackItem => {
     const lead = i > 0 ? "Then" : causes.length > 1 ? "Mend this first" : "Mend this";
     const warnings = warningsOf(cause);
     const found = [...part("text", teller.recall(warnings)), ...part("listing", teller.tell(warnings))];
@@ -104,9 +104,9 @@ export function titleOf({ bond, cases }: Cause): string {
 
 function explained(
   cause: Cause,
-  found: readonly Part[],
+  found: readonly FeedbackPart[],
   later: readonly Cause[],
-): Pick<Item, "brief" | "byCase" | "hasMore"> {
+): Pick<FeedbackItem, "brief" | "byCase" | "hasMore"> {
   const { bond, cases, waitsFor } = cause;
   const [example, others] = [cases[0]!, cases.slice(1)];
   const [opening, command] = [openingOf(example, cause), commandOf(example)];
@@ -123,7 +123,7 @@ function explained(
 }
 
 /** Without the words that the title, the fault or the warning after it has too. */
-function openingOf(each: CaseResult, { bond }: Cause): Part[] {
+function openingOf(each: CaseResult, { bond }: Cause): FeedbackPart[] {
   const { verdict, summary, clues, findings = [] } = each;
   if (bond === "unrun" || (bond === "unrestored" && findings.some(({ unrestored }) => unrestored))) return [];
   if (bond !== "line") return part("text", summary);
@@ -131,7 +131,7 @@ function openingOf(each: CaseResult, { bond }: Cause): Part[] {
 }
 
 /** How it bears on the other things to mend. */
-function linksOf({ cases, waitsFor }: Cause, later: readonly Cause[]): Part[] {
+function linksOf({ cases, waitsFor }: Cause, later: readonly Cause[]): FeedbackPart[] {
   const own = routinesOf(cases);
   const callers = later.filter((other) => other.waitsFor.some((routine) => own.includes(routine)));
   const count = callers.reduce((sum, other) => sum + other.cases.length, 0);
@@ -146,7 +146,7 @@ function linksOf({ cases, waitsFor }: Cause, later: readonly Cause[]): Part[] {
 }
 
 /** A case after the example, where it has a place of its own. */
-function followerOf(each: CaseResult, { bond, cases }: Cause): Part[] {
+function followerOf(each: CaseResult, { bond, cases }: Cause): FeedbackPart[] {
   const example = cases[0]!;
   const [see, command] = [`See ${quote(example.name)}.`, commandOf(each)];
   if (bond === "unrun") return part("text", each.details ? `It could not be run. ${see}` : each.summary);
@@ -157,7 +157,7 @@ function followerOf(each: CaseResult, { bond, cases }: Cause): Part[] {
 }
 
 /** The cases after the example, in a line each at most. */
-function alike({ bond, cases }: Cause): Part[] {
+function alike({ bond, cases }: Cause): FeedbackPart[] {
   const [example, others] = [cases[0]!, cases.slice(1)];
   if (bond === "unrun") return [];
   if (bond === "ungiven") {
@@ -184,13 +184,13 @@ function named(names: readonly string[]): string {
   return listOf([...shown.map(quote), ...(shown === names ? [] : [`${names.length - shown.length} more`])], "and");
 }
 
-const detailsOf = ({ details, pictures }: CaseResult): Part[] =>
+const detailsOf = ({ details, pictures }: CaseResult): FeedbackPart[] =>
   part("listing", details).map((listing) => ({ ...listing, pictures }));
 
-const commandOf = ({ reproduce, reproduceOwn }: CaseResult): Part[] =>
+const commandOf = ({ reproduce, reproduceOwn }: CaseResult): FeedbackPart[] =>
   part("command", reproduce).map((command) => ({ ...command, needsData: reproduceOwn?.needsData }));
 
-function part(kind: Part["kind"], text: string | false | undefined): Part[] {
+function part(kind: FeedbackPart["kind"], text: string | false | undefined): FeedbackPart[] {
   return text ? [{ kind, text: text.trimEnd() }] : [];
 }
 
@@ -213,14 +213,14 @@ export const forStudent = (cases: readonly CaseResult[]): CaseResult[] =>
   cases.map((each) => ({ ...each, reproduce: each.reproduceOwn?.text }));
 
 /** What a student must know to run one of those. */
-export function leadToOwn({ needsData }: Part): string {
+export function leadToOwn({ needsData }: FeedbackPart): string {
   const data = needsData ? `, with your teacher's files in a folder ${OWN_DATA} there` : "";
   return `To see it in the debugger, run this in the folder of your source${data}:`;
 }
 
 export function plainText(
-  parts: readonly Part[],
-  leadTo = (_command: Part): string => "To see it in the debugger:",
+  parts: readonly FeedbackPart[],
+  leadTo = (_command: FeedbackPart): string => "To see it in the debugger:",
 ): string {
   return parts.map((each) => (each.kind === "command" ? `${leadTo(each)}\n  ${each.text}` : each.text)).join("\n");
 }

@@ -2,7 +2,15 @@
 import { quote } from "../../program/diagnostic.js";
 import { indented, inert } from "../../report/text.js";
 import type { SubmissionResult } from "../results.js";
-import { feedbackOn, forStudent, gravestOutcome, leadToOwn, plainText, whyUnmarked, type Item } from "./feedback.js";
+import {
+  feedbackOn,
+  forStudent,
+  gravestOutcome,
+  leadToOwn,
+  plainText,
+  whyUnmarked,
+  type FeedbackItem,
+} from "./feedback.js";
 
 export function formatGradescope(result: SubmissionResult): string {
   const { score, notes = [] } = result;
@@ -36,7 +44,7 @@ export function formatGradescope(result: SubmissionResult): string {
   return asJson({ score, output, output_format: "text", tests });
 }
 
-const pointerTo = ({ heading, stake, example }: Item): string =>
+const pointerTo = ({ heading, stake, example }: FeedbackItem): string =>
   `${heading} (${stake}). See ${quote(example.name)} below.`;
 
 const asJson = (results: object): string => `${JSON.stringify(results, undefined, 2)}\n`;

@@ -4,7 +4,15 @@ import { markup, type Markup } from "../../report/models/markup.js";
 import type { PageCell } from "../../report/models/page-table.js";
 import { PICTURE_TITLES, type Pictures } from "../failure.js";
 import type { CaseResult, SubmissionResult } from "../results.js";
-import { feedbackOn, forStudent, leadToOwn, outcomeOf, whyUnmarked, type Item, type Part } from "./feedback.js";
+import {
+  feedbackOn,
+  forStudent,
+  leadToOwn,
+  outcomeOf,
+  whyUnmarked,
+  type FeedbackItem,
+  type FeedbackPart,
+} from "./feedback.js";
 import { pageOf, prose, table, tiles, toned, words } from "./page-frame.js";
 
 /** A line with a gutter, a wide gap or no word is part of a picture, and is scrolled. Any other may be wrapped. */
@@ -33,7 +41,7 @@ ${table({ headings: ["Case", "Points", "Result"], rows })}`;
   return pageOf(name, suite, content);
 }
 
-function sectionOf({ number, heading, stake, brief, byCase, hasMore }: Item): Markup {
+function sectionOf({ number, heading, stake, brief, byCase, hasMore }: FeedbackItem): Markup {
   const each = [...byCase].map(([{ name }, parts]) => markup`<h3>${name}</h3>${parts.map(drawn)}`);
   const more =
     hasMore &&
@@ -45,7 +53,7 @@ ${brief.map(drawn)}${more}
 `;
 }
 
-function drawn(part: Part): Markup {
+function drawn(part: FeedbackPart): Markup {
   const { kind, text, pictures } = part;
   if (kind === "command") return markup`<p class="note">${leadToOwn(part)}</p><pre class="command">${text}</pre>\n`;
   const lines = text.split("\n");
@@ -64,7 +72,7 @@ function figuresOf(pictures: Pictures): Markup {
 
 const markOf = ({ score, points }: CaseResult): PageCell => ({ figure: `${score ?? "–"} / ${points}` });
 
-function rowOf(each: CaseResult, items: readonly Item[]): PageCell[] {
+function rowOf(each: CaseResult, items: readonly FeedbackItem[]): PageCell[] {
   const item = items.length > 1 ? items.find(({ byCase }) => byCase.has(each)) : undefined;
   const link = item && markup`, <a href="#mend-${item.number}">see ${item.number}</a>`;
   return [words(each.name), markOf(each), words(markup`${toned(outcomeOf(each), each)}${link}`)];

@@ -3,7 +3,7 @@ import { plural, quote } from "../../program/diagnostic.js";
 import { indented, inert, widthOf, type Palette } from "../../report/text.js";
 import type { Pictures } from "../failure.js";
 import { explanationOf, noMarkNote, type CaseResult, type ClassResult, type SubmissionResult } from "../results.js";
-import { feedbackOn, gravestOutcome, outcomeOf, plainText, type Item } from "./feedback.js";
+import { feedbackOn, gravestOutcome, outcomeOf, plainText, type FeedbackItem } from "./feedback.js";
 
 type Painter = (pictures: Pictures) => string;
 
@@ -26,13 +26,13 @@ export function formatSubmission(result: SubmissionResult, palette: Palette, isW
   return `${heading}\n${paragraphs.length > 1 ? "\n" : ""}${paragraphs.join("\n\n")}\n`;
 }
 
-function itemText({ heading, stake, brief, byCase }: Item, palette: Palette, isWhole: boolean): string {
+function itemText({ heading, stake, brief, byCase }: FeedbackItem, palette: Palette, isWhole: boolean): string {
   const named = [...byCase].map(([{ name }, parts]) => `In the case ${quote(name)}:\n${indented(plainText(parts), 2)}`);
   const text = !isWhole ? plainText(brief) : byCase.size > 1 ? named.join("\n") : plainText([...byCase.values()][0]!);
   return `  ${palette.strong(inert(heading))} ${palette.faint(`(${stake})`)}\n${indented(text, 5)}`.trimEnd();
 }
 
-function picturesOf({ example, byCase }: Item, isWhole: boolean, paint: Painter | undefined): string {
+function picturesOf({ example, byCase }: FeedbackItem, isWhole: boolean, paint: Painter | undefined): string {
   const cases = (isWhole ? [...byCase.keys()] : [example]).filter(({ pictures }) => pictures);
   if (!paint) return cases.length > 0 ? `\n${indented("To see the pictures, add --html FOLDER.", 5)}`.trimEnd() : "";
   return cases
@@ -40,7 +40,7 @@ function picturesOf({ example, byCase }: Item, isWhole: boolean, paint: Painter 
     .join("");
 }
 
-function caseLine(each: CaseResult, items: readonly Item[], palette: Palette): string {
+function caseLine(each: CaseResult, items: readonly FeedbackItem[], palette: Palette): string {
   const hasPassed = each.verdict === "passed";
   const mark = hasPassed
     ? palette.changed("pass")

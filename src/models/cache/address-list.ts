@@ -20,7 +20,7 @@ export interface AddressStyle {
   readonly isHex: boolean;
 }
 
-export type Base = "2" | "10" | "16";
+export type Radix = "2" | "10" | "16";
 
 const PREFIXES = { 2: "0b", 10: "", 16: "0x" };
 
@@ -32,7 +32,7 @@ const MARK = /^(?:(r|read)|w|write)$/i;
 const PIECE = /(?:#|\/\/)[^\r\n]*|\r\n?|\n|[^\s,;:#，、[\]{}]+/g;
 
 /** `R` or `W` before an address says whether it is read or written. `base` is that of bare digits. */
-export function readAddresses(text: string, unit: AddressStyle["unit"], base?: Base): AddressList {
+export function readAddresses(text: string, unit: AddressStyle["unit"], base?: Radix): AddressList {
   const [addresses, isWrite]: [number[], boolean[]] = [[], []];
   let [line, isHex, looksBinary] = [1, base === "16", base === undefined];
   let mark: { readonly isWrite: boolean; readonly line: number } | undefined;
@@ -65,7 +65,7 @@ export function readAddresses(text: string, unit: AddressStyle["unit"], base?: B
   return { addresses, isWrite, style: { unit, isHex } };
 }
 
-function addressIn(piece: string, line: number, unit: number, base: Base | undefined): number {
+function addressIn(piece: string, line: number, unit: number, base: Radix | undefined): number {
   const refusal = (problem: string, hint: string): Complaint =>
     new Complaint(`${quote(piece)}, on line ${line}, ${problem}`, hint);
   if (!base && /^0+[1-9]\d+$/.test(piece))

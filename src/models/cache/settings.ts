@@ -1,7 +1,7 @@
 // A cache's shape and policies, and how they are written.
 import { Complaint } from "../../program/complaint.js";
 import { listOf, plural, quote } from "../../program/diagnostic.js";
-import { isPowerOfTwo, powersAround, sizeOf } from "../settings.js";
+import { isPowerOfTwo, powersAround, parseSize } from "../settings.js";
 
 const REPLACEMENTS = ["lru", "fifo", "random"] as const;
 
@@ -83,7 +83,7 @@ export function cacheOf(sets: number, ways: number, blockSize: number, policies:
 }
 
 function positive(what: string, text: string): number {
-  const value = sizeOf(text);
+  const value = parseSize(text);
   if (value) return value;
   throw new Complaint(`${what}, ${quote(text)}, must be a whole number above 0`, EXAMPLE);
 }

@@ -1,7 +1,7 @@
 // A translation lookaside buffer. It behaves as an LRU cache whose blocks are pages, so that is how it is modelled.
 import { Complaint } from "../../program/complaint.js";
 import { grouped, quote } from "../../program/diagnostic.js";
-import { isPowerOfTwo, powersAround, sizeOf } from "../settings.js";
+import { isPowerOfTwo, powersAround, parseSize } from "../settings.js";
 import type { ReportedLine } from "../sites.js";
 import type { Cache, CacheCounts } from "./cache.js";
 import { cacheOf, USUAL_POLICIES, type CacheSettings } from "./settings.js";
@@ -11,7 +11,7 @@ export interface TlbCounts extends Pick<CacheCounts, "accesses" | "hits" | "miss
   readonly firstTouches: number;
 }
 
-export interface Translation extends ReportedLine {
+export interface PageTranslation extends ReportedLine {
   readonly number: number;
   readonly address: number;
   readonly page: number;
@@ -31,7 +31,7 @@ export interface TlbResult extends TlbCounts {
   readonly pageSize: number;
   readonly offsetBits: number;
   readonly byLine: readonly (ReportedLine & TlbCounts)[];
-  readonly trace: readonly Translation[];
+  readonly trace: readonly PageTranslation[];
 }
 
 const USUAL_PAGE = "4096";
@@ -41,8 +41,8 @@ const EXAMPLE = "Write ENTRIES:WAYS, and then :PAGE if a page is not 4,096 bytes
 /** Reads `ENTRIES:WAYS[:PAGE]`. */
 export function parseTlb(text: string): CacheSettings {
   const [entriesText = "", waysText = "", pageText = USUAL_PAGE, extra] = text.split(":");
-  const [entries, page] = [sizeOf(entriesText), sizeOf(pageText)];
-  const ways = /^full/i.test(waysText) ? entries : /^direct/i.test(waysText) ? 1 : sizeOf(waysText);
+  const [entries, page] = [parseSize(entriesText), parseSize(pageText)];
+  const ways = /^full/i.test(waysText) ? entries : /^direct/i.test(waysText) ? 1 : parseSize(waysText);
   if (!entries || !ways || !page || extra !== undefined) throw new Complaint(`${quote(text)} is not a TLB`, EXAMPLE);
   if (entries > MOST_ENTRIES) throw new Complaint(`a TLB can have at most ${grouped(MOST_ENTRIES)} entries`);
   if (ways > entries) throw new Complaint(`the number of ways, ${ways}, is more than the number of entries`, EXAMPLE);

@@ -2,11 +2,11 @@
 import { looseRegisterSlot, ZERO } from "../../isa/registers.js";
 import { Complaint } from "../../program/complaint.js";
 import { quote } from "../../program/diagnostic.js";
-import type { Write } from "./recorder.js";
+import type { TracedWrite } from "./recorder.js";
 
 /** A number with an x or a z among its digits is undefined. The others are signed. */
 export interface BenchWrite {
-  readonly kind: Write["kind"];
+  readonly kind: TracedWrite["kind"];
   readonly address: number | undefined;
   readonly place: number | undefined;
   readonly value: number | undefined;

@@ -1,15 +1,15 @@
 // Follows a run and a test bench's trace together, up to their first difference. It keeps only the last few of each.
 import type { BenchWrite } from "./bench-lines.js";
-import { isVisible, type Executed, type Write } from "./recorder.js";
+import { isVisible, type Executed, type TracedWrite } from "./recorder.js";
 
 /** An instruction, and the earlier ones that last wrote what it read. */
-export interface Link {
+export interface HazardLink {
   readonly executed: Executed;
   /** One for each of its `reads`. It is undefined for a register that the program has not written. */
-  readonly sources: readonly (Source | undefined)[];
+  readonly sources: readonly (OperandSource | undefined)[];
 }
 
-export interface Source {
+export interface OperandSource {
   readonly writer: Executed;
   /** What the register held before that write. */
   readonly old: number;
@@ -19,11 +19,11 @@ export interface Difference {
   /** The writes that agreed first. */
   readonly agreed: number;
   /** Undefined if the program has ended. */
-  readonly expected: Write | undefined;
+  readonly expected: TracedWrite | undefined;
   /** Undefined if the bench's trace has. */
   readonly actual: BenchWrite | undefined;
   /** The latest instructions, ending with the one that makes `expected`. */
-  readonly recent: readonly Link[];
+  readonly recent: readonly HazardLink[];
   /** The number of the instruction that made the last write to agree, or 0. */
   readonly lastAgreed: number;
 }
@@ -32,12 +32,12 @@ const REMEMBERED = 16;
 /** A pipeline stores in MEM and writes registers in WB, so a store can be printed before this many earlier writes. */
 const MOST_OVERTAKEN = 2;
 
-export class Comparison {
+export class TraceComparison {
   agreed = 0;
   difference: Difference | undefined;
   private lastAgreed = 0;
-  private readonly recent: Link[] = [];
-  private readonly sources: (Source | undefined)[] = [];
+  private readonly recent: HazardLink[] = [];
+  private readonly sources: (OperandSource | undefined)[] = [];
   private readonly values: Int32Array;
   /** Read from the bench, and not yet matched. */
   private readonly ahead: BenchWrite[] = [];
@@ -74,7 +74,7 @@ export class Comparison {
     if (extra) this.difference = this.early.get(extra)?.difference ?? this.differenceOf(undefined, extra);
   }
 
-  private match(executed: Executed, expected: Write): Difference | undefined {
+  private match(executed: Executed, expected: TracedWrite): Difference | undefined {
     const index = expected.kind === "register" ? this.storesBefore(executed) : 0;
     const actual = this.peek(index);
     if (!actual || !agree(executed, expected, actual)) {
@@ -110,20 +110,20 @@ export class Comparison {
     return this.ahead[index];
   }
 
-  private differenceOf(expected: Write | undefined, actual: BenchWrite | undefined): Difference {
+  private differenceOf(expected: TracedWrite | undefined, actual: BenchWrite | undefined): Difference {
     return { agreed: this.agreed, expected, actual, recent: [...this.recent], lastAgreed: this.lastAgreed };
   }
 }
 
 /** A store may be printed with the address of its own byte, in place of its word's. */
-export function isSamePlace({ accessed }: Executed, expected: Write, { kind, place }: BenchWrite): boolean {
+export function isSamePlace({ accessed }: Executed, expected: TracedWrite, { kind, place }: BenchWrite): boolean {
   return (
     kind === expected.kind &&
     (place === expected.place || (kind === "memory" && place !== undefined && place === accessed))
   );
 }
 
-function agree(executed: Executed, expected: Write, actual: BenchWrite): boolean {
+function agree(executed: Executed, expected: TracedWrite, actual: BenchWrite): boolean {
   return (
     actual.address === executed.address && actual.value === expected.value && isSamePlace(executed, expected, actual)
   );

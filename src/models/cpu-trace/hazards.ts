@@ -4,7 +4,7 @@ import { constantIn, constantTerm, effectsOf } from "../../isa/effects.js";
 import { HI, LO } from "../../isa/registers.js";
 import type { Program } from "../../program/program.js";
 import { TO_WRITE_BACK } from "../pipeline/pipeline.js";
-import type { Difference, Link, Source } from "./comparison.js";
+import type { Difference, HazardLink, OperandSource } from "./comparison.js";
 import type { Executed } from "./recorder.js";
 
 export type Hazard = { readonly victim: Executed; readonly cause: Executed } & (
@@ -51,7 +51,7 @@ const transfers = ({ decoded }: Executed): boolean => effectsOf(decoded).transfe
 const isProven = (hazard: Hazard): boolean => "stale" in hazard && hazard.stale !== undefined;
 const isHiOrLo = (slot: number): boolean => slot === HI || slot === LO;
 
-function dataHazards({ executed: victim, sources }: Link, difference?: Difference): Hazard[] {
+function dataHazards({ executed: victim, sources }: HazardLink, difference?: Difference): Hazard[] {
   return victim.reads.flatMap((slot, i): Hazard[] => {
     const source = sources[i];
     if (!source) return [];
@@ -67,7 +67,7 @@ function dataHazards({ executed: victim, sources }: Link, difference?: Differenc
 function explains(
   { decoded, reads, operands }: Executed,
   operand: number,
-  { old }: Source,
+  { old }: OperandSource,
   { expected, actual }: Difference,
 ): boolean {
   const { place, value } = actual!;

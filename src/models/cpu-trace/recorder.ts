@@ -9,7 +9,7 @@ import type { ServiceFacts } from "../../syscalls/service.js";
 import { servicesOf } from "../../syscalls/table.js";
 
 /** All its numbers are signed. */
-export interface Write {
+export interface TracedWrite {
   readonly kind: "register" | "memory";
   /** A register's slot, or the address of an aligned word. */
   readonly place: number;
@@ -27,14 +27,14 @@ export interface Executed {
   readonly operands: readonly number[];
   /** Of its load or store. */
   readonly accessed: number | undefined;
-  readonly writes: readonly Write[];
+  readonly writes: readonly TracedWrite[];
   readonly jumped: boolean;
   /** It went to the exception handler, and so wrote nothing. */
   readonly failed: boolean;
 }
 
 /** A test bench sees the register file and the memory, but not HI, LO or a coprocessor. */
-export function isVisible({ kind, place }: Write): boolean {
+export function isVisible({ kind, place }: TracedWrite): boolean {
   return kind === "memory" || place < FLOAT;
 }
 
@@ -92,7 +92,7 @@ export class Recorder implements Watcher {
     const { machine } = this;
     const executed = this.current!;
     const late = machine.delayedLoad?.address === address ? machine.delayedLoad : undefined;
-    const writes = this.written.map((place): Write => {
+    const writes = this.written.map((place): TracedWrite => {
       return { kind: "register", place, value: late?.slot === place ? late.value : machine.registers[place]! };
     });
     if (decoded.isStore) this.noteStore(executed.accessed! & ~3, this.planFor(decoded).effects.access!.width);

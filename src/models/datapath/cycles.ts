@@ -3,7 +3,7 @@
 import { isHeld, lastCycleOf, STAGES, stagesAt, type ChartRow, type Forward, type Stage } from "../pipeline/chart.js";
 import type { BranchStage, FlushCause } from "../pipeline/pipeline.js";
 import type { Passage, RegisterValue } from "./passage.js";
-import type { Value } from "./wires.js";
+import type { WireValue } from "./wires.js";
 
 /** The chart of the latest instructions, with the passages of those that have numbers. */
 export interface PipelinedRun {
@@ -35,9 +35,9 @@ export interface Cycle extends Pick<PipelinedRun, "forwarding" | "branchStage"> 
   readonly number: number;
   readonly stages: Readonly<Record<Stage, StageState>>;
   /** What the register file gives to ID. It is stale if an instruction in EX or MEM has yet to write it. */
-  readonly reads: Readonly<Record<"rs" | "rt", { readonly value: Value; readonly isStale: boolean } | undefined>>;
+  readonly reads: Readonly<Record<"rs" | "rt", { readonly value: WireValue; readonly isStale: boolean } | undefined>>;
   readonly steering: Steering;
-  readonly nextPc: Value;
+  readonly nextPc: WireValue;
 }
 
 /**

@@ -7,17 +7,17 @@ import { contains } from "../../program/layout.js";
 import { transferSize } from "../../program/program.js";
 import type { Signal } from "../explain/datapath.js";
 import { explainWord } from "../explain/word.js";
-import { Undrawn, Wires, type MemoryAccess, type Surroundings, type Value } from "./wires.js";
+import { Undrawn, Wires, type MemoryAccess, type WireInputs, type WireValue } from "./wires.js";
 
 export interface RegisterValue {
   readonly slot: number;
   readonly name: string;
-  readonly value: Value;
+  readonly value: WireValue;
 }
 
-export interface Transfer {
+export interface DrawnTransfer {
   readonly kind: "branch" | "jump" | "register";
-  readonly target: Value;
+  readonly target: WireValue;
   readonly isTaken: boolean;
   /** What a branch asks of the ALU. */
   readonly flag: "Zero" | "NotZero" | "SignTest" | undefined;
@@ -32,23 +32,24 @@ export interface Passage {
   /** What the drawing lacks for it. It is then only fetched, and all from `rs` on is absent. */
   readonly lacks?: string | undefined;
   /** The general register that it writes by a way that is not drawn, with what that held before. */
-  readonly undrawnWrite?: { readonly slot: number; readonly before: Value } | undefined;
+  readonly undrawnWrite?: { readonly slot: number; readonly before: WireValue } | undefined;
   /** Unless it may go elsewhere by a way that is not drawn. */
-  readonly next: Value;
+  readonly next: WireValue;
   /** `pending` is the target of the jump in whose delay slot it is. */
-  readonly delaySlots?: { readonly pending: Value; readonly skips: boolean } | undefined;
+  readonly delaySlots?: { readonly pending: WireValue; readonly skips: boolean } | undefined;
   readonly rs?: RegisterValue | undefined;
   readonly rt?: RegisterValue | undefined;
   readonly immediate?: { readonly value: number; readonly isSigned: boolean } | undefined;
   readonly shamt?: number | undefined;
   /** `result` goes unused by a branch. */
-  readonly alu?: { readonly operation: string; readonly result: Value } | undefined;
+  readonly alu?: { readonly operation: string; readonly result: WireValue } | undefined;
   readonly access?: MemoryAccess | undefined;
   /** Of a general register. One to `$zero` is listed, though it changes nothing. */
-  readonly write?: (RegisterValue & { readonly before: Value; readonly from: "alu" | "memory" | "link" }) | undefined;
+  readonly write?:
+    (RegisterValue & { readonly before: WireValue; readonly from: "alu" | "memory" | "link" }) | undefined;
   /** Present if it reads or writes either. It lists the writes. */
   readonly hiAndLo?: readonly RegisterValue[] | undefined;
-  readonly transfer?: Transfer | undefined;
+  readonly transfer?: DrawnTransfer | undefined;
   /** It depends on a test, which failed, or could not be worked out and is taken to hold. */
   readonly test?: "fails" | "assumed" | undefined;
   readonly fault?: "overflow" | "address" | undefined;
@@ -69,13 +70,13 @@ const ALU_OPERATIONS: Readonly<Record<string, string>> = {
   less: "slt",
   lessUnsigned: "sltu",
 };
-const FLAGS: Readonly<Record<string, Transfer["flag"]>> = { equal: "Zero", notEqual: "NotZero", less: "SignTest" };
+const FLAGS: Readonly<Record<string, DrawnTransfer["flag"]>> = { equal: "Zero", notEqual: "NotZero", less: "SignTest" };
 
 /** Of the instruction that the machine is about to run. It disturbs nothing. */
 export function passageIn(machine: Machine, decoded: Decoded, nameOf: NameOf): Passage {
   const { pc, memory, program, delayedTarget } = machine;
   const { devices, constants } = program.layout;
-  const around: Surroundings = {
+  const around: WireInputs = {
     address: pc,
     returnAddress: (pc + transferSize(program)) | 0,
     register: (slot) => machine.registers[slot],
@@ -91,7 +92,7 @@ export function passageIn(machine: Machine, decoded: Decoded, nameOf: NameOf): P
 
 /** Of a word that stands in no run, so that only `$zero` and its own fields are known. */
 export function passageAlone(word: number, address: number, nameOf: NameOf, hasDelaySlots = false): Passage {
-  const around: Surroundings = {
+  const around: WireInputs = {
     address,
     returnAddress: (address + (hasDelaySlots ? 8 : 4)) | 0,
     register: (slot) => (slot === ZERO ? 0 : undefined),
@@ -116,11 +117,11 @@ export function withNames(passage: Passage, rename: (text: string) => string): P
   };
 }
 
-function registerValue(slot: number, value: Value): RegisterValue {
+function registerValue(slot: number, value: WireValue): RegisterValue {
   return { slot, name: slotName(slot), value };
 }
 
-function passageOf(decoded: Decoded, around: Surroundings, nameOf: NameOf, slots?: { pending: Value }): Passage {
+function passageOf(decoded: Decoded, around: WireInputs, nameOf: NameOf, slots?: { pending: WireValue }): Passage {
   const { address } = around;
   const { instruction, does, signals, needs } = explainWord(decoded.word, address, nameOf);
   const fetched = { address, word: decoded.word, instruction, does };
@@ -169,7 +170,7 @@ function passageOf(decoded: Decoded, around: Surroundings, nameOf: NameOf, slots
   };
 }
 
-function wiresOf(decoded: Decoded, around: Surroundings): Wires | undefined {
+function wiresOf(decoded: Decoded, around: WireInputs): Wires | undefined {
   try {
     return new Wires(decoded, around);
   } catch (error) {
@@ -178,14 +179,14 @@ function wiresOf(decoded: Decoded, around: Surroundings): Wires | undefined {
   }
 }
 
-function transferOf(decoded: Decoded, { jumps, test, operations }: Wires): Transfer | undefined {
+function transferOf(decoded: Decoded, { jumps, test, operations }: Wires): DrawnTransfer | undefined {
   if (test && effectsOf(decoded).transfer)
     return { kind: "branch", target: decoded.target, isTaken: jumps !== undefined, flag: FLAGS[operations[0]!] };
   const kind = effectsOf(decoded).transfer?.register === undefined ? "jump" : "register";
   return jumps && { kind, target: jumps.to, isTaken: true, flag: undefined };
 }
 
-function writeOf({ writes, links, access }: Wires, around: Surroundings): Passage["write"] {
+function writeOf({ writes, links, access }: Wires, around: WireInputs): Passage["write"] {
   const [slot, value] = [...writes].find(([each]) => each <= RA) ?? [];
   if (slot === undefined) return undefined;
   return {
@@ -198,7 +199,7 @@ function writeOf({ writes, links, access }: Wires, around: Surroundings): Passag
 function aluOf(
   decoded: Decoded,
   wires: Wires,
-  transfer: Transfer | undefined,
+  transfer: DrawnTransfer | undefined,
   write: Passage["write"],
 ): Passage["alu"] {
   const { access, operations, fields } = wires;

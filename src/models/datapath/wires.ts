@@ -7,26 +7,26 @@ import type { Operations, Signedness, Width } from "../../isa/operations.js";
 import { HI, LO } from "../../isa/registers.js";
 
 /** Undefined when there is no run to tell it, or a device has yet to be asked. */
-export type Value = number | undefined;
+export type WireValue = number | undefined;
 
 /** What an instruction finds as it begins. */
-export interface Surroundings {
+export interface WireInputs {
   readonly address: number;
   readonly returnAddress: number;
-  register(slot: number): Value;
+  register(slot: number): WireValue;
   /** The aligned word in which an address lies. */
-  word(address: number): Value;
+  word(address: number): WireValue;
   allows(access: "load" | "store", address: number): boolean;
 }
 
 export interface MemoryAccess {
   readonly kind: "load" | "store";
-  readonly address: Value;
+  readonly address: WireValue;
   readonly width: Width;
   /** It moves the part of a word on one side of the address. */
   readonly isPartial: boolean;
   /** What is read, once extended; or the bits that are written. */
-  readonly value: Value;
+  readonly value: WireValue;
 }
 
 /** Stand-ins for two fields, which tell the register file's ports apart even when both name one register. */
@@ -42,22 +42,22 @@ const undrawn = (): never => {
 };
 
 // prettier-ignore
-export class Wires implements Operations<Value, never> {
-  readonly ports: { rs?: Value; rt?: Value } = {};
+export class Wires implements Operations<WireValue, never> {
+  readonly ports: { rs?: WireValue; rt?: WireValue } = {};
   /** The fields of the word that the definition asked for. */
   readonly fields = new Set<keyof Fields>();
   readonly operations: Operation[] = [];
-  readonly writes = new Map<number, Value>();
+  readonly writes = new Map<number, WireValue>();
   usesHiOrLo = false;
   access: MemoryAccess | undefined;
   /** Of a branch, or of a write that may not happen. A test that cannot be worked out is taken to hold. */
   test: { readonly holds: boolean; readonly isKnown: boolean } | undefined;
-  jumps: { readonly to: Value } | undefined;
+  jumps: { readonly to: WireValue } | undefined;
   links = false;
   skipsSlot = false;
   fault: "overflow" | "address" | undefined;
 
-  constructor(private readonly decoded: Decoded, private readonly around: Surroundings) {
+  constructor(private readonly decoded: Decoded, private readonly around: WireInputs) {
     const fields = new Proxy<Fields>(decoded, {
       get: (_, name: keyof Fields) => {
         this.fields.add(name);
@@ -67,42 +67,42 @@ export class Wires implements Operations<Value, never> {
     decoded.run(this, fields);
   }
 
-  constant(value: number): Value { return value | 0; }
-  reg(slot: number): Value {
+  constant(value: number): WireValue { return value | 0; }
+  reg(slot: number): WireValue {
     if (slot === PORT.rs) return (this.ports.rs = this.around.register(this.decoded.rs));
     if (slot === PORT.rt) return (this.ports.rt = this.around.register(this.decoded.rt));
     this.usesHiOrLo = true;
     return this.writes.has(slot) ? this.writes.get(slot) : this.around.register(slot);
   }
-  set(slot: number, value: Value): void {
+  set(slot: number, value: WireValue): void {
     this.usesHiOrLo ||= slot === HI || slot === LO;
     if (!this.fault) this.writes.set(slot === PORT.rt ? this.decoded.rt : slot, value);
   }
-  when(condition: Value, action: () => void): void { if (this.holds(condition)) action(); }
+  when(condition: WireValue, action: () => void): void { if (this.holds(condition)) action(); }
 
-  add(a: Value, b: Value): Value { return this.work("add", a, b, (x, y) => x + y); }
-  subtract(a: Value, b: Value): Value { return this.work("subtract", a, b, (x, y) => x - y); }
-  addChecked(a: Value, b: Value): Value { return this.work("add", a, b, (x, y) => this.checked(x + y)); }
-  subtractChecked(a: Value, b: Value): Value { return this.work("subtract", a, b, (x, y) => this.checked(x - y)); }
-  multiply(a: Value, b: Value): Value { return this.work("multiply", a, b, Math.imul); }
-  multiplyHigh(a: Value, b: Value, sign: Signedness): Value {
+  add(a: WireValue, b: WireValue): WireValue { return this.work("add", a, b, (x, y) => x + y); }
+  subtract(a: WireValue, b: WireValue): WireValue { return this.work("subtract", a, b, (x, y) => x - y); }
+  addChecked(a: WireValue, b: WireValue): WireValue { return this.work("add", a, b, (x, y) => this.checked(x + y)); }
+  subtractChecked(a: WireValue, b: WireValue): WireValue { return this.work("subtract", a, b, (x, y) => this.checked(x - y)); }
+  multiply(a: WireValue, b: WireValue): WireValue { return this.work("multiply", a, b, Math.imul); }
+  multiplyHigh(a: WireValue, b: WireValue, sign: Signedness): WireValue {
     return this.work("multiplyHigh", a, b, (x, y) => Number((BigInt(read(x, sign)) * BigInt(read(y, sign))) >> 32n));
   }
-  divide(a: Value, b: Value, sign: Signedness): Value { return this.work("divide", a, b, (x, y) => read(x, sign) / read(y, sign)); }
-  and(a: Value, b: Value): Value { return this.work("and", a, b, (x, y) => x & y); }
-  or(a: Value, b: Value): Value { return this.work("or", a, b, (x, y) => x | y); }
-  xor(a: Value, b: Value): Value { return this.work("xor", a, b, (x, y) => x ^ y); }
-  shiftLeft(a: Value, by: Value): Value { return this.work("shiftLeft", a, by, (x, y) => x << y); }
-  shiftRight(a: Value, by: Value): Value { return this.work("shiftRight", a, by, (x, y) => x >>> y); }
-  shiftRightSigned(a: Value, by: Value): Value { return this.work("shiftRightSigned", a, by, (x, y) => x >> y); }
-  leadingZeros(a: Value): Value { return this.work("leadingZeros", a, 0, Math.clz32); }
-  equal(a: Value, b: Value): Value { return this.work("equal", a, b, (x, y) => x === y); }
-  notEqual(a: Value, b: Value): Value { return this.work("notEqual", a, b, (x, y) => x !== y); }
-  less(a: Value, b: Value): Value { return this.work("less", a, b, (x, y) => x < y); }
-  lessUnsigned(a: Value, b: Value): Value { return this.work("lessUnsigned", a, b, (x, y) => x >>> 0 < y >>> 0); }
-  not(condition: Value): Value { return known(condition, 0, (x) => x === 0); }
+  divide(a: WireValue, b: WireValue, sign: Signedness): WireValue { return this.work("divide", a, b, (x, y) => read(x, sign) / read(y, sign)); }
+  and(a: WireValue, b: WireValue): WireValue { return this.work("and", a, b, (x, y) => x & y); }
+  or(a: WireValue, b: WireValue): WireValue { return this.work("or", a, b, (x, y) => x | y); }
+  xor(a: WireValue, b: WireValue): WireValue { return this.work("xor", a, b, (x, y) => x ^ y); }
+  shiftLeft(a: WireValue, by: WireValue): WireValue { return this.work("shiftLeft", a, by, (x, y) => x << y); }
+  shiftRight(a: WireValue, by: WireValue): WireValue { return this.work("shiftRight", a, by, (x, y) => x >>> y); }
+  shiftRightSigned(a: WireValue, by: WireValue): WireValue { return this.work("shiftRightSigned", a, by, (x, y) => x >> y); }
+  leadingZeros(a: WireValue): WireValue { return this.work("leadingZeros", a, 0, Math.clz32); }
+  equal(a: WireValue, b: WireValue): WireValue { return this.work("equal", a, b, (x, y) => x === y); }
+  notEqual(a: WireValue, b: WireValue): WireValue { return this.work("notEqual", a, b, (x, y) => x !== y); }
+  less(a: WireValue, b: WireValue): WireValue { return this.work("less", a, b, (x, y) => x < y); }
+  lessUnsigned(a: WireValue, b: WireValue): WireValue { return this.work("lessUnsigned", a, b, (x, y) => x >>> 0 < y >>> 0); }
+  not(condition: WireValue): WireValue { return known(condition, 0, (x) => x === 0); }
 
-  load(width: Width, sign: Signedness, base: number, offset: number): Value {
+  load(width: Width, sign: Signedness, base: number, offset: number): WireValue {
     const address = this.reach("load", base, offset, width);
     const unused = 32 - 8 * width;
     const atTop = known(this.wordAt(address), address, (word, at) => word << (unused - 8 * (at & 3)));
@@ -110,25 +110,25 @@ export class Wires implements Operations<Value, never> {
     this.access = { kind: "load", address, width, isPartial: false, value };
     return value;
   }
-  store(width: Width, base: number, offset: number, whole: Value): void {
+  store(width: Width, base: number, offset: number, whole: WireValue): void {
     const value = known(whole, 32 - 8 * width, (bits, unused) => (bits << unused) >>> unused);
     this.access = { kind: "store", address: this.reach("store", base, offset, width), width, isPartial: false, value };
   }
-  loadAround(base: number, offset: number): Value {
+  loadAround(base: number, offset: number): WireValue {
     const address = this.reach("load", base, offset, 1);
     this.access = { kind: "load", address, width: 4, isPartial: true, value: this.wordAt(address) };
     return this.access.value;
   }
-  storeAround(base: number, offset: number, part: Value, mask: Value): void {
+  storeAround(base: number, offset: number, part: WireValue, mask: WireValue): void {
     const address = this.reach("store", base, offset, 1);
     const kept = known(this.wordAt(address), mask, (word, bits) => word & ~bits);
     const value = known(kept, known(part, mask, (x, y) => x & y), (x, y) => x | y);
     this.access = { kind: "store", address, width: 4, isPartial: true, value };
   }
 
-  jump(to: Value): void { this.jumps = { to }; }
-  branch(condition: Value, target: number): void { if (this.holds(condition)) this.jump(target); }
-  call(target: Value, link: number): void { this.linkOnly(link); this.jump(target); }
+  jump(to: WireValue): void { this.jumps = { to }; }
+  branch(condition: WireValue, target: number): void { if (this.holds(condition)) this.jump(target); }
+  call(target: WireValue, link: number): void { this.linkOnly(link); this.jump(target); }
   linkOnly(link: number): void { this.links = true; this.set(link, this.around.returnAddress); }
   jumpRegister(slot: number): void { this.jump(this.reg(slot)); }
   skipSlot(): void { this.skipsSlot = true; }
@@ -139,7 +139,7 @@ export class Wires implements Operations<Value, never> {
   realEqual = undrawn; realLess = undrawn; realLessOrEqual = undrawn; realRound = undrawn;
   fromInteger = undrawn; toIntegerSaturating = undrawn; toInteger = undrawn;
 
-  private work(operation: Operation, a: Value, b: Value, work: Work): Value {
+  private work(operation: Operation, a: WireValue, b: WireValue, work: Work): WireValue {
     this.operations.push(operation);
     return known(a, b, work);
   }
@@ -147,21 +147,21 @@ export class Wires implements Operations<Value, never> {
     if (exact !== (exact | 0)) this.fault = "overflow";
     return exact;
   }
-  private holds(condition: Value): boolean {
+  private holds(condition: WireValue): boolean {
     this.test = { holds: condition !== 0, isKnown: condition !== undefined };
     return this.test.holds;
   }
-  private reach(access: "load" | "store", base: number, offset: number, width: Width): Value {
+  private reach(access: "load" | "store", base: number, offset: number, width: Width): WireValue {
     const address = known(this.reg(base), offset, (x, y) => x + y);
     if (address !== undefined && (address % width !== 0 || !this.around.allows(access, address))) this.fault = "address";
     return address;
   }
-  private wordAt(address: Value): Value {
+  private wordAt(address: WireValue): WireValue {
     return address === undefined || this.fault ? undefined : this.around.word(address & ~3);
   }
 }
 
-function known(a: Value, b: Value, work: Work): Value {
+function known(a: WireValue, b: WireValue, work: Work): WireValue {
   return a === undefined || b === undefined ? undefined : Number(work(a, b)) | 0;
 }
 

@@ -2,7 +2,7 @@
 import type { Decoded } from "../../isa/decode.js";
 import { hexDigits } from "../../isa/hex.js";
 import { slotName } from "../../isa/registers.js";
-import { isVisible, type Executed, type Write } from "../../models/cpu-trace/recorder.js";
+import { isVisible, type Executed, type TracedWrite } from "../../models/cpu-trace/recorder.js";
 import type { Sites } from "../../models/sites.js";
 
 /** Gives an instruction's lines, each with its end. */
@@ -15,7 +15,7 @@ function digitsOf(word: number): string {
   return BYTES[word >>> 24]! + BYTES[(word >> 16) & 0xff]! + BYTES[(word >> 8) & 0xff]! + BYTES[word & 0xff]!;
 }
 
-export function benchLine(address: number, { kind, place, value }: Write): string {
+export function benchLine(address: number, { kind, place, value }: TracedWrite): string {
   const where = kind === "memory" ? `*${digitsOf(place)}` : `$${place < 10 ? " " : ""}${place}`;
   return `@${digitsOf(address)}: ${where} <= ${digitsOf(value)}`;
 }

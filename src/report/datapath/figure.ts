@@ -1,29 +1,29 @@
 // A drawing of a datapath as data: parts, wires and words, each with its place. `svg.ts` paints it.
-export type Point = readonly [x: number, y: number];
+export type FigurePoint = readonly [x: number, y: number];
 export type Box = readonly [left: number, top: number, right: number, bottom: number];
 
-export type Shape = "box" | "oval" | "mux" | "alu" | "and" | "latch" | "card";
+export type PartShape = "box" | "oval" | "mux" | "alu" | "and" | "latch" | "card";
 /** `used` and `forwarded` are drawn thick, and `control` and `trouble` dashed, so that no colour is needed. */
 export type Tone = "plain" | "idle" | "used" | "forwarded" | "control" | "trouble";
 
 export interface Part {
   readonly name: string;
   readonly explanation: string;
-  readonly shape: Shape;
+  readonly shape: PartShape;
   readonly box: Box;
   readonly tone: Tone;
 }
 
 /** It runs the whole way from what drives it, so wires that share a beginning are one net. */
 export interface Wire {
-  readonly points: readonly Point[];
+  readonly points: readonly FigurePoint[];
   readonly tone: Tone;
   readonly isControl?: boolean;
   /** It lies inside a multiplexer, and has no arrow. */
   readonly isInside?: boolean;
 }
 
-export interface Style {
+export interface LabelStyle {
   readonly size?: number;
   readonly anchor?: "start" | "middle" | "end";
   readonly tone?: Tone;
@@ -32,9 +32,9 @@ export interface Style {
   readonly isStruck?: boolean;
 }
 
-export interface Words extends Style {
+export interface Words extends LabelStyle {
   readonly text: string;
-  readonly at: Point;
+  readonly at: FigurePoint;
   readonly size: number;
 }
 
@@ -53,8 +53,8 @@ export interface Figure {
 export type About = Pick<Part, "name" | "explanation">;
 
 /** From `x y x y ...`, where each number after the first two is the far end of a stretch, level and upright in turn. */
-export function route(x: number, y: number, ...ends: number[]): Point[] {
-  const points: Point[] = [[x, y]];
+export function route(x: number, y: number, ...ends: number[]): FigurePoint[] {
+  const points: FigurePoint[] = [[x, y]];
   ends.forEach((end, i) => {
     const [lastX, lastY] = points.at(-1)!;
     if (end !== (i % 2 === 0 ? lastX : lastY)) points.push(i % 2 === 0 ? [end, lastY] : [lastX, end]);
@@ -71,12 +71,12 @@ export class Sketch {
   readonly wires: Wire[] = [];
   readonly words: Words[] = [];
 
-  part(about: About, shape: Shape, box: Box, tone: Tone): void {
+  part(about: About, shape: PartShape, box: Box, tone: Tone): void {
     this.parts.push({ ...about, shape, box, tone });
   }
 
   /** A part with a name in it: in its middle, or from that height down. */
-  unit(about: About, shape: Shape, box: Box, isUsed: unknown, lines: readonly string[], top?: number): void {
+  unit(about: About, shape: PartShape, box: Box, isUsed: unknown, lines: readonly string[], top?: number): void {
     const [left, upper, right, lower] = box;
     const first = top ?? (upper + lower) / 2 - 9 * (lines.length - 1);
     this.part(about, shape, box, toneOf(isUsed));
@@ -104,16 +104,22 @@ export class Sketch {
     }
   }
 
-  wire(points: readonly Point[], isUsed: unknown, tone: Tone = "used"): void {
+  wire(points: readonly FigurePoint[], isUsed: unknown, tone: Tone = "used"): void {
     this.wires.push({ points, tone: isUsed ? tone : "idle" });
   }
 
-  controlWire(points: readonly Point[], isOn: unknown): void {
+  controlWire(points: readonly FigurePoint[], isOn: unknown): void {
     this.wires.push({ points, tone: isOn ? "control" : "idle", isControl: true });
   }
 
   /** A control signal with its value, at the end of a short wire into a part. */
-  signal(name: string, value: string | undefined, wire: readonly Point[], at: Point, anchor?: Style["anchor"]): void {
+  signal(
+    name: string,
+    value: string | undefined,
+    wire: readonly FigurePoint[],
+    at: FigurePoint,
+    anchor?: LabelStyle["anchor"],
+  ): void {
     const isOn = value?.includes("1") === true;
     if (wire.length > 0) this.controlWire(wire, isOn);
     const text = value === undefined ? name : `${name}=${value}`;
@@ -127,16 +133,16 @@ export class Sketch {
   }
 
   /** What a wire carries, if it is in use. */
-  value(text: string | false | undefined, at: Point, style: Style = {}): void {
+  value(text: string | false | undefined, at: FigurePoint, style: LabelStyle = {}): void {
     if (text) this.text(text, at, { isCode: true, isBold: true, tone: "used", ...style });
   }
 
   /** The name of a port or a wire. */
-  caption(text: string, at: Point, anchor: Style["anchor"] = "start"): void {
+  caption(text: string, at: FigurePoint, anchor: LabelStyle["anchor"] = "start"): void {
     this.text(text, at, { size: 12, tone: "idle", anchor });
   }
 
-  text(text: string, at: Point, style: Style = {}): void {
+  text(text: string, at: FigurePoint, style: LabelStyle = {}): void {
     this.words.push({ size: 15, ...style, text, at });
   }
 }

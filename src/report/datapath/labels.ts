@@ -1,7 +1,7 @@
 // The words for a passage: what its wires carry, what its signals are, and what the drawing leaves out.
 import { hex } from "../../isa/hex.js";
 import type { Passage, RegisterValue } from "../../models/datapath/passage.js";
-import type { Value } from "../../models/datapath/wires.js";
+import type { WireValue } from "../../models/datapath/wires.js";
 import type { Signal } from "../../models/explain/datapath.js";
 import { listOf } from "../../program/diagnostic.js";
 
@@ -12,11 +12,11 @@ const SIGNS: Readonly<Record<string, string>> = { add: "+", sub: "-", and: "&", 
 const isSmall = (value: number): boolean => value >= -0x8000 && value < 1_000_000;
 
 /** Small numbers are in decimal. Without a value, a wire says what it would carry. */
-export function shown(value: Value, otherwise = "?"): string {
+export function shown(value: WireValue, otherwise = "?"): string {
   return value === undefined ? otherwise : isSmall(value) ? String(value) : hex(value);
 }
 
-export function shownAddress(value: Value, otherwise = "?"): string {
+export function shownAddress(value: WireValue, otherwise = "?"): string {
   return value === undefined ? otherwise : hex(value);
 }
 

@@ -6,7 +6,7 @@ import type { Passage } from "../../models/datapath/passage.js";
 import type { Signal } from "../../models/explain/datapath.js";
 import { STAGES, type Forward } from "../../models/pipeline/chart.js";
 import { cycleNotes, statusOf } from "./cycle-notes.js";
-import { route, Sketch, type Figure, type Point } from "./figure.js";
+import { route, Sketch, type Figure, type FigurePoint } from "./figure.js";
 import { registerLabel, resultLabel, secondInput, shown, shownAddress, signalOf, writeLabel } from "./labels.js";
 import { PARTS } from "./parts.js";
 
@@ -19,9 +19,9 @@ const LATCHES = [
 const EDGES = [2, ...LATCHES.map(([, left]) => left + 10), 1618];
 const CODE_WIDTH = 0.61;
 
-const field = (y: number, ...ends: number[]): Point[] => route(282, 490, 305, y, ...ends);
-const fromExMem = (...ends: number[]): Point[] => route(1140, 413, ...ends);
-const fromWriteBack = (...ends: number[]): Point[] => route(1478, 425, 1510, 684, ...ends);
+const field = (y: number, ...ends: number[]): FigurePoint[] => route(282, 490, 305, y, ...ends);
+const fromExMem = (...ends: number[]): FigurePoint[] => route(1140, 413, ...ends);
+const fromWriteBack = (...ends: number[]): FigurePoint[] => route(1478, 425, 1510, 684, ...ends);
 
 export function pipelinedFigure(cycle: Cycle): Figure {
   const sketch = new Sketch();
@@ -159,7 +159,7 @@ function operandsIn({ stages: { EX }, branchStage }: Cycle): Pick<Passage, "rs" 
 }
 
 /** Where an operand's wire in EX begins: at its forwarding multiplexer, or without one at ID/EX. */
-function fromOperand({ forwarding }: Cycle, y: number, ...ends: number[]): Point[] {
+function fromOperand({ forwarding }: Cycle, y: number, ...ends: number[]): FigurePoint[] {
   return forwarding ? route(763, y + 24, ...ends) : route(670, y, 720, y + 24, ...ends);
 }
 

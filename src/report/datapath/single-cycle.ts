@@ -2,7 +2,7 @@
 // the choice of the next PC along the top, and the value to write coming back along the bottom.
 import { hex } from "../../isa/hex.js";
 import type { Passage } from "../../models/datapath/passage.js";
-import { route, Sketch, type Figure, type Point } from "./figure.js";
+import { route, Sketch, type Figure, type FigurePoint } from "./figure.js";
 import {
   registerLabel,
   remarksOn,
@@ -22,9 +22,9 @@ const CONTROL_GRID = [
 ] as const;
 
 /** From the instruction memory, along the bus of fields to that height, and on from there. */
-const field = (y: number, ...ends: number[]): Point[] => route(280, 372, 305, y, ...ends);
-const fromIncrement = (...ends: number[]): Point[] => route(245, 110, ...ends);
-const fromFirstPort = (...ends: number[]): Point[] => route(665, 322, ...ends);
+const field = (y: number, ...ends: number[]): FigurePoint[] => route(280, 372, 305, y, ...ends);
+const fromIncrement = (...ends: number[]): FigurePoint[] => route(245, 110, ...ends);
+const fromFirstPort = (...ends: number[]): FigurePoint[] => route(665, 322, ...ends);
 
 export function singleCycleFigure(passage: Passage): Figure {
   const sketch = new Sketch();

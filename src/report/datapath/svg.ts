@@ -1,7 +1,7 @@
 // Paints a figure. Colours are attributes and arrowheads are paths, since programs for slides read little else.
 import { markup, type Markup } from "../models/markup.js";
 import { wrapped } from "../models/text-layout.js";
-import type { Figure, Part, Point, Tone, Wire, Words } from "./figure.js";
+import type { Figure, Part, FigurePoint, Tone, Wire, Words } from "./figure.js";
 
 export type Theme = "light" | "dark";
 type Palette = Readonly<Record<Tone | "paper" | "line" | "wash" | "alarm" | "band", string>>;
@@ -108,8 +108,8 @@ function wireOf({ points, tone, isControl, isInside }: Wire, colours: Palette): 
 }
 
 /** Where a net forks: the corners that it leaves in three directions or more. Other crossings are not joined. */
-function junctionsOf(wires: readonly Wire[]): { at: Point; tone: Tone }[] {
-  const found = new Map<string, { at: Point; tone: Tone }>();
+function junctionsOf(wires: readonly Wire[]): { at: FigurePoint; tone: Tone }[] {
+  const found = new Map<string, { at: FigurePoint; tone: Tone }>();
   for (const { points } of wires) {
     const net = wires.filter((other) => String(other.points[0]) === String(points[0]));
     for (const at of points.slice(1, -1)) {
@@ -121,7 +121,7 @@ function junctionsOf(wires: readonly Wire[]): { at: Point; tone: Tone }[] {
   return [...found.values()];
 }
 
-function directionsAt([x, y]: Point, { points }: Wire): string[] {
+function directionsAt([x, y]: FigurePoint, { points }: Wire): string[] {
   return points.slice(1).flatMap((to, i) => {
     const from = points[i]!;
     const isOn = (from[0] - x) * (to[0] - x) <= 0 && (from[1] - y) * (to[1] - y) <= 0;

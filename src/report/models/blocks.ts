@@ -62,7 +62,7 @@ export function ranked<T>(items: readonly T[], weightOf: (item: T) => number): T
 }
 
 /** The files that hold a program's lines of code. */
-export function filesOf({ text, kernelText }: Program): SourceFile[] {
+export function filesWithLines({ text, kernelText }: Program): SourceFile[] {
   const files = new Set<SourceFile>();
   for (const { lines } of [text, kernelText])
     lines.forEach((statement) => statement && files.add(outsideMacros(statement).origin.file));
@@ -72,7 +72,7 @@ export function filesOf({ text, kernelText }: Program): SourceFile[] {
 /** Names a line as `file:line`, without the folder unless two of the program's files share a name. */
 export function placeNamer(program: Program): (place: LinePlace) => string {
   const baseOf = (path: string): string => path.slice(folderOf(path).length);
-  const paths = filesOf(program).map(({ path }) => path);
+  const paths = filesWithLines(program).map(({ path }) => path);
   const isClear = new Set(paths.map(baseOf)).size === paths.length;
   return ({ file, line }) => (line === 0 ? "" : `${isClear ? baseOf(file) : file}:${line}`);
 }

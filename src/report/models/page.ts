@@ -4,7 +4,7 @@ import { piecesOf } from "../../models/pipeline/chart.js";
 import { grouped } from "../../program/diagnostic.js";
 import type { Program } from "../../program/program.js";
 import { analysisBlocks } from "./analysis.js";
-import { filesOf, percent, placeNamer, type Block, type LinePlace } from "./blocks.js";
+import { filesWithLines, percent, placeNamer, type Block, type LinePlace } from "./blocks.js";
 import type { Traced } from "./cache.js";
 import { DIAGRAM_STYLE, Markup, markup } from "./markup.js";
 import { anchorOf, sourceListing } from "./page-source.js";
@@ -27,7 +27,7 @@ export function analysisPage(
   ending?: string,
   traced: Traced = TRACED,
 ): string {
-  const [files, nameOf] = [filesOf(program), placeNamer(program)];
+  const [files, nameOf] = [filesWithLines(program), placeNamer(program)];
   const link = (place: LinePlace): Markup => markup`<a href="#${anchorOf(files, place)}">${nameOf(place)}</a>`;
   const blocks: Block[] = [
     ...analysisBlocks(result, traced),

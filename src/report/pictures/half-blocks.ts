@@ -3,7 +3,7 @@
 import type { Picture } from "../../machine/devices/device.js";
 
 /** In dots. */
-export interface Extent {
+export interface DotExtent {
   readonly across: number;
   readonly down: number;
 }
@@ -12,19 +12,19 @@ export interface Extent {
 const LEVELS = [0, 95, 135, 175, 215, 255];
 
 /** The fewest dots that show every unit in its true shape. `unitShape` is a unit's width over its height. */
-export function wholeExtent({ columns, rows }: Pick<Picture, "columns" | "rows">, unitShape: number): Extent {
+export function wholeExtent({ columns, rows }: Pick<Picture, "columns" | "rows">, unitShape: number): DotExtent {
   return { across: Math.round(columns * Math.max(1, unitShape)), down: Math.round(rows * Math.max(1, 1 / unitShape)) };
 }
 
 /** It is enlarged only by a whole number, so that all units are alike. */
-export function fitted({ across, down }: Extent, room: Extent): Extent {
+export function fittedExtent({ across, down }: DotExtent, room: DotExtent): DotExtent {
   const most = Math.min(room.across / across, room.down / down);
   const scale = most >= 1 ? Math.floor(most) : most;
   return { across: Math.max(1, Math.round(across * scale)), down: Math.max(1, Math.round(down * scale)) };
 }
 
 /** A line of text for each two rows of dots. Without `hasTrueColour`, it uses the nearest of the 256 colours. */
-export function halfBlocks(picture: Picture, extent: Extent, hasTrueColour: boolean): string[] {
+export function halfBlocks(picture: Picture, extent: DotExtent, hasTrueColour: boolean): string[] {
   const { across, down } = extent;
   const dots = dotsOf(picture, extent);
   const code = hasTrueColour ? trueColour : nearestOf256;
@@ -44,7 +44,7 @@ export function halfBlocks(picture: Picture, extent: Extent, hasTrueColour: bool
 }
 
 /** Each dot is the mean of the units that it covers, so that a thin line fades and does not vanish. */
-function dotsOf({ columns, rows, pixels }: Picture, { across, down }: Extent): Int32Array {
+function dotsOf({ columns, rows, pixels }: Picture, { across, down }: DotExtent): Int32Array {
   const [bytes, dots] = [new Uint8Array(pixels), new Int32Array(across * down)];
   for (let y = 0; y < down; y++) {
     const top = Math.floor((y * rows) / down);

@@ -1,7 +1,7 @@
 // The table of open files, and the calls that change it.
 import type { FileError, FileStatus } from "../file-system.js";
 import type { Answer, LinuxCall } from "./call.js";
-import type { LinuxProcess, OpenFile } from "./process.js";
+import type { LinuxProcess, OpenDescription } from "./process.js";
 
 export const MOST_DESCRIPTORS = 256;
 
@@ -18,11 +18,13 @@ const CONTROL = {
 };
 const CHANGEABLE_FLAGS = OPEN.append | OPEN.nonBlocking;
 
-export const canRead = ({ flags }: Pick<OpenFile, "flags">): boolean => (flags & OPEN.access) !== OPEN.writeOnly;
-export const canWrite = ({ flags }: Pick<OpenFile, "flags">): boolean => (flags & OPEN.access) !== OPEN.readOnly;
+export const canRead = ({ flags }: Pick<OpenDescription, "flags">): boolean => (flags & OPEN.access) !== OPEN.writeOnly;
+export const canWrite = ({ flags }: Pick<OpenDescription, "flags">): boolean => (flags & OPEN.access) !== OPEN.readOnly;
 
 /** For a call whose first value is a descriptor. */
-export function onFile(run: (process: LinuxProcess, file: OpenFile, ...values: number[]) => Answer): LinuxCall["run"] {
+export function onFile(
+  run: (process: LinuxProcess, file: OpenDescription, ...values: number[]) => Answer,
+): LinuxCall["run"] {
   return (process, number, ...values) => {
     const file = process.state.descriptors.get(number);
     return file ? run(process, file, ...values) : "EBADF";
@@ -35,7 +37,7 @@ export function freeDescriptor({ state }: LinuxProcess, least = 0): Answer {
   return number < MOST_DESCRIPTORS ? number : "EMFILE";
 }
 
-export function statusOf(process: LinuxProcess, { source }: OpenFile): FileStatus | FileError {
+export function statusOf(process: LinuxProcess, { source }: OpenDescription): FileStatus | FileError {
   if (typeof source === "number") return process.disk.status(source);
   return { kind: "stream", size: 0, permissions: 0o600, modified: 0, identity: 0 };
 }
@@ -48,20 +50,20 @@ export function close({ state: { descriptors }, files }: LinuxProcess, number: n
   return 0;
 }
 
-function duplicate(process: LinuxProcess, file: OpenFile, least: number): Answer {
+function duplicate(process: LinuxProcess, file: OpenDescription, least: number): Answer {
   const number = least < 0 ? "EINVAL" : freeDescriptor(process, least);
   if (typeof number === "number") process.state.descriptors.set(number, file);
   return number;
 }
 
-function duplicateAs(process: LinuxProcess, file: OpenFile, number: number): Answer {
+function duplicateAs(process: LinuxProcess, file: OpenDescription, number: number): Answer {
   if (number < 0 || number >= MOST_DESCRIPTORS) return "EBADF";
   if (process.state.descriptors.get(number) === file) return number;
   close(process, number);
   return duplicate(process, file, number);
 }
 
-function control(process: LinuxProcess, file: OpenFile, command: number, value: number): Answer {
+function control(process: LinuxProcess, file: OpenDescription, command: number, value: number): Answer {
   if (command === CONTROL.duplicate || command === CONTROL.duplicateToClose) return duplicate(process, file, value);
   if (command === CONTROL.getFlags) return file.flags & (OPEN.access | CHANGEABLE_FLAGS);
   if (command !== CONTROL.setFlags) return CONTROL.harmless.includes(command) ? 0 : "EINVAL";

@@ -5,14 +5,14 @@ import type { FileError, FileStatus } from "../file-system.js";
 import { stringIn } from "../service.js";
 import { joinWords, wordsOf, type Answer, type LinuxCall } from "./call.js";
 import { canRead, canWrite, freeDescriptor, onFile, OPEN, statusOf } from "./descriptors.js";
-import { USER_ID, type Device, type LinuxProcess, type OpenFile } from "./process.js";
+import { USER_ID, type SpecialFile, type LinuxProcess, type OpenDescription } from "./process.js";
 import { isTerminal } from "./terminal.js";
 
 /** In place of a folder's descriptor. */
 const HERE = -100;
 const AT = { removeFolder: 0x200, emptyPath: 0x1000 };
 /** The real ones are those of mips-run itself, or would make a run unrepeatable. */
-const DEVICES: ReadonlyMap<string, Device> = new Map([
+const DEVICES: ReadonlyMap<string, SpecialFile> = new Map([
   ["/dev/stdin", "stdin"],
   ["/dev/stdout", "stdout"],
   ["/dev/stderr", "stderr"],
@@ -62,12 +62,12 @@ function open(process: LinuxProcess, folder: number, address: number, flags: num
   });
 }
 
-function openDevice(path: string, flags: number): OpenFile | undefined {
+function openDevice(path: string, flags: number): OpenDescription | undefined {
   const source = DEVICES.get(path);
   return source && { source, kind: "stream", path, flags, position: 0 };
 }
 
-function openOnDisk(process: LinuxProcess, path: string, flags: number, mode: number): OpenFile | FileError {
+function openOnDisk(process: LinuxProcess, path: string, flags: number, mode: number): OpenDescription | FileError {
   const { disk } = process;
   const has = (flag: number): boolean => (flags & flag) !== 0;
   const source = disk.open(path, {
@@ -189,7 +189,7 @@ function putFolder(process: LinuxProcess, address: number, room: number): Answer
   return bytes.length;
 }
 
-function listFolder(process: LinuxProcess, file: OpenFile, address: number, room: number): Answer {
+function listFolder(process: LinuxProcess, file: OpenDescription, address: number, room: number): Answer {
   const { machine } = process;
   machine.memory.require(address, room >>> 0, "store");
   if (file.kind !== "folder") return "ENOTDIR";

@@ -13,12 +13,12 @@ export const USER_ID = 1000;
 /** Tells these draws from those of MARS's streams. */
 const RANDOM_STREAM = -3;
 
-export type Device = "stdin" | "stdout" | "stderr" | "terminal" | "null" | "zero" | "random";
+export type SpecialFile = "stdin" | "stdout" | "stderr" | "terminal" | "null" | "zero" | "random";
 
 /** Descriptors that `dup` has made share one of these. */
-export interface OpenFile {
+export interface OpenDescription {
   /** A device of our own, or the file system's handle. */
-  readonly source: Device | number;
+  readonly source: SpecialFile | number;
   readonly kind: FileStatus["kind"];
   readonly path: string;
   /** As `open` takes them. */
@@ -46,7 +46,7 @@ export interface Interrupted {
 
 /** Plain data, so that one call copies it for a checkpoint. */
 export interface ProcessState {
-  readonly descriptors: Map<number, OpenFile>;
+  readonly descriptors: Map<number, OpenDescription>;
   /** What relative paths start from: empty, or a path that ends in a slash. */
   folder: string;
   creationMask: number;
@@ -76,7 +76,7 @@ export class LinuxProcess {
     this.machine = system.machine;
     this.files = system.host.files ?? NO_FILES;
     const { heapBase, data } = this.machine.program.layout;
-    const standard = (["stdin", "stdout", "stderr"] as const).map((source, number): [number, OpenFile] => [
+    const standard = (["stdin", "stdout", "stderr"] as const).map((source, number): [number, OpenDescription] => [
       number,
       { source, kind: "stream", path: "", flags: Math.min(number, 1), position: 0 },
     ]);

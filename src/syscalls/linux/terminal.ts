@@ -1,7 +1,7 @@
 // The standard streams, when they are a terminal: `isatty`, and reading a key at a time.
 import type { Answer, LinuxCall } from "./call.js";
 import { onFile } from "./descriptors.js";
-import type { LinuxProcess, OpenFile } from "./process.js";
+import type { LinuxProcess, OpenDescription } from "./process.js";
 
 const REQUEST = { getSettings: 0x540d, setSettings: [0x540e, 0x540f, 0x5410], getSize: 0x4008_7468 };
 /** A `termios` is four words of flags, a byte, and 23 special characters. */
@@ -12,7 +12,7 @@ const BY_LINES = 0x2;
 const USUAL_FLAGS = [0x100, 0x5, 0xbf, 0xb];
 const USUAL_SIZE = { rows: 24, columns: 80 };
 
-export function isTerminal({ machine, system }: LinuxProcess, { source }: OpenFile): boolean {
+export function isTerminal({ machine, system }: LinuxProcess, { source }: OpenDescription): boolean {
   if (source === "stdin" || source === "terminal") return machine.input.isLive();
   return (source === "stdout" || source === "stderr") && system.printsToTerminal();
 }
@@ -23,7 +23,7 @@ export function readTyped({ machine: { input }, state: { terminal } }: LinuxProc
   return key === undefined ? new Uint8Array() : Uint8Array.of(key);
 }
 
-function control(process: LinuxProcess, file: OpenFile, request: number, address: number): Answer {
+function control(process: LinuxProcess, file: OpenDescription, request: number, address: number): Answer {
   const { state, machine } = process;
   if (!isTerminal(process, file)) return "ENOTTY";
   if (request === REQUEST.getSize) process.putWords(address, [USUAL_SIZE.rows | (USUAL_SIZE.columns << 16), 0]);

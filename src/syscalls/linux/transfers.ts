@@ -4,7 +4,7 @@ import { PAGE_SIZE } from "../../program/program.js";
 import type { FileError } from "../file-system.js";
 import { joinWords, wordsOf, type Answer, type LinuxCall } from "./call.js";
 import { canRead, canWrite, onFile, OPEN, statusOf } from "./descriptors.js";
-import type { LinuxProcess, OpenFile } from "./process.js";
+import type { LinuxProcess, OpenDescription } from "./process.js";
 import { readTyped } from "./terminal.js";
 
 const MOST_PIECES = 1024;
@@ -13,7 +13,7 @@ const FROM = { start: 0, here: 1, end: 2 };
 /** Where a transfer is to start, if not at the file's own position. */
 type Position = number | undefined;
 
-function take(process: LinuxProcess, file: OpenFile, most: number, position: Position): Uint8Array | FileError {
+function take(process: LinuxProcess, file: OpenDescription, most: number, position: Position): Uint8Array | FileError {
   const { source, kind } = file;
   if (source === "stdin" || source === "terminal") return readTyped(process, most);
   if (typeof source === "number") {
@@ -26,7 +26,7 @@ function take(process: LinuxProcess, file: OpenFile, most: number, position: Pos
   return bytes;
 }
 
-function give(process: LinuxProcess, file: OpenFile, bytes: Uint8Array, position: Position): Answer {
+function give(process: LinuxProcess, file: OpenDescription, bytes: Uint8Array, position: Position): Answer {
   const { source, kind, flags } = file;
   if (source === "stdout" || source === "stderr") process.machine.output.write(source, bytes);
   if (source === "terminal") process.machine.output.write("stderr", bytes);
@@ -41,7 +41,7 @@ function give(process: LinuxProcess, file: OpenFile, bytes: Uint8Array, position
 }
 
 /** `pieces` are pairs of an address and a size. */
-function read(process: LinuxProcess, file: OpenFile, pieces: Int32Array | number[], position?: number): Answer {
+function read(process: LinuxProcess, file: OpenDescription, pieces: Int32Array | number[], position?: number): Answer {
   if (!canRead(file)) return "EBADF";
   const pairs = pairsOf(pieces);
   if (!pairs) return "EINVAL";
@@ -54,7 +54,7 @@ function read(process: LinuxProcess, file: OpenFile, pieces: Int32Array | number
   return bytes.length;
 }
 
-function write(process: LinuxProcess, file: OpenFile, pieces: Int32Array | number[], position?: number): Answer {
+function write(process: LinuxProcess, file: OpenDescription, pieces: Int32Array | number[], position?: number): Answer {
   if (!canWrite(file)) return "EBADF";
   const pairs = pairsOf(pieces);
   if (!pairs) return "EINVAL";
@@ -92,7 +92,7 @@ function atPosition(transfer: typeof read): LinuxCall["run"] {
 }
 
 /** The position that a seek would reach. */
-function sought(process: LinuxProcess, file: OpenFile, distance: number, from: number): Answer {
+function sought(process: LinuxProcess, file: OpenDescription, distance: number, from: number): Answer {
   if (file.kind === "stream") return "ESPIPE";
   const status = from === FROM.end ? statusOf(process, file) : undefined;
   if (typeof status === "string") return status;
@@ -100,14 +100,14 @@ function sought(process: LinuxProcess, file: OpenFile, distance: number, from: n
   return position >= 0 && Number.isSafeInteger(position + PAGE_SIZE) ? position : "EINVAL";
 }
 
-function seek(process: LinuxProcess, file: OpenFile, distance: number, from: number): Answer {
+function seek(process: LinuxProcess, file: OpenDescription, distance: number, from: number): Answer {
   const position = sought(process, file, distance, from);
   return typeof position === "string" ? position : position >= 2 ** 31 ? "EOVERFLOW" : (file.position = position);
 }
 
 function seekFar(
   process: LinuxProcess,
-  file: OpenFile,
+  file: OpenDescription,
   high: number,
   low: number,
   result: number,
@@ -120,7 +120,7 @@ function seekFar(
   return 0;
 }
 
-function resize(process: LinuxProcess, file: OpenFile, size: number): Answer {
+function resize(process: LinuxProcess, file: OpenDescription, size: number): Answer {
   if (typeof file.source !== "number" || !canWrite(file) || size < 0) return "EINVAL";
   return process.disk.resize(file.source, size) ?? 0;
 }

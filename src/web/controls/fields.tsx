@@ -57,7 +57,7 @@ function mark(input: HTMLInputElement, complaint: string | undefined): void {
 }
 
 /** A line of text, which counts at Enter or on leaving. */
-export function Entry({ label, isBare, value, onChange, complaint, ...rest }: EntryProps): JSX.Element {
+export function TextField({ label, isBare, value, onChange, complaint, ...rest }: EntryProps): JSX.Element {
   const input = useRef<HTMLInputElement>(null);
   // Set by hand, or each redrawing during a run would undo what is being typed.
   useLayoutEffect(() => {
@@ -87,7 +87,13 @@ export function Count({ value, onChange, most, ...rest }: FieldProps<number> & {
   const complaint = (text: string): string | undefined =>
     /^[1-9]\d*$/.test(text) && Number(text) <= most ? undefined : `A whole number from 1 to ${most}`;
   return (
-    <Entry {...rest} size={2} value={String(value)} complaint={complaint} onChange={(text) => onChange(Number(text))} />
+    <TextField
+      {...rest}
+      size={2}
+      value={String(value)}
+      complaint={complaint}
+      onChange={(text) => onChange(Number(text))}
+    />
   );
 }
 

@@ -81,7 +81,7 @@ interface ItemProps {
   readonly children: ComponentChildren;
 }
 
-export function Item({ icon: Icon, detail, onClick, children }: ItemProps): JSX.Element {
+export function MenuItem({ icon: Icon, detail, onClick, children }: ItemProps): JSX.Element {
   return (
     <button type="button" role="menuitem" tabIndex={-1} onClick={onClick}>
       {Icon ? <Icon size={15} /> : <span class="no-icon" />}

@@ -14,7 +14,7 @@ export function Paragraph({ text, ...rest }: { text: string; class?: string; rol
   );
 }
 
-export function Advice({ problem: { message, hint } }: { problem: Problem }): JSX.Element {
+export function ProblemText({ problem: { message, hint } }: { problem: Problem }): JSX.Element {
   return (
     <>
       <strong>

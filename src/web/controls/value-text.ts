@@ -33,7 +33,7 @@ export function glimpseText(value: number, width: number): string {
 }
 
 /** `width` is in bytes. */
-export function valueText(value: number, base: Base, width = 4): string {
+export function textInBase(value: number, base: Base, width = 4): string {
   const unsigned = (value << (32 - 8 * width)) >>> (32 - 8 * width);
   if (base === "hex") return `0x${hexDigits(unsigned, 2 * width)}`;
   if (base === "binary") return binaryText(unsigned, width);

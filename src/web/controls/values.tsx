@@ -33,7 +33,7 @@ interface ValueProps {
   readonly isFirst: boolean;
 }
 
-export function Value({ expression, name, text, isChanged, isZero, isFirst }: ValueProps): JSX.Element {
+export function ValueButton({ expression, name, text, isChanged, isZero, isFirst }: ValueProps): JSX.Element {
   return (
     <button
       type="button"
@@ -54,5 +54,7 @@ interface CellProps extends Pick<ValueProps, "text" | "isFirst"> {
 
 export function CellValue({ cell: { place, bits, isChanged }, ...rest }: CellProps): JSX.Element {
   const name = hex(place.address);
-  return <Value {...rest} expression={castExpression(place, name)} name={name} isChanged={isChanged} isZero={!bits} />;
+  return (
+    <ValueButton {...rest} expression={castExpression(place, name)} name={name} isChanged={isChanged} isZero={!bits} />
+  );
 }

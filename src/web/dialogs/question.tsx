@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { Modal, submitting } from "../controls/modal.js";
-import { question, type Question as Asked } from "../state/view.js";
+import { question, type Question } from "../state/view.js";
 
-export function Question({ asked }: { asked: Asked }): JSX.Element {
+export function QuestionDialog({ asked }: { asked: Question }): JSX.Element {
   const { title, text, field, button, isDangerous, other } = asked;
   const close = (): void => (question.value = undefined);
   const cancel = (): void => (close(), asked.cancel?.());

@@ -3,7 +3,7 @@ import { CHECKS, isCheckName } from "../../checks/names.js";
 import { DEVICE_NAMES, DEVICE_TITLES, USUAL_DEVICES, type DeviceName } from "../../program/devices.js";
 import { countOf } from "../../program/diagnostic.js";
 import { entriesOf, type Setting, type SettingName, type Phase } from "../../program/settings.js";
-import { Choice, Entry, labelled, optionsOf, Tick, type Options } from "../controls/fields.js";
+import { Choice, TextField, labelled, optionsOf, Tick, type Options } from "../controls/fields.js";
 import { Modal } from "../controls/modal.js";
 import { isSourcePath } from "../formats/files.js";
 import { SEED } from "../formats/project.js";
@@ -95,7 +95,7 @@ function Field({ name, setting }: { name: SettingName; setting: Setting }): JSX.
   const { example, accepts, advice, read } = TYPED_KINDS[kind];
   const placeholder = kind === "seed" && state.value ? `${example}; now ${state.value.seed}` : example;
   const complaint = (typed: string): string | undefined => (accepts?.(typed) ? undefined : advice);
-  return <Entry {...{ label, placeholder, complaint }} value={text} onChange={(typed) => set(read(typed))} />;
+  return <TextField {...{ label, placeholder, complaint }} value={text} onChange={(typed) => set(read(typed))} />;
 }
 
 function Fields({ stage }: { stage: Phase }): JSX.Element[] {
@@ -120,7 +120,7 @@ function isAllValid(dialog: HTMLElement): boolean {
   return [...dialog.querySelectorAll("input")].every((input) => input.reportValidity());
 }
 
-export function Settings({ onClose }: { onClose: () => void }): JSX.Element {
+export function SettingsDialog({ onClose }: { onClose: () => void }): JSX.Element {
   const { theme, textSize } = preferences.value;
   return (
     <Modal title="Settings" kind="settings" onClose={onClose}>

@@ -6,7 +6,7 @@ import { computed, effect, signal, untracked } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Problem } from "../../language/problems.js";
-import { Advice, elementOf } from "../controls/prose.js";
+import { ProblemText, elementOf } from "../controls/prose.js";
 import { isCompiledFrom } from "../formats/compiled.js";
 import { isSourcePath, textOf } from "../formats/files.js";
 import { analysis } from "../state/analysis.js";
@@ -60,7 +60,7 @@ const marks = computed<Marks>(() => ({
 
 function diagnosticOf(problem: Problem, doc: Text): Diagnostic {
   const { severity, message, range } = problem;
-  const renderMessage = (): Node => elementOf("", <Advice problem={problem} />);
+  const renderMessage = (): Node => elementOf("", <ProblemText problem={problem} />);
   return { ...offsetsOf(doc, range!), severity: severity === "note" ? "info" : severity, message, renderMessage };
 }
 

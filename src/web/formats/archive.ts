@@ -10,8 +10,8 @@ import { bytesOf, unusedName } from "./files.js";
 import { PROJECT, type Project } from "./project.js";
 import { attempt } from "./store.js";
 
-export const MOST_FILES = 500;
-export const TOO_MUCH = `That is too much to open: the limit is ${MOST_FILES} files, and ${LIMITS.sourceBytes >> 20} MiB in all.`;
+export const MOST_OPENED_FILES = 500;
+export const TOO_MUCH = `That is too much to open: the limit is ${MOST_OPENED_FILES} files, and ${LIMITS.sourceBytes >> 20} MiB in all.`;
 
 const VERSION = 1;
 const NOTE_PATH = ".mips-run.json";
@@ -46,17 +46,20 @@ export function zipOf(project: Project): Uint8Array<ArrayBuffer> {
   return zipSync(Object.fromEntries([...contents, ...note])).slice();
 }
 
-export interface Unpacked {
+export interface OpenedArchive {
   readonly files: readonly (readonly [path: string, bytes: Uint8Array])[];
   readonly setup: Setup | undefined;
 }
 
 /** The limits are checked before anything is unpacked. Hidden files are passed over, unless the note lists them. */
-export function unpack(name: string, bytes: Uint8Array): Unpacked {
+export function unpack(name: string, bytes: Uint8Array): OpenedArchive {
   const note = attempt(() => noteIn(bytes));
-  const zip = openZip(bytes, MOST_FILES, new Set(note?.hidden.map(inside)));
+  const zip = openZip(bytes, MOST_OPENED_FILES, new Set(note?.hidden.map(inside)));
   if (!zip) throw new Complaint(`${name} ${DAMAGED}.`);
-  if (zip.entries.length > MOST_FILES || zip.entries.reduce((sum, { size }) => sum + size, 0) > LIMITS.sourceBytes)
+  if (
+    zip.entries.length > MOST_OPENED_FILES ||
+    zip.entries.reduce((sum, { size }) => sum + size, 0) > LIMITS.sourceBytes
+  )
     throw new Complaint(TOO_MUCH);
   const files = zip.read(zip.entries.filter(({ path }) => !path.endsWith("/"))).map((file) => {
     if ("problem" in file) throw new Complaint(`In ${name}, ${file.path} ${file.problem}.`);

@@ -34,6 +34,6 @@ export const OUTCOME = v.variant("kind", [
 /** The base of a save that is to make a file again. */
 export const NO_FILE = "none";
 
-export type Given = v.InferOutput<typeof GIVEN>;
+export type GivenProgram = v.InferOutput<typeof GIVEN>;
 export type Served = v.InferOutput<typeof SERVED>;
-export type Outcome = v.InferOutput<typeof OUTCOME>;
+export type SaveOutcome = v.InferOutput<typeof OUTCOME>;

@@ -56,7 +56,7 @@ function stored(setting: Setting): v.GenericSchema {
 type Part = Required<Omit<RunSettings<"project">, "seed" | "devices">>;
 
 /** Each has a value, except a count or devices that were not given. An empty `input` means the keyboard. */
-export type ProjectSettings = {
+export type StoredSettings = {
   [Name in keyof Part]: number extends Part[Name] ? Part[Name] : NonNullable<Part[Name]>;
 } & {
   readonly seed: string;
@@ -65,7 +65,7 @@ export type ProjectSettings = {
 const SETTINGS = v.pipe(
   v.object(Object.fromEntries(entriesOf("project").map(([name, setting]) => [name, stored(setting)]))),
   // It only gives the result its type, which a list of entries cannot.
-  v.guard((settings): settings is typeof settings & ProjectSettings => typeof settings.seed === "string"),
+  v.guard((settings): settings is typeof settings & StoredSettings => typeof settings.seed === "string"),
 );
 
 const size = (name: keyof BitmapSizes): v.OptionalSchema<v.GenericSchema<number>, number> =>

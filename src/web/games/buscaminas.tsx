@@ -5,7 +5,7 @@ import { nameOf } from "../formats/files.js";
 import { inform } from "../state/notices.js";
 import { files } from "../state/project.js";
 import type { Board } from "../worker/views/board.js";
-import { canPlay, Game, newGame, play, playAndWait, remarks, type BoardProps } from "./game.js";
+import { canPlay, GameFrame, newGame, play, playAndWait, remarks, type BoardProps } from "./game.js";
 import { Minefield, type Face } from "./minefield.js";
 
 const [HIDDEN, UNCOVERED_MINE] = [-2, 9];
@@ -35,7 +35,7 @@ export function BuscaMinas({ now, board }: BoardProps): JSX.Element {
     play(`d ${row} ${column}\n`);
   };
   return (
-    <Game
+    <GameFrame
       now={now}
       title="BuscaMinas"
       message={remarks(now).findLast((line) => !line.startsWith("BUSCAMINAS"))}
@@ -63,6 +63,6 @@ export function BuscaMinas({ now, board }: BoardProps): JSX.Element {
         origin={1}
         onOpen={(row, column) => void open(row, column)}
       />
-    </Game>
+    </GameFrame>
   );
 }

@@ -83,7 +83,7 @@ function Caption({ now, message, advice }: Pick<GameProps, "now" | "message" | "
   return message ? <strong>{message}</strong> : <span class="faint">{advice}</span>;
 }
 
-export function Game({ now, title, message, advice, controls, footer, children }: GameProps): JSX.Element {
+export function GameFrame({ now, title, message, advice, controls, footer, children }: GameProps): JSX.Element {
   return (
     <div class="game">
       <div class="bar">

@@ -2,7 +2,7 @@ import { useSignal } from "@preact/signals";
 import { Eye } from "lucide-preact";
 import type { JSX } from "preact";
 import { IconButton } from "../controls/buttons.js";
-import { Game, play, remarks, type BoardProps } from "./game.js";
+import { GameFrame, play, remarks, type BoardProps } from "./game.js";
 import { Minefield, type Face } from "./minefield.js";
 
 const BOMB = -1;
@@ -14,7 +14,7 @@ export function Minesweeper({ now, board }: BoardProps): JSX.Element {
     value >= 0 ? value : value === BOMB && showsBombs ? "mine" : "hidden",
   );
   return (
-    <Game
+    <GameFrame
       now={now}
       title="Minesweeper"
       message={remarks(now).at(-1)}
@@ -36,6 +36,6 @@ export function Minesweeper({ now, board }: BoardProps): JSX.Element {
         origin={0}
         onOpen={(row, column) => play(`${row}\n${column}\n`)}
       />
-    </Game>
+    </GameFrame>
   );
 }

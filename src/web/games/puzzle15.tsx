@@ -4,7 +4,7 @@ import { IconButton } from "../controls/buttons.js";
 import { ONE_PRESS_AT_A_TIME } from "../controls/gestures.js";
 import { submitting } from "../controls/modal.js";
 import { focusOn } from "../state/focus.js";
-import { canPlay, Game, play, remarks, type BoardProps } from "./game.js";
+import { canPlay, GameFrame, play, remarks, type BoardProps } from "./game.js";
 
 /** The values of the program's `phase`. */
 const [BETTING, PLAYING, ASKING_AGAIN] = [0, 1, 2];
@@ -133,7 +133,7 @@ export function Puzzle15({ now, board }: BoardProps): JSX.Element {
         ? `Put the tiles in order. ${BET_ADVICE}`
         : "";
   return (
-    <Game
+    <GameFrame
       now={now}
       title="15-puzzle"
       message={phase === BETTING ? refusalOfBet({ now, board }) : remarks(now).find((line) => /[.!]$/.test(line))}
@@ -141,6 +141,6 @@ export function Puzzle15({ now, board }: BoardProps): JSX.Element {
       footer={<Controls board={board} />}
     >
       <Tiles board={board} />
-    </Game>
+    </GameFrame>
   );
 }

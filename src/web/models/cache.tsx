@@ -10,7 +10,7 @@ import { BitFields } from "../controls/prose.js";
 import { BLOCK_SIZES, CACHE_SETS, CACHE_WAYS, type ModelSettings } from "../formats/project.js";
 import { models } from "../state/project.js";
 import type { State } from "../worker/views/state.js";
-import { Figures, Live, percent, setModels } from "./shared.js";
+import { Figures, Live, percentOf, setModels } from "./shared.js";
 
 type Chosen = ModelSettings["cache"];
 
@@ -99,7 +99,7 @@ function Results({ cache }: { cache: LiveCache }): JSX.Element {
     <>
       <Figures
         figures={{
-          "Hit rate": percent(hits, accesses),
+          "Hit rate": percentOf(hits, accesses),
           Hits: hits,
           Misses: misses,
           Compulsory: compulsory,
@@ -121,7 +121,7 @@ function Results({ cache }: { cache: LiveCache }): JSX.Element {
   );
 }
 
-export function Cache({ now }: { now: State }): JSX.Element {
+export function CachePanel({ now }: { now: State }): JSX.Element {
   const chosen = models.value.cache;
   const set = (change: Partial<Chosen>): void => setModels({ cache: { ...chosen, ...change } });
   return (

@@ -58,7 +58,7 @@ function Stages({ pipeline }: { pipeline: LivePipeline }): JSX.Element {
   );
 }
 
-export function Chart({ pipeline }: { pipeline: LivePipeline }): JSX.Element {
+export function PipelineChart({ pipeline }: { pipeline: LivePipeline }): JSX.Element {
   const scroller = useRef<HTMLDivElement>(null);
   // The last instruction and the present cycle are kept in sight, with the cycle after it.
   useLayoutEffect(() => {

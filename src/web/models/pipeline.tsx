@@ -7,8 +7,8 @@ import { eventsOf } from "../../report/models/pipeline.js";
 import { Choice, optionsOf, Tick } from "../controls/fields.js";
 import { models } from "../state/project.js";
 import type { State } from "../worker/views/state.js";
-import { Chart, hazardsOf } from "./pipeline-chart.js";
-import { Figures, Live, percent, setModels } from "./shared.js";
+import { PipelineChart, hazardsOf } from "./pipeline-chart.js";
+import { Figures, Live, percentOf, setModels } from "./shared.js";
 
 function Hazards({ chart }: { chart: readonly LiveRow[] }): JSX.Element {
   const rows = chart.filter((row) => eventsOf(row).length > 0);
@@ -49,7 +49,7 @@ export function PipelineChoices(): JSX.Element {
   );
 }
 
-export function Pipeline({ now }: { now: State }): JSX.Element {
+export function PipelinePanel({ now }: { now: State }): JSX.Element {
   return (
     <>
       <div class="bar">
@@ -64,10 +64,10 @@ export function Pipeline({ now }: { now: State }): JSX.Element {
                 CPI: instructions > 0 ? pipeline.cpi.toFixed(2) : "–",
                 Stalls: pipeline.stalls,
                 Flushes: pipeline.flushes,
-                Predicted: percent(branches - mispredictions, branches),
+                Predicted: percentOf(branches - mispredictions, branches),
               }}
             />
-            <Chart pipeline={pipeline} />
+            <PipelineChart pipeline={pipeline} />
             <p class="faint small">
               {!now.ending && "The last row is the next instruction. "}Arrows are forwarded values, and dashed boxes are
               lost cycles.

@@ -4,7 +4,7 @@ import { grouped } from "../../program/diagnostic.js";
 import { RunLink } from "../controls/buttons.js";
 import type { ModelsView } from "../worker/models.js";
 import type { State } from "../worker/views/state.js";
-import { Figures, Live, percent } from "./shared.js";
+import { Figures, Live, percentOf } from "./shared.js";
 
 const MOST_ROUTINES = 12;
 const MOST_LINES = 5;
@@ -42,7 +42,7 @@ function Shares({ titles, rows, whole, most }: SharesProps): JSX.Element {
               <span class="share" style={{ width: `${(100 * count) / Math.max(1, largest[0]!.count)}%` }} />
             </td>
             <td>{grouped(count)}</td>
-            <td class="faint">{percent(count, whole)}</td>
+            <td class="faint">{percentOf(count, whole)}</td>
           </tr>
         ))}
       </tbody>
@@ -91,6 +91,6 @@ function Results({ view: { profile, instructions } }: { view: ModelsView }): JSX
   );
 }
 
-export function Profile({ now }: { now: State }): JSX.Element {
+export function ProfilePanel({ now }: { now: State }): JSX.Element {
   return <Live now={now}>{(view) => <Results view={view} />}</Live>;
 }

@@ -11,7 +11,7 @@ export function setModels(change: Partial<ModelSettings>): void {
   configure({ models: { ...models.peek(), ...change } });
 }
 
-export function percent(part: number, whole: number): string {
+export function percentOf(part: number, whole: number): string {
   return whole === 0 ? "–" : `${((100 * part) / whole).toFixed(1)}%`;
 }
 

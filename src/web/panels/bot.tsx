@@ -21,7 +21,7 @@ function useTimeLeft(until: number): number {
 }
 
 /** `bot` is as it will be at `wakesAt`, when the program's sleep ends. */
-export function Bot({ bot: awake, wakesAt }: { bot: BotView; wakesAt: number }): JSX.Element {
+export function BotField({ bot: awake, wakesAt }: { bot: BotView; wakesAt: number }): JSX.Element {
   const bot = botBeforeWaking(awake, useTimeLeft(wakesAt));
   const { x, y, size } = fieldOf(bot);
   const margin = size * MARGIN;

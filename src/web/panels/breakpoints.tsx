@@ -6,7 +6,7 @@ import { useRef } from "preact/hooks";
 import type { Plan } from "../../debugger/plan.js";
 import { plural } from "../../program/diagnostic.js";
 import { IconButton, PlaceLink } from "../controls/buttons.js";
-import { Choice, Entry, labelled } from "../controls/fields.js";
+import { Choice, TextField, labelled } from "../controls/fields.js";
 import { Paragraph } from "../controls/prose.js";
 import { nameOf } from "../formats/files.js";
 import { addBreakpoint, changeBreakpoint, listed, removeBreakpoints, type Listed } from "../state/breakpoints.js";
@@ -61,7 +61,7 @@ function Row({ plan, place, problem, conditionProblem }: Listed): JSX.Element {
         {VERBS[kind]} {what && <code>{what}</code>} {place && <PlaceLink place={place} />}{" "}
         <span class="faint">{notes.filter(Boolean).join(", ")}</span>
       </span>
-      <Entry
+      <TextField
         label={`Condition of ${kind} ${number}`}
         isBare
         size={14}
@@ -110,7 +110,7 @@ function Adder(): JSX.Element {
   );
 }
 
-export function Breakpoints(): JSX.Element {
+export function BreakpointsPanel(): JSX.Element {
   return (
     <div class="body breakpoints">
       <Adder />

@@ -5,7 +5,7 @@ import { hex } from "../../isa/hex.js";
 import { reveal } from "../state/view.js";
 import type { State } from "../worker/views/state.js";
 
-export function Code({ now: { code, pc } }: { now: State }): JSX.Element {
+export function CodePanel({ now: { code, pc } }: { now: State }): JSX.Element {
   const body = useRef<HTMLDivElement>(null);
   useLayoutEffect(
     () => body.current!.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" }),

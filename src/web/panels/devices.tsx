@@ -6,7 +6,7 @@ import { configure, settings } from "../state/project.js";
 import { run } from "../state/run.js";
 import type { ShownRegister } from "../worker/views/devices.js";
 import type { State } from "../worker/views/state.js";
-import { Bot } from "./bot.js";
+import { BotField } from "./bot.js";
 import { Lab } from "./lab.js";
 
 function Registers({ registers }: { registers: readonly ShownRegister[] }): JSX.Element {
@@ -40,7 +40,7 @@ function Missing({ name }: { name: DeviceName }): JSX.Element {
   );
 }
 
-export function Devices({ now }: { now: State }): JSX.Element | null {
+export function DevicesPanel({ now }: { now: State }): JSX.Element | null {
   const { shown, missing, hasKeyboard } = now.deviceUse;
   if (shown.length + missing.length === 0)
     return <p class="empty">Digital Lab Sim and MarsBot appear here when the program uses them.</p>;
@@ -55,7 +55,7 @@ export function Devices({ now }: { now: State }): JSX.Element | null {
         <section key={name} class="devices" aria-label={DEVICE_TITLES[name]}>
           <h2>{DEVICE_TITLES[name]}</h2>
           {displays && keypad && <Lab displays={displays} keypad={keypad} hasKeyboard={hasKeyboard} />}
-          {bot && <Bot bot={bot} wakesAt={now.wakesAt} />}
+          {bot && <BotField bot={bot} wakesAt={now.wakesAt} />}
           {!isShared && <Registers registers={registers} />}
         </section>
       ))}

@@ -5,7 +5,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { hex } from "../../isa/hex.js";
 import type { Picture } from "../../machine/devices/device.js";
 import { bitmapText, LARGEST_SIDE, type BitmapSizes } from "../../program/bitmap.js";
-import { Count, Entry } from "../controls/fields.js";
+import { Count, TextField } from "../controls/fields.js";
 import { Paragraph } from "../controls/prose.js";
 import type { BitmapSettings } from "../formats/project.js";
 import { bitmap, configure } from "../state/project.js";
@@ -69,7 +69,7 @@ function Offer({ offer }: { offer: BitmapSettings | undefined }): JSX.Element | 
   );
 }
 
-export function Display({ now }: { now: State }): JSX.Element {
+export function DisplayPanel({ now }: { now: State }): JSX.Element {
   const chosen = bitmap.value;
   const set = (change: Partial<BitmapSettings>): void => configure({ bitmap: { ...chosen, ...change } });
   const size = (name: keyof BitmapSizes, label: string): JSX.Element => {
@@ -91,7 +91,7 @@ export function Display({ now }: { now: State }): JSX.Element {
         </span>
         <span class="group">
           <span aria-hidden>Base</span>
-          <Entry
+          <TextField
             label="Base address"
             isBare
             size={10}

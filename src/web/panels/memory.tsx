@@ -3,22 +3,22 @@ import type { JSX } from "preact";
 import { hex } from "../../isa/hex.js";
 import { contains, LAYOUTS } from "../../program/layout.js";
 import { IconButton } from "../controls/buttons.js";
-import { Choice, Count, Entry, labelled } from "../controls/fields.js";
+import { Choice, Count, TextField, labelled } from "../controls/fields.js";
 import { Paragraph } from "../controls/prose.js";
 import { rove } from "../controls/roving.js";
-import { glimpseText, realText, valueText } from "../controls/value-text.js";
+import { glimpseText, realText, textInBase } from "../controls/value-text.js";
 import { BaseChoice, CellValue } from "../controls/values.js";
 import { analysis } from "../state/analysis.js";
 import { prefer, preferences } from "../state/preferences.js";
 import { settings } from "../state/project.js";
 import { memory, memoryShape, type MemoryChoice } from "../state/view.js";
-import { UNIT_WIDTHS, type MemoryCell, type Unit } from "../worker/views/memory.js";
+import { UNIT_WIDTHS, type MemoryCell, type MemoryUnit } from "../worker/views/memory.js";
 import type { State } from "../worker/views/state.js";
 
 const LONGEST_SIDE = 64;
 const MOST_SUGGESTIONS = 200;
 
-const UNITS = labelled<Unit>({
+const UNITS = labelled<MemoryUnit>({
   declared: "Declared",
   word: "Words",
   half: "Halves",
@@ -60,7 +60,7 @@ export function Addresses({ id }: { id: string }): JSX.Element {
 
 function cellText({ place: { real, width }, bits }: MemoryCell): string {
   if (bits === undefined) return "–";
-  return real ? realText(bits, real) : valueText(Number(bits), preferences.value.memoryBase, width);
+  return real ? realText(bits, real) : textInBase(Number(bits), preferences.value.memoryBase, width);
 }
 
 function Table({ cells }: { cells: readonly MemoryCell[] }): JSX.Element {
@@ -111,7 +111,7 @@ function Table({ cells }: { cells: readonly MemoryCell[] }): JSX.Element {
   );
 }
 
-export function Memory({ now }: { now: State }): JSX.Element {
+export function MemoryPanel({ now }: { now: State }): JSX.Element {
   const choice = memory.value;
   const { rows, columns } = memoryShape(choice);
   const turn = (pages: number): void =>
@@ -119,7 +119,7 @@ export function Memory({ now }: { now: State }): JSX.Element {
   return (
     <>
       <div class="bar">
-        <Entry
+        <TextField
           label="From"
           size={10}
           list="memory-addresses"

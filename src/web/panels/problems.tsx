@@ -2,7 +2,7 @@ import { CircleX, Info, TriangleAlert } from "lucide-preact";
 import type { JSX } from "preact";
 import type { Problem } from "../../language/problems.js";
 import { PlaceLink } from "../controls/buttons.js";
-import { Advice, Paragraph } from "../controls/prose.js";
+import { ProblemText, Paragraph } from "../controls/prose.js";
 import { problems } from "../state/run.js";
 
 function Sign({ severity }: Pick<Problem, "severity">): JSX.Element {
@@ -14,7 +14,7 @@ function Sign({ severity }: Pick<Problem, "severity">): JSX.Element {
   );
 }
 
-export function Problems(): JSX.Element {
+export function ProblemsPanel(): JSX.Element {
   if (problems.value.length === 0) return <p class="empty">No problems.</p>;
   return (
     <ul class="body problems" aria-label="Problems">
@@ -22,7 +22,7 @@ export function Problems(): JSX.Element {
         <li class={problem.severity}>
           <Sign severity={problem.severity} />
           <div>
-            <Advice problem={problem} />
+            <ProblemText problem={problem} />
             {problem.trail
               .filter(({ kind }) => kind !== "include")
               .map(({ text }) => (

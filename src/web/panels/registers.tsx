@@ -8,9 +8,9 @@ import { EXCEPTION_NAMES } from "../../machine/trap.js";
 import { Choice } from "../controls/fields.js";
 import { FillButton } from "../controls/fill.js";
 import { rove } from "../controls/roving.js";
-import { realText, valueText } from "../controls/value-text.js";
+import { realText, textInBase } from "../controls/value-text.js";
 import { range } from "../../program/counting.js";
-import { BaseChoice, Value } from "../controls/values.js";
+import { BaseChoice, ValueButton } from "../controls/values.js";
 import { prefer, preferences, REAL_BASES, type Base } from "../state/preferences.js";
 import { state } from "../state/run.js";
 import type { State } from "../worker/views/state.js";
@@ -47,10 +47,10 @@ function Row({ now, bank, base, slot }: { now: State; bank: Bank; base: Base; sl
   const text = isReal
     ? realText(bank === "double" ? pairBits(registers[slot]!, registers[slot + 1]!) : registers[slot]!, bank, base)
     : slot === FCSR
-      ? valueText(registerValue(registers, slot), "hex")
+      ? textInBase(registerValue(registers, slot), "hex")
       : slot >= FLAG
         ? String(registers[slot])
-        : valueText(registers[slot]!, base);
+        : textInBase(registers[slot]!, base);
   return (
     <tr>
       <th scope="row" title={slot < FLOAT ? `$${slot}` : undefined}>
@@ -60,7 +60,7 @@ function Row({ now, bank, base, slot }: { now: State; bank: Bank; base: Base; sl
         {pointee}
       </td>
       <td>
-        <Value
+        <ValueButton
           expression={bank === "double" ? `${name}.d` : name}
           name={name}
           text={text}
@@ -112,7 +112,7 @@ export function Registers(): JSX.Element {
                   {now.routine}
                 </td>
                 <td>
-                  <span class="value">{valueText(now.pc, "hex")}</span>
+                  <span class="value">{textInBase(now.pc, "hex")}</span>
                 </td>
               </tr>
               {BANKS[bank.value].map((slot) => (

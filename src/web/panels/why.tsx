@@ -87,7 +87,7 @@ function Unanswered({ expression }: { expression: string }): JSX.Element {
   );
 }
 
-export function Why(): JSX.Element {
+export function WhyPanel(): JSX.Element {
   useLayoutEffect(keepAnswered, []);
   const showsBits = useSignal(false);
   if (!asked.value || !state.value)

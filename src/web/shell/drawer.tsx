@@ -3,16 +3,16 @@ import { computed } from "@preact/signals";
 import type { JSX } from "preact";
 import { FillButton } from "../controls/fill.js";
 import { Tabs } from "../controls/tabs.js";
-import { Breakpoints } from "../panels/breakpoints.js";
+import { BreakpointsPanel } from "../panels/breakpoints.js";
 import { Console } from "../panels/console.js";
-import { Problems } from "../panels/problems.js";
+import { ProblemsPanel } from "../panels/problems.js";
 import { Prompt } from "../panels/prompt.js";
-import { Why } from "../panels/why.js";
+import { WhyPanel } from "../panels/why.js";
 import { listed } from "../state/breakpoints.js";
 import { isCompact } from "../state/panes.js";
 import { hasUnseenOutput } from "../state/unseen.js";
 import { problems, state } from "../state/run.js";
-import { drawer, type Drawer as Name } from "../state/view.js";
+import { drawer, type DrawerTab } from "../state/view.js";
 
 const consoleNews = computed(() => {
   if (state.value?.activity === "waiting") return "The program is waiting for input";
@@ -45,7 +45,7 @@ export function Drawer(): JSX.Element {
   return (
     <section class="pane drawer" aria-label="Console and messages" data-pane>
       <header>
-        <Tabs<Name>
+        <Tabs<DrawerTab>
           label="Console and messages"
           controls="drawer"
           tabs={tabs}
@@ -57,9 +57,9 @@ export function Drawer(): JSX.Element {
       <div class="contents" id="drawer" role="tabpanel" aria-label={drawer.value}>
         <Console isShown={drawer.value === "console"} />
         <Prompt isShown={drawer.value === "debugger"} />
-        {drawer.value === "problems" && <Problems />}
-        {drawer.value === "breakpoints" && <Breakpoints />}
-        {drawer.value === "why" && <Why />}
+        {drawer.value === "problems" && <ProblemsPanel />}
+        {drawer.value === "breakpoints" && <BreakpointsPanel />}
+        {drawer.value === "why" && <WhyPanel />}
       </div>
     </section>
   );

@@ -5,7 +5,7 @@ import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { openFiles } from "../state/opening.js";
 import { addFiles, project } from "../state/project.js";
-import { takeDropped, type Use } from "../state/transfer.js";
+import { takeDropped, type FileTaker } from "../state/transfer.js";
 
 export function Drop(): JSX.Element | null {
   const over = useSignal<"open" | "add" | undefined>(undefined);
@@ -18,7 +18,7 @@ export function Drop(): JSX.Element | null {
   }, []);
   if (!over.value) return null;
 
-  const zone = (name: "open" | "add", use: Use, Icon: LucideIcon, text: string): JSX.Element => (
+  const zone = (name: "open" | "add", use: FileTaker, Icon: LucideIcon, text: string): JSX.Element => (
     <div
       class={over.value === name ? "over" : ""}
       onDragOver={(event) => (event.preventDefault(), (over.value = name))}

@@ -3,7 +3,7 @@ import { Check, Gauge } from "lucide-preact";
 import type { JSX } from "preact";
 import { grouped } from "../../program/diagnostic.js";
 import { Choice, labelled } from "../controls/fields.js";
-import { Group, Item, Menu } from "../controls/menu.js";
+import { Group, MenuItem, Menu } from "../controls/menu.js";
 import { isCompact } from "../state/panes.js";
 import { grain, speed, SPEEDS } from "../state/run.js";
 
@@ -35,23 +35,23 @@ function items(): JSX.Element {
     <>
       <Group title="Step">
         {GRAINS.map(([each, text]) => (
-          <Item icon={each === grain.value ? Check : undefined} onClick={() => (grain.value = each)}>
+          <MenuItem icon={each === grain.value ? Check : undefined} onClick={() => (grain.value = each)}>
             {text}
-          </Item>
+          </MenuItem>
         ))}
       </Group>
       <Group title="Run at">
         {SPEEDS.toReversed().map((each) => (
-          <Item icon={each === speed.value ? Check : undefined} onClick={() => (speed.value = each)}>
+          <MenuItem icon={each === speed.value ? Check : undefined} onClick={() => (speed.value = each)}>
             {speedText(each)}
-          </Item>
+          </MenuItem>
         ))}
       </Group>
     </>
   );
 }
 
-export function Pace(): JSX.Element {
+export function PaceChoice(): JSX.Element {
   if (isCompact.value)
     return (
       <span class={speed.value === Infinity ? "pace" : "pace slowed"}>

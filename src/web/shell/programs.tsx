@@ -1,7 +1,7 @@
 // The menu of programs: the bundled ones, and the person's own.
 import { Check, ChevronDown, Download, FilePlus, FolderOpen, Pencil, Trash2, TriangleAlert } from "lucide-preact";
 import type { JSX } from "preact";
-import { Group, Item, Menu } from "../controls/menu.js";
+import { Group, MenuItem, Menu } from "../controls/menu.js";
 import { unsavedFiles } from "../formats/disk.js";
 import { nameOf } from "../formats/files.js";
 import type { Saved } from "../formats/store.js";
@@ -43,57 +43,57 @@ function items(): JSX.Element {
   return (
     <>
       <Group>
-        <Item icon={FilePlus} onClick={openNew}>
+        <MenuItem icon={FilePlus} onClick={openNew}>
           New program
-        </Item>
-        <Item icon={FolderOpen} onClick={() => pickFiles(openFiles)}>
+        </MenuItem>
+        <MenuItem icon={FolderOpen} onClick={() => pickFiles(openFiles)}>
           Open files…
-        </Item>
-        <Item icon={Download} onClick={() => downloadProject(project.peek())}>
+        </MenuItem>
+        <MenuItem icon={Download} onClick={() => downloadProject(project.peek())}>
           Download this program
-        </Item>
+        </MenuItem>
         {!origin?.startsWith("example:") && (
-          <Item icon={Pencil} onClick={askName}>
+          <MenuItem icon={Pencil} onClick={askName}>
             Rename…
-          </Item>
+          </MenuItem>
         )}
         {!origin?.startsWith("example:") && (
-          <Item icon={Trash2} onClick={askDelete}>
+          <MenuItem icon={Trash2} onClick={askDelete}>
             Delete…
-          </Item>
+          </MenuItem>
         )}
       </Group>
       <Group title="Examples">
         {site && (
-          <Item detail="As this site gives it" onClick={() => site.open()}>
+          <MenuItem detail="As this site gives it" onClick={() => site.open()}>
             {site.name}
-          </Item>
+          </MenuItem>
         )}
         {EXAMPLES.map((example) => (
-          <Item
+          <MenuItem
             icon={origin === `example:${example.entry}` ? Check : undefined}
             detail={example.summary}
             onClick={() => openExample(example)}
           >
             {example.project.name}
-          </Item>
+          </MenuItem>
         ))}
       </Group>
       {own.length + unreadable.length > 0 && (
         <Group title="Saved in this browser">
           {own.map((saved) => (
-            <Item
+            <MenuItem
               icon={saved.id === id ? Check : undefined}
               detail={detailOf(saved)}
               onClick={() => saved.id === id || void reopen(saved)}
             >
               {saved.project.name}
-            </Item>
+            </MenuItem>
           ))}
           {unreadable.length > 0 && (
-            <Item icon={TriangleAlert} onClick={() => download("unreadable.txt", unreadable.join("\n"))}>
+            <MenuItem icon={TriangleAlert} onClick={() => download("unreadable.txt", unreadable.join("\n"))}>
               Download what this version cannot read
-            </Item>
+            </MenuItem>
           )}
         </Group>
       )}
@@ -101,7 +101,7 @@ function items(): JSX.Element {
   );
 }
 
-export function Programs(): JSX.Element {
+export function ProgramsMenu(): JSX.Element {
   return (
     <span class="programs" onClickCapture={() => save()}>
       <Menu label="Programs" items={items}>

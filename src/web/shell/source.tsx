@@ -19,7 +19,7 @@ import { normalize } from "../../assembler/files/paths.js";
 import { plural } from "../../program/diagnostic.js";
 import { ActionButton, IconButton } from "../controls/buttons.js";
 import { FillButton } from "../controls/fill.js";
-import { Group, Item, Menu } from "../controls/menu.js";
+import { Group, MenuItem, Menu } from "../controls/menu.js";
 import { Tabs } from "../controls/tabs.js";
 import { Editor } from "../editor/editor.js";
 import { executableOf } from "../formats/compiled.js";
@@ -86,44 +86,51 @@ function fileItems(): JSX.Element {
   return (
     <>
       <Group>
-        <Item icon={FilePlus} onClick={askNew}>
+        <MenuItem icon={FilePlus} onClick={askNew}>
           New file…
-        </Item>
-        <Item icon={FolderOpen} onClick={() => pickFiles(addFiles)}>
+        </MenuItem>
+        <MenuItem icon={FolderOpen} onClick={() => pickFiles(addFiles)}>
           Add files…
-        </Item>
+        </MenuItem>
       </Group>
       <Group title={nameOf(path)}>
-        <Item icon={Download} onClick={() => download(path, bytesOf(shown))}>
+        <MenuItem icon={Download} onClick={() => download(path, bytesOf(shown))}>
           Download
-        </Item>
-        <Item icon={Pencil} onClick={() => askName("Rename the file", "Rename", (to) => renameFile(path, to), path)}>
+        </MenuItem>
+        <MenuItem
+          icon={Pencil}
+          onClick={() => askName("Rename the file", "Rename", (to) => renameFile(path, to), path)}
+        >
           Rename…
-        </Item>
+        </MenuItem>
         {files.value.length > 1 && (
-          <Item icon={Trash2} onClick={() => askDelete(path)}>
+          <MenuItem icon={Trash2} onClick={() => askDelete(path)}>
             Delete…
-          </Item>
+          </MenuItem>
         )}
       </Group>
       <Group title="Files">
         {files.value.map((file) => (
-          <Item
+          <MenuItem
             icon={file.path === path ? Check : undefined}
             detail={project.value.entries.includes(file.path) ? "assembled" : undefined}
             onClick={() => showFile(file.path)}
           >
             {file.path}
             <UnsavedMark path={file.path} />
-          </Item>
+          </MenuItem>
         ))}
       </Group>
       {written.length > 0 && (
         <Group title="Download what the program wrote">
           {written.map((file) => (
-            <Item icon={FileOutput} detail={plural(file.size, "byte")} onClick={() => void downloadWritten(file.path)}>
+            <MenuItem
+              icon={FileOutput}
+              detail={plural(file.size, "byte")}
+              onClick={() => void downloadWritten(file.path)}
+            >
               {file.path}
-            </Item>
+            </MenuItem>
           ))}
         </Group>
       )}
@@ -159,7 +166,7 @@ function tabFor(path: string): [string, JSX.Element] {
   return [path, face];
 }
 
-export function Source(): JSX.Element {
+export function SourcePane(): JSX.Element {
   const shown = shownFile.value;
   const open = [...new Set([...record.value.tabs, shown.path])].filter((path) => paths.value.includes(path));
   return (

@@ -7,14 +7,14 @@ import { BuscaMinas } from "../games/buscaminas.js";
 import type { BoardProps } from "../games/game.js";
 import { Minesweeper } from "../games/minesweeper.js";
 import { Puzzle15 } from "../games/puzzle15.js";
-import { Cache } from "../models/cache.js";
+import { CachePanel } from "../models/cache.js";
 import { Datapath } from "../models/datapath.js";
-import { Pipeline } from "../models/pipeline.js";
-import { Profile } from "../models/profile.js";
-import { Code } from "../panels/code.js";
-import { Devices } from "../panels/devices.js";
-import { Display } from "../panels/display.js";
-import { Memory } from "../panels/memory.js";
+import { PipelinePanel } from "../models/pipeline.js";
+import { ProfilePanel } from "../models/profile.js";
+import { CodePanel } from "../panels/code.js";
+import { DevicesPanel } from "../panels/devices.js";
+import { DisplayPanel } from "../panels/display.js";
+import { MemoryPanel } from "../panels/memory.js";
 import { Stack } from "../panels/stack.js";
 import { analysis } from "../state/analysis.js";
 import { state, wantedDevices } from "../state/run.js";
@@ -36,15 +36,15 @@ function Board({ now }: { now: State }): JSX.Element {
 
 const PANELS: readonly (readonly [Panel, string, FunctionComponent<{ now: State }>])[] = [
   ["board", "Board", Board],
-  ["display", "Display", Display],
-  ["devices", "Devices", Devices],
-  ["memory", "Memory", Memory],
+  ["display", "Display", DisplayPanel],
+  ["devices", "Devices", DevicesPanel],
+  ["memory", "Memory", MemoryPanel],
   ["stack", "Stack", Stack],
-  ["code", "Code", Code],
+  ["code", "Code", CodePanel],
   ["datapath", "Datapath", Datapath],
-  ["pipeline", "Pipeline", Pipeline],
-  ["cache", "Cache", Cache],
-  ["profile", "Profile", Profile],
+  ["pipeline", "Pipeline", PipelinePanel],
+  ["cache", "Cache", CachePanel],
+  ["profile", "Profile", ProfilePanel],
 ];
 
 const hasBoard = computed(() => state.value?.board !== undefined || panel.value === "board");
@@ -58,7 +58,7 @@ function Contents(): JSX.Element | null {
   ) : null;
 }
 
-export function Stage(): JSX.Element {
+export function StagePane(): JSX.Element {
   const tabs = PANELS.filter(
     ([name]) => (name !== "board" || hasBoard.value) && (name !== "devices" || hasDevices.value),
   ).map(([name, text]) => [name, text] as const);

@@ -21,7 +21,7 @@ function statusOf(now: State | undefined): [kind: string, text: string] {
   return now.frontier === 0 && !now.note ? ["idle", "Ready"] : ["paused", now.note || "Paused"];
 }
 
-export function Timeline(): JSX.Element {
+export function TimelineBar(): JSX.Element {
   const now = state.value;
   const { step = 0, firstStep = 0, frontier = 0 } = now ?? {};
   // The handle stays under the hand while the machine catches up.

@@ -22,8 +22,8 @@ import { prefer, preferences, theme } from "../state/preferences.js";
 import { isGoing } from "../state/run.js";
 import { hasPlayed, toggleMute } from "../state/sound.js";
 import { sheet } from "../state/view.js";
-import { Pace } from "./pace.js";
-import { Programs } from "./programs.js";
+import { PaceChoice } from "./pace.js";
+import { ProgramsMenu } from "./programs.js";
 
 export function Toolbar(): JSX.Element {
   const isDark = theme.value === "dark";
@@ -34,7 +34,7 @@ export function Toolbar(): JSX.Element {
         <img src="icon.svg" alt="" width={22} height={22} />
         <span>mips-run</span>
       </h1>
-      <Programs />
+      <ProgramsMenu />
       <div class="transport" role="group" aria-label="Run and step">
         <button
           type="button"
@@ -63,7 +63,7 @@ export function Toolbar(): JSX.Element {
           Out
         </ActionButton>
         <span class="rule" />
-        <Pace />
+        <PaceChoice />
       </div>
       <div class="group end">
         {hasPlayed.value && (

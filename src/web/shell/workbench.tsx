@@ -6,8 +6,8 @@ import { Splitter } from "../controls/splitter.js";
 import { GoTo } from "../dialogs/go-to.js";
 import { Help } from "../dialogs/help.js";
 import { ProgramDialog } from "../dialogs/program.js";
-import { Question } from "../dialogs/question.js";
-import { Settings } from "../dialogs/settings.js";
+import { QuestionDialog } from "../dialogs/question.js";
+import { SettingsDialog } from "../dialogs/settings.js";
 import { Share } from "../dialogs/share.js";
 import { Registers } from "../panels/registers.js";
 import { dismiss, notices } from "../state/notices.js";
@@ -15,20 +15,20 @@ import { state } from "../state/run.js";
 import { question, sheet } from "../state/view.js";
 import { Drawer } from "./drawer.js";
 import { Drop } from "./drop.js";
-import { Source } from "./source.js";
-import { Stage } from "./stage.js";
+import { SourcePane } from "./source.js";
+import { StagePane } from "./stage.js";
 import { Switcher } from "./switcher.js";
-import { Timeline } from "./timeline.js";
+import { TimelineBar } from "./timeline.js";
 import { Toolbar } from "./toolbar.js";
 
-const SHEETS = { settings: Settings, help: Help, share: Share, goTo: GoTo };
+const SHEETS = { settings: SettingsDialog, help: Help, share: Share, goTo: GoTo };
 
 function Dialogs(): JSX.Element {
   const Sheet = sheet.value && SHEETS[sheet.value];
   return (
     <>
       {Sheet && <Sheet onClose={() => (sheet.value = undefined)} />}
-      {question.value && <Question asked={question.value} />}
+      {question.value && <QuestionDialog asked={question.value} />}
     </>
   );
 }
@@ -57,17 +57,17 @@ export function Workbench(): JSX.Element {
       <Toolbar />
       <main>
         <div class="left">
-          <Source />
+          <SourcePane />
           <Splitter label="Height of the editor" share="editorHeight" />
           <Drawer />
         </div>
         <Splitter label="Width of the editor" share="editorWidth" />
         <div class="right">
-          <Stage />
+          <StagePane />
           <Registers />
         </div>
       </main>
-      <Timeline />
+      <TimelineBar />
       <Switcher />
       <Asking />
       <Dialogs />

@@ -10,7 +10,7 @@ import { analyseNow, analysis } from "./analysis.js";
 import { EXAMPLES, NEW_PROGRAM, type Example } from "./examples.js";
 import { dismiss, inform, warn } from "./notices.js";
 import { startWith } from "./panes.js";
-import { isAtRisk, openRecord, record, recordOf, save, store, unusedProjectName } from "./project.js";
+import { isAtRisk, openRecord, record, newRecord, save, store, unusedProjectName } from "./project.js";
 import { load, log, run } from "./run.js";
 import { drawer, FIRST_MEMORY, memory, panel, question } from "./view.js";
 
@@ -62,7 +62,7 @@ export function openFrom(origin: string, project: Project, kept: readonly (keyof
   const earlier = saved.find((each) => each.origin === origin);
   const parts = earlier && Object.fromEntries(kept.map((part) => [part, earlier.project[part]]));
   const breakpoints = earlier ? withLinesFollowed(earlier.breakpoints, earlier.project.files, project.files) : [];
-  open(earlier ? { ...earlier, project: { ...project, ...parts }, breakpoints } : recordOf(project, origin));
+  open(earlier ? { ...earlier, project: { ...project, ...parts }, breakpoints } : newRecord(project, origin));
   if (!edited) return;
   aboutOriginal = `This is the original. Your edits are in “${edited.project.name}”, in the menu of programs.`;
   (origin.startsWith("example:") ? inform : warn)(aboutOriginal);
@@ -80,14 +80,14 @@ export function openNew(): void {
 export function openFiles(files: readonly ProjectFile[], known: Partial<Project> = {}): void {
   const project = { ...projectFrom(files), ...known };
   save();
-  open(recordOf({ ...project, name: unusedProjectName(project.name) }));
+  open(newRecord({ ...project, name: unusedProjectName(project.name) }));
 }
 
 export function deleteProject(): void {
   const { id } = record.peek();
   save();
   const next = store.list().find((each) => each.id !== id);
-  void switchTo(next ?? recordOf(EXAMPLES[0]!.project, `example:${EXAMPLES[0]!.entry}`));
+  void switchTo(next ?? newRecord(EXAMPLES[0]!.project, `example:${EXAMPLES[0]!.entry}`));
   store.remove(id);
 }
 

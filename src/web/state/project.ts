@@ -22,13 +22,13 @@ function newId(): string {
   return crypto.getRandomValues(new BigUint64Array(1))[0]!.toString(36);
 }
 
-export function recordOf(project: Project, origin?: string): Saved {
+export function newRecord(project: Project, origin?: string): Saved {
   const cFile = project.files.find(({ path }) => executableOf(project) && isCompiledFrom(project, path));
   const shown = (cFile ?? entryFiles(project)[0] ?? project.files[0]!).path;
   return { id: newId(), savedAt: 0, origin, project, breakpoints: [], tabs: [shown], shown };
 }
 
-export const record = signal<Saved>(recordOf(EXAMPLES[0]!.project));
+export const record = signal<Saved>(newRecord(EXAMPLES[0]!.project));
 export const project = computed(() => record.value.project);
 export const files = computed(() => project.value.files);
 export const paths = computed(() => files.value.map(({ path }) => path));

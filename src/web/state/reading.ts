@@ -13,14 +13,14 @@ import {
 } from "../formats/disk.js";
 import { withNotedBitmap } from "../formats/entry.js";
 import { bytesOf } from "../formats/files.js";
-import type { Given, Served } from "../formats/given.js";
+import type { GivenProgram, Served } from "../formats/given.js";
 import type { Project } from "../formats/project.js";
 import type { DiskFile, Saved } from "../formats/store.js";
 import { fileFromBytes } from "./decoding.js";
 import { EXAMPLES } from "./examples.js";
 import { warn } from "./notices.js";
 import { open } from "./opening.js";
-import { record, recordOf, store } from "./project.js";
+import { record, newRecord, store } from "./project.js";
 import { givenNow, served } from "./server.js";
 
 const servedCommand = signal<string | undefined>(undefined);
@@ -40,7 +40,7 @@ export const outdated = computed(() =>
   }),
 );
 
-export async function programOf(given: Given): Promise<Project> {
+export async function programOf(given: GivenProgram): Promise<Project> {
   if ("example" in given) {
     const { project } = EXAMPLES.find(({ entry }) => entry === given.example)!;
     return { ...project, settings: given.settings, bitmap: given.bitmap ?? project.bitmap };
@@ -64,7 +64,7 @@ export function readDisk(given: Project, disk: Pick<Served, "folder" | "gone" | 
   const earlier =
     all.find((each) => isSameProgram(each, given, folder)) ??
     all.find(({ origin }) => origin === `given:${given.name}`);
-  const saved = withDisk(earlier ?? recordOf(given), given, disk);
+  const saved = withDisk(earlier ?? newRecord(given), given, disk);
   store.write({ ...saved, savedAt: Date.now() });
 
   for (const other of all.filter((each) => each !== earlier)) {

@@ -1,7 +1,7 @@
 // The `mips-run web` that gave out this page, if one did. Its secret goes no further than this file.
 import * as v from "valibot";
 import { Complaint } from "../../program/complaint.js";
-import { GIVEN, OUTCOME, SERVED, type Given, type Outcome } from "../formats/given.js";
+import { GIVEN, OUTCOME, SERVED, type GivenProgram, type SaveOutcome } from "../formats/given.js";
 
 const PATIENCE_MILLISECONDS = 20_000;
 
@@ -16,7 +16,7 @@ const PUBLIC = v.omit(SERVED, ["secret"]);
 export let served = all && v.parse(PUBLIC, all);
 
 /** What a reload would be given, and brings `served` up to date. Undefined if this page's server has been stopped. */
-export async function givenNow(): Promise<Given | undefined> {
+export async function givenNow(): Promise<GivenProgram | undefined> {
   const html = await fetch(".", { signal: AbortSignal.timeout(PATIENCE_MILLISECONDS) })
     .then((response) => response.text())
     .catch(() => "");
@@ -30,7 +30,7 @@ export async function givenNow(): Promise<Given | undefined> {
 /** The server has been started again since it gave out this page. */
 export class Outdated extends Error {}
 
-export async function putSource(path: string, text: string, base: string, allowsUtf8: boolean): Promise<Outcome> {
+export async function putSource(path: string, text: string, base: string, allowsUtf8: boolean): Promise<SaveOutcome> {
   const query = new URLSearchParams({ path, base, ...(allowsUtf8 && { utf8: "" }) });
   const response = await fetch(`source?${query}`, {
     method: "PUT",

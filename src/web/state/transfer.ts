@@ -3,14 +3,14 @@ import { normalize } from "../../assembler/files/paths.js";
 import { LIMITS } from "../../assembler/limits.js";
 import { isZipName } from "../../grader/handed-in/files.js";
 import { Complaint } from "../../program/complaint.js";
-import { MOST_FILES, TOO_MUCH, unpack, zipOf } from "../formats/archive.js";
+import { MOST_OPENED_FILES, TOO_MUCH, unpack, zipOf } from "../formats/archive.js";
 import { bytesOf, nameOf } from "../formats/files.js";
 import type { Project, ProjectFile } from "../formats/project.js";
 import { fileFromBytes } from "./decoding.js";
 import { warn } from "./notices.js";
 
 /** A zip also tells the program's name, and perhaps its settings. */
-export type Use = (files: ProjectFile[], known?: Partial<Project>) => void;
+export type FileTaker = (files: ProjectFile[], known?: Partial<Project>) => void;
 
 type Picked = readonly [path: string, file: File];
 
@@ -29,7 +29,7 @@ export function downloadProject(project: Project): void {
   download(`${name.replace(/[\\/:*?"<>|]/g, "-")}.zip`, zipOf(project));
 }
 
-export function pickFiles(use: Use): void {
+export function pickFiles(use: FileTaker): void {
   const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
   const picked = (): Picked[] => Array.from(input.files ?? [], (file) => [file.name, file]);
   input.addEventListener("change", () => void read(picked(), use));
@@ -37,7 +37,7 @@ export function pickFiles(use: Use): void {
 }
 
 /** Folders are read whole. */
-export async function takeDropped({ items }: DataTransfer, use: Use): Promise<void> {
+export async function takeDropped({ items }: DataTransfer, use: FileTaker): Promise<void> {
   // The items are gone once the event has been handled.
   const dropped = Array.from(items, (item) => item.webkitGetAsEntry() ?? item.getAsFile());
   const picked: Picked[] = [];
@@ -52,7 +52,7 @@ const isFile = (entry: FileSystemEntry): entry is FileSystemFileEntry => entry.i
 const isFolder = (entry: FileSystemEntry): entry is FileSystemDirectoryEntry => entry.isDirectory;
 
 async function collect(entry: FileSystemEntry, path: string, picked: Picked[]): Promise<void> {
-  if (entry.name.startsWith(".") || picked.length > MOST_FILES) return;
+  if (entry.name.startsWith(".") || picked.length > MOST_OPENED_FILES) return;
   if (isFile(entry)) picked.push([path, await new Promise((resolve, reject) => entry.file(resolve, reject))]);
   if (!isFolder(entry)) return;
   const reader = entry.createReader();
@@ -61,8 +61,8 @@ async function collect(entry: FileSystemEntry, path: string, picked: Picked[]): 
     for (const child of children) await collect(child, normalize(`./${path}/${child.name}`), picked);
 }
 
-async function read(picked: readonly Picked[], use: Use): Promise<void> {
-  if (picked.length > MOST_FILES || picked.reduce((size, [, file]) => size + file.size, 0) > LIMITS.sourceBytes)
+async function read(picked: readonly Picked[], use: FileTaker): Promise<void> {
+  if (picked.length > MOST_OPENED_FILES || picked.reduce((size, [, file]) => size + file.size, 0) > LIMITS.sourceBytes)
     return warn(TOO_MUCH);
   const [only] = picked.length === 1 ? picked : [];
   if (only && isZipName(only[0])) return readZip(only, use);
@@ -78,7 +78,7 @@ async function read(picked: readonly Picked[], use: Use): Promise<void> {
 }
 
 /** Whole or not at all: a program that lacks a file would only puzzle. */
-async function readZip([name, zip]: Picked, use: Use): Promise<void> {
+async function readZip([name, zip]: Picked, use: FileTaker): Promise<void> {
   try {
     const { files, setup } = unpack(name, new Uint8Array(await zip.arrayBuffer()));
     const decoded = await Promise.all([...new Map(files)].map(([path, bytes]) => fileFromBytes(path, bytes)));

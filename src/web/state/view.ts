@@ -1,18 +1,18 @@
 // What the page is showing, other than the program and its run.
 import { computed, signal } from "@preact/signals";
 import type { FileLine } from "../formats/project.js";
-import { UNIT_WIDTHS, type Unit } from "../worker/views/memory.js";
+import { UNIT_WIDTHS, type MemoryUnit } from "../worker/views/memory.js";
 import type { Panel } from "../worker/views/state.js";
 import { showPane } from "./panes.js";
 import { showFile } from "./project.js";
 
-export type Drawer = "console" | "debugger" | "problems" | "breakpoints" | "why";
+export type DrawerTab = "console" | "debugger" | "problems" | "breakpoints" | "why";
 export type Sheet = "settings" | "help" | "share" | "goTo";
 
 export interface MemoryChoice {
   readonly from: string;
   readonly offset: number;
-  readonly unit: Unit;
+  readonly unit: MemoryUnit;
   readonly isGrid: boolean;
   readonly rows: number;
   readonly columns: number;
@@ -22,7 +22,7 @@ export const FIRST_MEMORY: MemoryChoice = { from: "", offset: 0, unit: "declared
 const LIST_ROWS = 32;
 
 export const panel = signal<Panel>("memory");
-export const drawer = signal<Drawer>("console");
+export const drawer = signal<DrawerTab>("console");
 export const sheet = signal<Sheet | undefined>(undefined);
 export const memory = signal(FIRST_MEMORY);
 /** The heat can be had without the profile's panel. */
@@ -35,7 +35,7 @@ export const wantsModels = computed(
 );
 
 /** Opens a tab of the drawer, and the drawer too where it is out of view. */
-export function showDrawer(name: Drawer): void {
+export function showDrawer(name: DrawerTab): void {
   drawer.value = name;
   showPane("drawer");
 }

@@ -5,7 +5,7 @@ import { baseAddress, bitmapText, flawIn, unitsOf, USUAL_BITMAP, type BitmapSetu
 import { Complaint } from "../../../program/complaint.js";
 import { labelNamed } from "../../../program/program.js";
 import { guessBitmap } from "../../../runner/bitmap-guess.js";
-import { addressMeant, unlessRefused, type Refused } from "./memory.js";
+import { addressMeant, orRefusal, type Refused } from "./memory.js";
 
 /** It is any of the debugger's expressions, or a base that the command takes. Saved work relies on a label coming first. */
 function baseOf(session: Session, { base }: BitmapSetup): number {
@@ -15,7 +15,7 @@ function baseOf(session: Session, { base }: BitmapSetup): number {
 }
 
 export function pictureOf(session: Session, setup: BitmapSetup): Picture | Refused {
-  return unlessRefused(() => {
+  return orRefusal(() => {
     const flaw = flawIn({ ...setup, base: "" });
     if (flaw) throw new Complaint(flaw);
     return pictureAt(session.machine, setup, baseOf(session, setup));

@@ -5,7 +5,7 @@ import { ArrayPlace } from "../../../grader/shapes.js";
 import type { Range } from "../../../program/layout.js";
 import { labelNamed, type Program } from "../../../program/program.js";
 import { findMinesweeperBoard, type FoundBoard } from "./found-board.js";
-import { unlessRefused } from "./memory.js";
+import { orRefusal } from "./memory.js";
 
 export type BoardGame = "minesweeper" | "buscaminas" | "puzzle15";
 
@@ -59,7 +59,7 @@ export function boardReaderFor(program: Program): BoardReader | undefined {
 }
 
 function plannedBoard(session: Session, plan: Plan): Board | undefined {
-  const read = unlessRefused(() =>
+  const read = orRefusal(() =>
     Object.entries(plan.facts).map(([name, text]) => [name, session.evaluate(text) | 0] as const),
   );
   if ("refusal" in read) return undefined;

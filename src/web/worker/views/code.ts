@@ -17,7 +17,7 @@ export interface InstructionRow {
   readonly source: (FileLine & { readonly text: string }) | undefined;
 }
 
-export function placeAt({ map }: Session, address: number): FileLine | undefined {
+export function fileLineAt({ map }: Session, address: number): FileLine | undefined {
   const here = map.lineAt(address);
   return here && { path: here.file.path, line: here.line };
 }
@@ -37,7 +37,7 @@ export function codeView(session: Session): InstructionRow[] {
   return map.addresses.slice(first, first + 3 * PAGE).flatMap((address) => {
     if (!machine.code.fetch(address)) return [];
     const word = machine.peekWord(address)!;
-    const place = map.startsLine(address) ? placeAt(session, address) : undefined;
+    const place = map.startsLine(address) ? fileLineAt(session, address) : undefined;
     const isMissing = map.lineAt(address)?.file.isMissing;
     return {
       address,

@@ -6,9 +6,9 @@ import type { Precision } from "../../../isa/operations.js";
 import { Complaint } from "../../../program/complaint.js";
 
 /** `declared` is words, except where the source has `.float` or `.double`. */
-export type Unit = "declared" | "word" | "half" | "byte" | Precision;
+export type MemoryUnit = "declared" | "word" | "half" | "byte" | Precision;
 
-export const UNIT_WIDTHS: Readonly<Record<Unit, number>> = {
+export const UNIT_WIDTHS: Readonly<Record<MemoryUnit, number>> = {
   declared: 4,
   word: 4,
   half: 2,
@@ -22,7 +22,7 @@ export interface MemoryRequest {
   readonly from: string;
   readonly offset: number;
   readonly count: number;
-  readonly unit: Unit;
+  readonly unit: MemoryUnit;
 }
 
 export interface MemoryCell {
@@ -38,7 +38,7 @@ export interface MemoryCell {
 
 export type Refused = { readonly refusal: string };
 
-export function unlessRefused<T>(view: () => T): T | Refused {
+export function orRefusal<T>(view: () => T): T | Refused {
   const result = unlessComplaint(view);
   return result instanceof Complaint ? { refusal: result.message } : result;
 }
@@ -96,5 +96,5 @@ export function memoryView(session: Session, { from, offset, count, unit }: Memo
   };
   // A double on the stack may start at any word.
   const start = (): number => addressMeant(session, from, Math.min(width, 4)) + (offset & -width);
-  return unlessRefused(() => cellsAt(session, start(), count, width, realOf));
+  return orRefusal(() => cellsAt(session, start(), count, width, realOf));
 }

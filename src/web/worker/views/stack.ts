@@ -6,7 +6,7 @@ import { heldText, looksLikeAddress, naturalText } from "../../../console/views/
 import { storesInFrame } from "../../../flow/routines.js";
 import { A0, CONTROL, FLOAT, registerName, slotName } from "../../../isa/registers.js";
 import type { FileLine } from "../../formats/project.js";
-import { placeAt } from "./code.js";
+import { fileLineAt } from "./code.js";
 import { cellsAt, type MemoryCell } from "./memory.js";
 
 const MOST_FRAMES = 40;
@@ -46,7 +46,7 @@ function frameView(session: Session, number: number): StackFrame {
   const { timeline } = session;
   const frame = frameNumbered(timeline, number);
   const { entry, address, top, bottom } = frame;
-  const heading = { routine: routineName(session, entry), place: placeAt(session, address) };
+  const heading = { routine: routineName(session, entry), place: fileLineAt(session, address) };
   if (entry === undefined || top === undefined || bottom === undefined)
     return { ...heading, passed: [], size: undefined, words: [] };
 

@@ -13,7 +13,7 @@ import type { ModelsView } from "../models.js";
 import { problemOf, type Problem } from "../../../language/problems.js";
 import { benchView, deviceUse, type BenchDevice, type DeviceUse } from "./bench.js";
 import type { Board } from "./board.js";
-import { assemblyPlaceAt, codeView, placeAt, type InstructionRow } from "./code.js";
+import { assemblyPlaceAt, codeView, fileLineAt, type InstructionRow } from "./code.js";
 import { datapathView } from "./datapath.js";
 import { deviceRegisters, type ShownRegister } from "./devices.js";
 import { memoryView, type MemoryCell, type MemoryRequest, type Refused } from "./memory.js";
@@ -127,7 +127,7 @@ export function stateOf(session: Session, situation: Situation, wanted: Wanted |
     ending: ending && (ending.kind === "exit" ? "exit" : "fault"),
     problems: [...(ending && ending.kind !== "exit" ? [ending.fault] : []), ...findings.toReversed()].map(problemOf),
     pc: machine.pc,
-    place: ending?.kind === "exit" ? undefined : placeAt(session, ownAddress(session.timeline)),
+    place: ending?.kind === "exit" ? undefined : fileLineAt(session, ownAddress(session.timeline)),
     assemblyPlace: ending?.kind === "exit" ? undefined : assemblyPlaceAt(session, machine.pc),
     routine: routineName(session, runningRoutine(session.timeline)),
     depth: machine.calls.depth,

@@ -10,8 +10,8 @@ import { Complaint } from "../../../program/complaint.js";
 import { NO_COLOUR, painted } from "../../../report/text.js";
 import type { Work } from "../../../runner/work.js";
 import type { FileLine } from "../../formats/project.js";
-import { placeAt } from "./code.js";
-import { unlessBareHex, unlessRefused, type Refused } from "./memory.js";
+import { fileLineAt } from "./code.js";
+import { unlessBareHex, orRefusal, type Refused } from "./memory.js";
 
 export interface WhyRow extends Omit<ChainRow, "link"> {
   readonly place: FileLine | undefined;
@@ -33,7 +33,7 @@ export interface Why {
 
 export function* why(session: Session, expression: string, turns: Turns): Work<Why | Refused> {
   const { timeline, machine } = session;
-  const place = unlessRefused(() => session.placeNamed(expression));
+  const place = orRefusal(() => session.placeNamed(expression));
   if ("refusal" in place) return place;
   const { rows, ...rest } = describeChain(session, yield* timeline.excursion(chainOf(timeline, place, turns)));
   return {
@@ -42,7 +42,7 @@ export function* why(session: Session, expression: string, turns: Turns): Work<W
     bits: BigInt(bitsOf(machine, place)),
     name: expressionFor(session, place),
     step: machine.steps,
-    rows: rows.map(({ link, ...row }) => ({ ...row, place: placeAt(session, link.address), step: link.step })),
+    rows: rows.map(({ link, ...row }) => ({ ...row, place: fileLineAt(session, link.address), step: link.step })),
   };
 }
 
