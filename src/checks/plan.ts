@@ -220,7 +220,8 @@ function realTagOf(slot: number, uses: readonly Use[]): number {
   return view === undefined ? HIGH_HALF : view === "double" ? LOW_HALF : view === "single" ? SINGLE : PLAIN;
 }
 
-function operandsOf(effects: Effects): number[] {
+/** The registers whose values matter to an instruction, apart from a base register. */
+export function operandsOf(effects: Effects): number[] {
   const { inputs, result, access, transfer, happens } = effects;
   if (access?.kind === "load") return [];
   // A store's value is the first thing that it reads. Even $zero gives memory a value.

@@ -70,13 +70,8 @@ export function servicesNamed(text: string, { program }: SourceMap): number[] {
   return (text.match(/[^\s,]+/g) ?? []).map((word) => {
     const service = services.find(({ name, number }) => name === word || String(number) === word);
     if (service) return service.number;
-    const hint =
-      didYouMean(
-        closest(
-          word,
-          services.map(({ name }) => name),
-        ),
-      ) ?? "`help syscall` lists them.";
+    const names = services.map(({ name }) => name);
+    const hint = didYouMean(closest(word, names)) ?? "`help syscall` lists them.";
     throw new Complaint(`there is no syscall ${quote(word)}`, hint);
   });
 }

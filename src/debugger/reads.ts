@@ -5,7 +5,8 @@ import { V0 } from "../isa/registers.js";
 import type { Machine } from "../machine/machine.js";
 import { accessedAddress, bitsOf, hasBytes, hasSlot, type ValuePlace } from "../runner/places/places.js";
 import { servicesOf } from "../syscalls/table.js";
-import type { Probe, Timeline } from "./timeline.js";
+import { byteAt } from "./search.js";
+import { guardOf, type Probe, type Timeline } from "./timeline.js";
 
 export interface Read {
   /** Of the instruction. */
@@ -37,10 +38,7 @@ export function readsOf(timeline: Timeline, place: ValuePlace): Probe<Read> & Re
   let read: Read | undefined;
   return {
     addresses: new Set(map.addresses.filter((address) => isWatched(machine.code.fetch(address)!))),
-    guards:
-      place.kind === "memory"
-        ? { start: place.address & -8, size: place.width > 4 ? 16 : 8, hasLoads: true }
-        : undefined,
+    guards: place.kind === "memory" ? { ...guardOf(place), hasLoads: true } : undefined,
     before: (decoded) => {
       reads = willRead(decoded);
       read = reads ? { address: machine.pc, value: bitsOf(machine, place) } : undefined;
@@ -61,7 +59,7 @@ function syscallReads(machine: Machine, place: ValuePlace): (() => boolean) | bo
   if (start !== undefined) return () => hasBytes(place, start, registers[V0]!);
   return loaded.some(({ slot }) => {
     let end = registers[slot]!;
-    while (end < place.address && ((machine.peekWord(end & ~3) ?? 0) >>> (8 * (end & 3))) & 0xff) end++;
+    while (end < place.address && byteAt(machine, end)) end++;
     return hasBytes(place, end, 1);
   });
 }

@@ -8,7 +8,7 @@ import type { Ending, Stop } from "../runner/runner.js";
 import { ENOUGH_STEPS, Interruption, isEnding, STEPS_AT_A_TIME, type Work } from "../runner/work.js";
 import { servicesOf } from "../syscalls/table.js";
 import type { LiveChecks } from "./live-checks.js";
-import type { ValuePlace } from "../runner/places/places.js";
+import type { MemoryPlace, ValuePlace } from "../runner/places/places.js";
 import type { SourceMap } from "./source-map.js";
 
 /** Is told of the instructions at `addresses`. Anything but undefined is a find. */
@@ -20,6 +20,11 @@ export interface Probe<Find> {
   after?(): Find | undefined;
   /** Is told just before the exception handler is entered. What it returns is asked just after. */
   entersHandler?(isInterrupt: boolean): () => Find | undefined;
+}
+
+/** Widened to a double's bounds, the range holds the start of any access that reaches the place. */
+export function guardOf({ address, width }: MemoryPlace): Guard {
+  return { start: address & -8, size: width > 4 ? 16 : 8 };
 }
 
 export interface Found<Find> {

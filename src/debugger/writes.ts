@@ -5,7 +5,7 @@ import { BAD_ADDRESS, CAUSE, COMPARE, CONTROL, COUNT, EPC, HI, STATUS, V0 } from
 import type { DelayedLoad, Machine } from "../machine/machine.js";
 import { servicesOf } from "../syscalls/table.js";
 import { accessedAddress, bitsOf, hasBytes, hasSlot, type ValuePlace } from "../runner/places/places.js";
-import type { Probe, Timeline } from "./timeline.js";
+import { guardOf, type Probe, type Timeline } from "./timeline.js";
 
 export interface Write {
   /** Of the instruction. */
@@ -65,8 +65,7 @@ export function writesTo(timeline: Timeline, place: ValuePlace, except?: number)
 
   return {
     addresses,
-    // Widened to a double's bounds, the range holds the start of any store that reaches the place.
-    guards: place.kind === "memory" ? { start: place.address & -8, size: place.width > 4 ? 16 : 8 } : undefined,
+    guards: place.kind === "memory" ? guardOf(place) : undefined,
     before: (decoded) => {
       const isPassed = machine.pc === except;
       writes = !isPassed && willWrite(decoded);

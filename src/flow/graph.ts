@@ -18,7 +18,7 @@ interface ServiceEffects {
 /** The search for a constant goes back over this many instructions, and through this many registers in a chain. */
 const MOST_SEARCHED = 200;
 const LONGEST_CHAIN = 4;
-const MOST_CASES = 4;
+const MOST_BRANCHES_IN_ROW = 4;
 
 export class FlowGraph {
   /** Every branch, jump and call. */
@@ -162,7 +162,7 @@ export class FlowGraph {
     let branches = 0;
     for (let at = this.withSlot(branch).at(-1)!, decoded; (decoded = this.fetch(at)); at -= 4) {
       const effects = this.effectsOf(decoded);
-      if (!onlyTests(effects) || (effects.transfer && ++branches > MOST_CASES)) break;
+      if (!onlyTests(effects) || (effects.transfer && ++branches > MOST_BRANCHES_IN_ROW)) break;
       if (decoded.word !== 0) {
         row.unshift(decoded);
         if (branches > 1 && leavesNoCase(row)) return true;

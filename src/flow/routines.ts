@@ -55,10 +55,10 @@ export function argumentCount(flow: FlowGraph, entry: number): number {
     for (const at of flow.withSlot(address)) {
       const { reads, writes, isSyscall } = flow.effectsAt(at)!;
       const service = isSyscall ? flow.serviceEffectsAt(at) : undefined;
-      used |= intact & bitsOf(service?.uses ?? slotsOf(reads));
+      used |= intact & asBits(service?.uses ?? slotsOf(reads));
       // `uses` leaves out a random stream, which $a0 names. A service that is not known probably reads $a0 too.
       if (isSyscall && (!service || service.stream)) used |= intact & (1 << A0);
-      intact &= ~bitsOf(service?.gives ?? slotsOf(writes));
+      intact &= ~asBits(service?.gives ?? slotsOf(writes));
     }
     // Another routine may be handed $a0 as it came.
     const calls = flow.effectsAt(address)!.transfer?.kind === "call";
@@ -69,7 +69,7 @@ export function argumentCount(flow: FlowGraph, entry: number): number {
 }
 
 /** Of the general registers among them. */
-function bitsOf(slots: readonly number[]): number {
+function asBits(slots: readonly number[]): number {
   return slots.reduce((bits, slot) => (slot < FLOAT ? bits | (1 << slot) : bits), 0);
 }
 

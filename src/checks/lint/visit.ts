@@ -2,8 +2,9 @@
 import { onwardFrom, type Block, type Step } from "../../flow/blocks.js";
 import { membersOf, ARGUMENTS, TEMPORARIES } from "../../isa/convention.js";
 import { constantIn, effectsOf, isCopy, slotsOf, type Term } from "../../isa/effects.js";
-import { A0, A1, AT, F0, FLOAT, FP, GP, HI, LO, RA, SP, V0, ZERO } from "../../isa/registers.js";
+import { A0, A1, AT, F0, FLOAT, FP, GP, RA, SP, V0, ZERO } from "../../isa/registers.js";
 import { serviceNumbered } from "../../syscalls/table.js";
+import { operandsOf } from "../plan.js";
 import { isArgument } from "./roles.js";
 import type { Change, Manner, Routine, Summary, Visit } from "./routine.js";
 import type { State } from "./state.js";
@@ -72,13 +73,8 @@ export class Visitor {
   private operandsOf({ decoded, effects }: Step): Operands {
     let operands = this.operands.get(decoded.word);
     if (operands) return operands;
-    const { inputs, writes, access, result, transfer, happens } = effects;
-    const copies = isCopy(effects);
-    // No value matters to `xor $t0, $t0, $t0` or `beq $t0, $t0`, and a sum of products may start from nothing.
-    const needsNone = constantIn(result) !== undefined || (transfer?.kind === "jump" && happens !== "sometimes");
-    const read = access ? inputs.slice(0, access.kind === "store" ? 1 : 0) : needsNone ? [] : inputs;
-    const reads = slotsOf(read).filter((slot) => copies || (slot !== HI && slot !== LO));
-    this.operands.set(decoded.word, (operands = { reads, writes: slotsOf(writes), copies }));
+    const reads = operandsOf(effects).filter((slot) => slot !== ZERO);
+    this.operands.set(decoded.word, (operands = { reads, writes: slotsOf(effects.writes), copies: isCopy(effects) }));
     return operands;
   }
 

@@ -18,14 +18,13 @@ import {
 import { Complaint } from "../../program/complaint.js";
 import { range } from "../../program/counting.js";
 import { listOf, quote } from "../../program/diagnostic.js";
-import type { Work } from "../../runner/work.js";
 import { formatReal, realIn } from "../../syscalls/java-numbers.js";
 import type { Piece } from "../../report/text.js";
 import { addressText, looksLikeAddress } from "../views/values.js";
 import type { Command, Context } from "./command.js";
 import { VIEWS } from "./models.js";
 import { lackingSubject } from "./lacking.js";
-import { backtrace, frameIn, showFrame } from "./stack.js";
+import { backtrace, chooseFrame } from "./stack.js";
 import { SYMBOL_SUBJECTS } from "./symbols.js";
 import { showBreakpoints } from "./stopping.js";
 
@@ -67,31 +66,24 @@ function showRegisters(context: Context, words: readonly string[]): void {
     screen.say(`$pc   ${addressText(session, session.machine.pc)}`);
 }
 
-const SUBJECTS: ReadonlyMap<string, (context: Context, words: readonly string[]) => Work<void> | void> = new Map([
-  ["registers", showRegisters],
-  ["all-registers", (context: Context) => showRegisters(context, ["all"])],
-  ["float", (context: Context) => showRegisters(context, ["float"])],
-  ["cp0", (context: Context) => showRegisters(context, ["cp0"])],
+function showDisplays({ displays, screen }: Context): void {
+  if (displays.size === 0) screen.say("There are no displays.");
+  for (const [number, { text }] of displays) screen.say(`${number}: ${text}`);
+}
+
+/** A start means the first subject that has it, so new ones go last. */
+const SUBJECTS = new Map<string, Command["run"]>([
+  ["registers", (context, text) => showRegisters(context, text.match(/\S+/g) ?? [])],
+  ["all-registers", (context) => showRegisters(context, ["all"])],
+  ["float", (context) => showRegisters(context, ["float"])],
+  ["cp0", (context) => showRegisters(context, ["cp0"])],
   ["breakpoints", showBreakpoints],
   ["watchpoints", showBreakpoints],
-  [
-    "frame",
-    (context: Context, words: readonly string[]) => showFrame(context, frameIn(words.join(" "), context.session.frame)),
-  ],
-  [
-    "display",
-    ({ displays, screen }: Context) => {
-      if (displays.size === 0) screen.say("There are no displays.");
-      for (const [number, { text }] of displays) screen.say(`${number}: ${text}`);
-    },
-  ],
-  ...VIEWS.map(
-    (view) => [view.name, (context: Context, words: readonly string[]) => view.run(context, words.join(" "))] as const,
-  ),
-  // A start means the first subject that has it, so new ones go last.
-  ...Object.entries({ stack: backtrace, ...SYMBOL_SUBJECTS }).map(
-    ([name, show]) => [name, (context: Context, words: readonly string[]) => show(context, words.join(" "))] as const,
-  ),
+  ["frame", chooseFrame],
+  ["display", showDisplays],
+  ...VIEWS.map((view): [string, Command["run"]] => [view.name, (context, text) => view.run(context, text)]),
+  ["stack", backtrace],
+  ...Object.entries(SYMBOL_SUBJECTS),
 ]);
 
 export const INFO: Command = {
@@ -116,7 +108,7 @@ export const INFO: Command = {
     const [word = "", ...rest] = text.split(/\s+/);
     const name = word === "" ? undefined : [...SUBJECTS.keys()].find((each) => each.startsWith(word));
     if (word === "f") context.screen.say(["faint", "Here `info f` is `info float`. For the frame, type `info fr`."]);
-    if (name) return SUBJECTS.get(name)!(context, rest);
+    if (name) return SUBJECTS.get(name)!(context, rest.join(" "));
     const lacking = lackingSubject(word);
     if (lacking) throw lacking;
     const hint = didYouMean(closest(word, SUBJECTS.keys())) ?? `It takes ${listOf([...SUBJECTS.keys()], "or")}.`;

@@ -145,10 +145,8 @@ export const RUNNING: readonly Command[] = [
     detail: "; or to a location, unless this routine returns first",
     examples: ["until", "until 40", "until done"],
     repeats: true,
-    run: (context, text) => {
-      const addresses = text === "" ? undefined : codeLocation(context.session, text, currentFile(context)).addresses;
-      return move(context, { kind: "until", addresses });
-    },
+    run: (context, text) =>
+      move(context, { kind: "until", addresses: text === "" ? undefined : addressesNamed(context, "until", text) }),
   },
   {
     name: "advance",

@@ -1,6 +1,6 @@
 // Printing text of one's own, and commands that are carried out later: by a breakpoint, or from a file.
 import type { Breakpoint } from "../../debugger/breakpoints.js";
-import { codeLocation } from "../../debugger/locations.js";
+import { codeLocation, unlessComplaint } from "../../debugger/locations.js";
 import { splitOperands, withEscapesRead } from "../../debugger/operands.js";
 import { Complaint } from "../../program/complaint.js";
 import { listOf, plural } from "../../program/diagnostic.js";
@@ -36,12 +36,8 @@ function dprintf(context: Context, text: string): void {
 }
 
 export function printPassing({ session, screen }: Context, { number, prints = "" }: Breakpoint): void {
-  try {
-    screen.print(compilePrintf(session, prints)());
-  } catch (error) {
-    if (!(error instanceof Complaint)) throw error;
-    screen.say(["warning", `Dprintf ${number}: `], error.message);
-  }
+  const failure = unlessComplaint(() => screen.print(compilePrintf(session, prints)()));
+  if (failure) screen.say(["warning", `Dprintf ${number}: `], failure.message);
 }
 
 function beginList(context: Context, text: string): void {

@@ -32,12 +32,8 @@ function newValue({ target, operator, source }: Written, oldValue = target): str
 }
 
 function isVariable({ map, timeline }: Session, name: string): boolean {
-  return (
-    mayBeVariable(name) &&
-    !registerNamed(name) &&
-    !map.labelNamed(name, timeline.address) &&
-    !map.program.constants.has(name)
-  );
+  if (!mayBeVariable(name) || registerNamed(name)) return false;
+  return !map.labelNamed(name, timeline.address) && !map.program.constants.has(name);
 }
 
 function setVariable(context: Context, name: string, source: string): void {

@@ -49,7 +49,7 @@ export function backtrace(context: Context, text: string): void {
   if (rest > 0) context.screen.say(["faint", `… and ${plural(rest, "outer frame")}`]);
 }
 
-export function showFrame(context: Context, number: number): void {
+function showFrame(context: Context, number: number): void {
   const { session, screen } = context;
   const { timeline, machine, map } = session;
   if (number < 0) throw new Complaint("this is the innermost frame");
@@ -83,9 +83,10 @@ export function showFrame(context: Context, number: number): void {
   }
 }
 
-export function frameIn(text: string, otherwise: number): number {
-  if (text === "" || /^\d+$/.test(text)) return text === "" ? otherwise : Number(text);
-  throw new Complaint(`${quote(text)} is not the number of a frame`, "`backtrace` lists them.");
+export function chooseFrame(context: Context, text: string): void {
+  if (!/^\d*$/.test(text))
+    throw new Complaint(`${quote(text)} is not the number of a frame`, "`backtrace` lists them.");
+  showFrame(context, text === "" ? context.session.frame : Number(text));
 }
 
 export const STACK: readonly Command[] = [
@@ -104,7 +105,7 @@ export const STACK: readonly Command[] = [
     summary: "Choose a call, and show its words on the stack",
     detail: ". Registers are always the present ones",
     examples: ["frame", "frame 1"],
-    run: (context, text) => showFrame(context, frameIn(text, context.session.frame)),
+    run: chooseFrame,
   },
   {
     name: "up",

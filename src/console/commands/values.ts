@@ -4,6 +4,7 @@ import { plural, quote } from "../../program/diagnostic.js";
 import { dataRangeAt } from "../../program/layout.js";
 import type { Work } from "../../runner/work.js";
 import { bitsOf, valueOf } from "../../runner/places/places.js";
+import { unlessComplaint } from "../../debugger/locations.js";
 import { chainOf } from "../../debugger/provenance.js";
 import type { Session } from "../../debugger/session.js";
 import { showChain } from "../views/chain.js";
@@ -103,12 +104,8 @@ function display(context: Context, text: string): void {
   if (grid) draw();
   else for (const part of splitArray(splitFormat(text)[1])) context.session.parse(part!);
   const show = (): void => {
-    try {
-      draw();
-    } catch (error) {
-      if (!(error instanceof Complaint)) throw error;
-      screen.say(`${number}: ${text}: `, ["faint", error.message]);
-    }
+    const failure = unlessComplaint(draw);
+    if (failure) screen.say(`${number}: ${text}: `, ["faint", failure.message]);
   };
   displays.set(number, { text, show });
   if (!grid) show();
