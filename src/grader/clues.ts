@@ -52,10 +52,7 @@ function routinesCalled(program: Program, routine: string | undefined): string[]
   for (const entry of entries) {
     if (entries.size > MOST_ROUTINES) break;
     for (const address of bodyOf(flow, entry)) {
-      const { transfer } = flow.effectsAt(address)!;
-      if (transfer?.kind !== "call") continue;
-      const { register } = transfer;
-      const target = register === undefined ? flow.fetch(address)!.target : flow.constantBefore(address, register);
+      const target = flow.calleeAt(address);
       if (target !== undefined) entries.add(target | 0);
     }
   }

@@ -6,7 +6,8 @@ import { outline, type Outline } from "../assembler/files/selection.js";
 import { Complaint } from "../program/complaint.js";
 import { quote } from "../program/diagnostic.js";
 import { labelNamed, startOfText } from "../program/program.js";
-import { placeOf, type SourceFile, type Span } from "../program/source.js";
+import type { SourceFile, Span } from "../program/source.js";
+import { placedMessage } from "../report/messages.js";
 
 /** A file of the suite's `data`, by its path there. */
 export type DataFiles = (name: string) => Uint8Array | undefined;
@@ -99,7 +100,7 @@ export function requireDriver(name: string, data: DataFiles, options: AssemblerO
   const error = diagnostics.find(({ severity, code }) => severity === "error" && code !== "undefined-label");
   if (!error) return;
   throw new Complaint(
-    `the driver does not assemble: ${error.span ? `${placeOf(error.span)}: ` : ""}${error.message}`,
+    `the driver does not assemble: ${placedMessage(error)}`,
     error.hint ?? "If it needs a submission's macros or constants, give the suite a `solution` that has them.",
   );
 }

@@ -6,7 +6,7 @@ import { hex } from "../isa/hex.js";
 import { plural } from "../program/diagnostic.js";
 import { itemName, type NamedArray } from "./blame/evidence.js";
 import { Failure } from "./failure.js";
-import { listOfEach, recordOf, requireFit, shape } from "./rules.js";
+import { flag, listOfEach, recordOf, requireFit, shape, text } from "./rules.js";
 import { ArrayPlace, findByShape, FoundArray, toWidth } from "./shapes.js";
 import type { Found, Grid, Grounds, Shape, Spread } from "./suite.js";
 import { requireWords } from "./validation.js";
@@ -14,8 +14,6 @@ import { showData } from "./views.js";
 
 const MOST_ITEMS = 4096;
 
-const text = v.string("text");
-const flag = v.boolean("true or false");
 const index = v.custom((value) => Number.isInteger(value) && Number(value) >= 0, "a whole number, 0 or more");
 const found = v.instance(FoundArray, "one of the things that `find` gives");
 const SHAPE = shape({ like: v.unknown(), columns: index, anyCodes: flag }, ["like"]);

@@ -5,8 +5,8 @@ import type { CheckOptions } from "../checks/checker.js";
 import { isCheckName, SUITE_CHECKS } from "../checks/names.js";
 import { Complaint } from "../program/complaint.js";
 import { listOf, quote } from "../program/diagnostic.js";
-import { placeOf } from "../program/source.js";
 import { formatDiagnostics } from "../report/diagnostics.js";
+import { placedMessage } from "../report/messages.js";
 import { NO_COLOUR } from "../report/text.js";
 import { MissingLabel } from "../runner/call.js";
 import { findOrder, signatureOf, type Order, type Sitting } from "./argument-order.js";
@@ -144,8 +144,7 @@ function withSettings(own: Case, suite: Suite, options: GradeOptions): Case {
 
 function refusal(each: Case, diagnostics: Assembled["diagnostics"]): CaseResult {
   const errors = diagnostics.filter(({ severity }) => severity === "error");
-  const { span, message } = errors[0]!;
-  const summary = `it does not assemble: ${span ? `${placeOf(span)}: ` : ""}${message}`;
+  const summary = `it does not assemble: ${placedMessage(errors[0]!)}`;
   const details = formatDiagnostics(errors.slice(0, 10), NO_COLOUR);
   return caseResult(each, "refused", { summary, details, clues: { error: errorOf(errors[0]!) } });
 }

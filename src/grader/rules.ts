@@ -22,6 +22,9 @@ export const isRecord = (value: unknown): value is Record<string, unknown> =>
 
 const anObject = v.custom<Record<string, unknown>>(isRecord, "an object");
 
+export const text = v.string("text");
+export const flag = v.boolean("true or false");
+
 export const listOfEach = (each: v.GenericSchema): v.GenericSchema => v.array(each, "a list");
 
 export const recordOf = (each: v.GenericSchema, key: v.GenericSchema<string> = v.string()): v.GenericSchema =>

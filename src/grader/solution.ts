@@ -3,7 +3,7 @@ import type { Source, SourceFiles } from "../assembler/files/loader.js";
 import { F0, FLOAT, looseRegisterSlot, V0 } from "../isa/registers.js";
 import { Complaint } from "../program/complaint.js";
 import { listOf, quote } from "../program/diagnostic.js";
-import { placeOf } from "../program/source.js";
+import { placedMessage } from "../report/messages.js";
 import { addressOfData, MissingLabel } from "../runner/call.js";
 import { isData, realOf, type Value } from "../runner/values.js";
 import { Attempt, decode, routineIn, type CaseContext } from "./attempt.js";
@@ -58,9 +58,9 @@ export class Solution {
   benchFor(each: Case): Bench {
     const { bench, diagnostics } = this.build(each);
     if (bench) return bench;
-    const { span, message, hint } = diagnostics.find(({ severity }) => severity === "error")!;
+    const error = diagnostics.find(({ severity }) => severity === "error")!;
     const what = each.driver === undefined ? "the solution" : "the solution, with the driver,";
-    throw new Complaint(`${what} does not assemble: ${span ? `${placeOf(span)}: ` : ""}${message}`, hint);
+    throw new Complaint(`${what} does not assemble: ${placedMessage(error)}`, error.hint);
   }
 
   /** Call it for every case before `answeringFor`, since what a routine returns may show in only some of its runs. */

@@ -11,7 +11,7 @@ import { listOf, quote } from "../program/diagnostic.js";
 import { choicesOf, entriesOf, type Setting } from "../program/settings.js";
 import { isStackOffset, STACK_OFFSET } from "../runner/call.js";
 import { requireGame } from "./game-rules.js";
-import { isRecord, listOfEach, recordOf, requireFit, shape } from "./rules.js";
+import { flag, isRecord, listOfEach, recordOf, requireFit, shape, text } from "./rules.js";
 import {
   COMPARABLE,
   expectsSomething,
@@ -30,10 +30,9 @@ export class UnsoundSuite extends Complaint {}
 
 export const NO_WAITING = "The grader does not wait. Use `await` only at the top of the suite's file.";
 
-const text = v.string("text");
-const flag = v.boolean("true or false");
 const count = v.custom((each) => Number.isSafeInteger(each) && Number(each) > 0, "a whole number, 1 or more");
 const moment = v.custom((each) => Number.isSafeInteger(each) && Number(each) >= 0, "a whole number, 0 or more");
+const amount = v.custom((each) => Number.isFinite(each) && Number(each) >= 0, "a number, 0 or more");
 const oneKey = v.custom(
   (each) => typeof each === "string" && /^.$/su.test(each),
   'one character, such as "a" or "\\n"',
@@ -49,14 +48,17 @@ function isBitmap(each: unknown): boolean {
   return setup !== undefined && !flawIn(setup);
 }
 
-function schemaOf(setting: Setting): v.GenericSchema {
-  const choices = choicesOf(setting);
+function oneOf(choices: readonly string[]): v.GenericSchema {
   const quoted = choices.map((choice) => `"${choice}"`);
+  return v.picklist(choices, listOf(quoted, "or"));
+}
+
+function schemaOf(setting: Setting): v.GenericSchema {
   switch (setting.kind) {
     case "flag":
       return flag;
     case "choice":
-      return v.picklist(choices, listOf(quoted, "or"));
+      return oneOf(choicesOf(setting));
     case "count":
       return count;
     case "seed":
@@ -70,15 +72,7 @@ function schemaOf(setting: Setting): v.GenericSchema {
     case "checks":
       return listOfEach(text);
     case "devices":
-      return listOfEach(
-        v.picklist(
-          DEVICE_NAMES,
-          listOf(
-            DEVICE_NAMES.map((name) => `"${name}"`),
-            "or",
-          ),
-        ),
-      );
+      return listOfEach(oneOf(DEVICE_NAMES));
     case "definitions":
       return recordOf(v.custom((each) => typeof each === "string" || Number.isFinite(each), "a number or text"));
   }
@@ -106,7 +100,7 @@ const SETTINGS = {
   turnSteps: count,
   grid: shape({ columns: count, symbols: recordOf(text) }, ["columns"]),
   trim: flag,
-  tolerance: v.custom((each) => Number.isFinite(each) && Number(each) >= 0, "a number, 0 or more"),
+  tolerance: amount,
   stackArguments: v.custom((each) => typeof each === "number" && isStackOffset(each), STACK_OFFSET),
   mayExit: flag,
   conventions: flag,
@@ -117,7 +111,7 @@ const SETTINGS = {
 };
 const CASE = {
   name: text,
-  points: v.custom((each) => Number.isFinite(each) && Number(each) >= 0, "a number, 0 or more"),
+  points: amount,
   hidden: flag,
   call: v.custom(
     (each) => [each].flat().some(isLabel) && [each].flat().every((name) => typeof name === "string"),

@@ -12,10 +12,14 @@ export interface DescribedFinding extends Fault {
 }
 
 /** The check's name is shown, since that is what switches it off. */
-export const findingHeading: Heading = (finding) => [...headingWith()(finding), " ", ["faint", `[${finding.code}]`]];
+export function headingWithCode(word?: string): Heading {
+  return (finding) => [...headingWith(word)(finding), " ", ["faint", `[${finding.code}]`]];
+}
+
+export const findingHeading = headingWithCode();
 
 /** For a finding of which no harm has been seen. */
-export const noteHeading: Heading = (finding) => [...headingWith("note")(finding), " ", ["faint", `[${finding.code}]`]];
+export const noteHeading = headingWithCode("note");
 
 export const rankedHeading = ({ harmless }: Finding): Heading => (harmless ? noteHeading : findingHeading);
 

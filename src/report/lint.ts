@@ -1,16 +1,15 @@
 // What `lint` finds, as text and as plain data.
 import type { LintFinding, Rank } from "../checks/lint/notes.js";
 import { listOf, plural } from "../program/diagnostic.js";
-import { formatDiagnostic, headingWith, type Heading } from "./diagnostics.js";
-import type { DescribedFinding } from "./findings.js";
+import { formatDiagnostic } from "./diagnostics.js";
+import { headingWithCode, type DescribedFinding } from "./findings.js";
 import { describeFault } from "./messages.js";
 import { NO_COLOUR, type Palette } from "./text.js";
 
 const WORDS: Readonly<Record<Rank, string>> = { mistake: "warning", convention: "note", remark: "remark" };
 
 function formatLintFinding(finding: LintFinding, palette: Palette): string {
-  const heading: Heading = () => [...headingWith(WORDS[finding.rank])(finding), " ", ["faint", `[${finding.code}]`]];
-  return formatDiagnostic(finding, palette, heading);
+  return formatDiagnostic(finding, palette, headingWithCode(WORDS[finding.rank]));
 }
 
 export function formatLinted(findings: readonly LintFinding[], palette: Palette): string {

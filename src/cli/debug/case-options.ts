@@ -16,6 +16,8 @@ export interface CaseFlags {
   readonly without?: readonly string[];
 }
 
+const graded = (flags: string, help: string): Option => new Option(flags, `as graded, ${help}`).implies({ asGraded: true });
+
 export function withCaseOptions(command: Command): Command {
   return command
     .option("--call <call>", `run one routine alone, such as "sum([3, 1, 2], 3)"`)
@@ -26,25 +28,17 @@ export function withCaseOptions(command: Command): Command {
         .conflicts(["stdin", "input"]),
     )
     .addOption(
-      new Option("--key <WHEN=KEY>", "as graded, a key at a time (250ms=a) or after so many frames (3=a); repeatable")
-        .argParser(addKey)
-        .implies({ asGraded: true }),
+      graded("--key <WHEN=KEY>", "a key at a time (250ms=a) or after so many frames (3=a); repeatable").argParser(addKey),
     )
     .option("--file <NAME=TEXT>", "a file for the program to read; repeatable", addFile)
     .option("--as-graded", "use the grader's simulated clock, and read files from the source's folder")
-    .addOption(new Option("--data <folder>", "as graded, with a suite's data").implies({ asGraded: true }))
-    .addOption(new Option("--driver <file>", "as graded, with this program from the data").implies({ asGraded: true }))
-    .addOption(new Option("--alone", "as graded, without the files beside the source").implies({ asGraded: true }))
-    .addOption(new Option("--student <name>", "as graded, one student of a download").implies({ asGraded: true }))
+    .addOption(graded("--data <folder>", "with a suite's data"))
+    .addOption(graded("--driver <file>", "with this program from the data"))
+    .addOption(graded("--alone", "without the files beside the source"))
+    .addOption(graded("--student <name>", "one student of a download"))
+    .addOption(graded("--within <folder>", "the sources in this folder or zip of the submission"))
     .addOption(
-      new Option("--within <folder>", "as graded, the sources in this folder or zip of the submission").implies({
-        asGraded: true,
-      }),
-    )
-    .addOption(
-      new Option("--without <file>", "as graded, with this source left out; repeatable")
-        .argParser(addAnother)
-        .implies({ asGraded: true }),
+      graded("--without <file>", "with this source left out; repeatable").argParser(addAnother),
     );
 }
 

@@ -2,13 +2,13 @@
 import { CHECKS, isCheckName } from "../../checks/names.js";
 import { plural } from "../../program/diagnostic.js";
 import { bar, ranked } from "../../report/models/blocks.js";
-import { markup, type Markup } from "../../report/models/markup.js";
+import { markup, tiles, type Markup } from "../../report/models/markup.js";
 import type { PageCell } from "../../report/models/page-table.js";
 import { causesOf } from "../causes.js";
 import { VERDICTS } from "../failure.js";
 import { noMarkNote, type ClassResult, type SubmissionResult } from "../results.js";
 import { outcomeOf, titleOf } from "./feedback.js";
-import { pageOf, prose, table, tiles, toned, words } from "./page-frame.js";
+import { pageOf, prose, table, toned, words } from "./page-frame.js";
 
 /** `addressOf` gives the link to a student's page. */
 export function classPage({ suite, seed, submissions }: ClassResult, addressOf: (name: string) => string): string {

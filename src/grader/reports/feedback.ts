@@ -1,8 +1,8 @@
 // Words what a student should mend, once. The terminal, Gradescope and the student's page each draw it.
-import { folderOf } from "../../assembler/files/paths.js";
 import { listOf, plural, quote } from "../../program/diagnostic.js";
 import { causesOf, routinesOf, stopOf, type Cause } from "../causes.js";
 import { VERDICTS, type Pictures, type Verdict } from "../failure.js";
+import { nameOf } from "../handed-in/files.js";
 import { OWN_DATA, totalOf, type CaseResult, type SubmissionResult, type Warning } from "../results.js";
 import { WarningTeller } from "./warnings.js";
 
@@ -176,7 +176,7 @@ function alike({ bond, cases }: Cause): FeedbackPart[] {
 /** Without the folders, which the message under it has. */
 function lineOf(each: CaseResult): string {
   const { file, line } = each.bug ?? stopOf(each)!.location!;
-  return `${file.slice(folderOf(file).length)}:${line}`;
+  return `${nameOf(file)}:${line}`;
 }
 
 function named(names: readonly string[]): string {

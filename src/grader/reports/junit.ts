@@ -1,5 +1,5 @@
 // JUnit's XML: a test suite for each submission.
-import { inert } from "../../report/text.js";
+import { markup } from "../../report/models/markup.js";
 import { isUnmarked } from "../failure.js";
 import { explanationOf, type CaseResult, type ClassResult } from "../results.js";
 
@@ -37,7 +37,5 @@ function tagOf({ verdict }: CaseResult): string | undefined {
 
 /** Also without the characters that XML does not allow even when escaped. */
 function xml(text: string): string {
-  return inert(text)
-    .replace(/[\p{Surrogate}\ufffe\uffff]/gu, "\ufffd")
-    .replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+  return markup`${text.replace(/[\p{Surrogate}\ufffe\uffff]/gu, "\ufffd")}`.source;
 }

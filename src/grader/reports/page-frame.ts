@@ -72,11 +72,6 @@ ${content}
 `.source;
 }
 
-export function tiles(figures: Readonly<Record<string, string>>): Markup {
-  const each = Object.entries(figures).map(([name, figure]) => markup`<div><b>${figure}</b>${name}</div>`);
-  return markup`<div class="tiles">${each}</div>`;
-}
-
 export const table = (content: Parameters<typeof tableOf>[0]): Markup =>
   markup`<div class="wide">${tableOf(content)}</div>`;
 

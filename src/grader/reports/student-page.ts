@@ -1,6 +1,6 @@
 // A page to hand to one student. It is made from that student's result alone, and tells only the marks of hidden cases.
 import { plural } from "../../program/diagnostic.js";
-import { markup, type Markup } from "../../report/models/markup.js";
+import { markup, tiles, type Markup } from "../../report/models/markup.js";
 import type { PageCell } from "../../report/models/page-table.js";
 import { PICTURE_TITLES, type Pictures } from "../failure.js";
 import type { CaseResult, SubmissionResult } from "../results.js";
@@ -13,7 +13,7 @@ import {
   type FeedbackItem,
   type FeedbackPart,
 } from "./feedback.js";
-import { pageOf, prose, table, tiles, toned, words } from "./page-frame.js";
+import { pageOf, prose, table, toned, words } from "./page-frame.js";
 
 /** A line with a gutter, a wide gap or no word is part of a picture, and is scrolled. Any other may be wrapped. */
 const IN_COLUMNS = /\|(?: |$)|\S {3}|^\P{L}*$/u;

@@ -22,6 +22,12 @@ export function svg(width: number, height: number, description: string, content:
   return markup`<svg class="diagram" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" role="img" aria-label="${description}">${content}</svg>`;
 }
 
+/** Figures to be seen at a glance, each over its name. They need `PAGE_STYLE`. */
+export function tiles(figures: Readonly<Record<string, string | undefined>>): Markup {
+  const each = Object.entries(figures).map(([name, figure]) => figure && markup`<div><b>${figure}</b>${name}</div>`);
+  return markup`<div class="tiles">${each}</div>`;
+}
+
 /** The width of a character in the diagrams' font. */
 export const CHARACTER = 7.3;
 

@@ -6,7 +6,7 @@ import type { Program } from "../../program/program.js";
 import { analysisBlocks } from "./analysis.js";
 import { filesWithLines, percent, placeNamer, type Block, type LinePlace } from "./blocks.js";
 import type { Traced } from "./cache.js";
-import { DIAGRAM_STYLE, Markup, markup } from "./markup.js";
+import { DIAGRAM_STYLE, Markup, markup, tiles } from "./markup.js";
 import { anchorOf, sourceListing } from "./page-source.js";
 import { PAGE_STYLE } from "./page-style.js";
 import { tableOf } from "./page-table.js";
@@ -43,7 +43,7 @@ export function analysisPage(
 <header><h1>${title}</h1><nav>${contents}</nav></header>
 <main>
 ${ending && markup`<p class="warning">${ending}</p>`}
-<div class="tiles">${tilesOf(result)}</div>
+${tilesOf(result)}
 ${blocks.map((block, i) => markup`${drawn(block, i, link)}\n`)}
 ${sourceListing(files, result)}
 </main>
@@ -51,15 +51,14 @@ ${sourceListing(files, result)}
 `.source;
 }
 
-function tilesOf({ instructions, pipeline, cache, predictor }: AnalysisResult): Markup[] {
-  const tiles = {
+function tilesOf({ instructions, pipeline, cache, predictor }: AnalysisResult): Markup {
+  return tiles({
     instructions: grouped(instructions),
     cycles: pipeline && grouped(pipeline.cycles),
     "cycles per instruction": pipeline?.cpi.toFixed(3),
     "of data accesses miss": cache && percent(cache.missRate),
     "of branches predicted": predictor && percent(predictor.accuracy),
-  };
-  return Object.entries(tiles).flatMap(([name, value]) => (value ? markup`<div><b>${value}</b>${name}</div>` : []));
+  });
 }
 
 function drawn(block: Block, index: number, link: (place: LinePlace) => Markup): Markup {
