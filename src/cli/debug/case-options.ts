@@ -16,7 +16,8 @@ export interface CaseFlags {
   readonly without?: readonly string[];
 }
 
-const graded = (flags: string, help: string): Option => new Option(flags, `as graded, ${help}`).implies({ asGraded: true });
+const graded = (flags: string, help: string): Option =>
+  new Option(flags, `as graded, ${help}`).implies({ asGraded: true });
 
 export function withCaseOptions(command: Command): Command {
   return command
@@ -28,7 +29,9 @@ export function withCaseOptions(command: Command): Command {
         .conflicts(["stdin", "input"]),
     )
     .addOption(
-      graded("--key <WHEN=KEY>", "a key at a time (250ms=a) or after so many frames (3=a); repeatable").argParser(addKey),
+      graded("--key <WHEN=KEY>", "a key at a time (250ms=a) or after so many frames (3=a); repeatable").argParser(
+        addKey,
+      ),
     )
     .option("--file <NAME=TEXT>", "a file for the program to read; repeatable", addFile)
     .option("--as-graded", "use the grader's simulated clock, and read files from the source's folder")
@@ -37,9 +40,7 @@ export function withCaseOptions(command: Command): Command {
     .addOption(graded("--alone", "without the files beside the source"))
     .addOption(graded("--student <name>", "one student of a download"))
     .addOption(graded("--within <folder>", "the sources in this folder or zip of the submission"))
-    .addOption(
-      graded("--without <file>", "with this source left out; repeatable").argParser(addAnother),
-    );
+    .addOption(graded("--without <file>", "with this source left out; repeatable").argParser(addAnother));
 }
 
 export function addAnother(text: string, earlier: readonly string[] = []): string[] {

@@ -15,7 +15,7 @@ import { preferences } from "../state/preferences.js";
 import { formerPaths, project, record, shownFile } from "../state/project.js";
 import { isStale, runProblems, speed, state } from "../state/run.js";
 import { revealed, showsHeat } from "../state/view.js";
-import { offsetsOf } from "./cursors.js";
+import { offsetOf, offsetsOf } from "./cursors.js";
 import { setMarks, type Marks } from "./marks.js";
 import { extensionsFor } from "./setup.js";
 
@@ -126,7 +126,7 @@ function show(view: EditorView, number: number, column: number | undefined): voi
   const effects = EditorView.scrollIntoView(line.from, { y: isNear ? "nearest" : "center", yMargin: clientHeight / 4 });
   view.dispatch({
     effects,
-    selection: column === undefined ? undefined : { anchor: Math.min(line.to, line.from + column - 1) },
+    selection: column === undefined ? undefined : { anchor: offsetOf(view.state.doc, { line: number, column }) },
   });
   if (column !== undefined) view.focus();
 }

@@ -3,6 +3,7 @@
 import { strFromU8, strToU8, Unzlib, zlibSync } from "fflate";
 import * as v from "valibot";
 import { Complaint } from "../../program/complaint.js";
+import { joinBytes } from "../../runner/memory-files.js";
 import { fromBase64, toBase64 } from "./files.js";
 import { PROJECT, type Project } from "./project.js";
 
@@ -41,8 +42,7 @@ function unpack(packed: Uint8Array): Uint8Array {
   });
   for (let at = 0; at < packed.length; at += PIECE)
     stream.push(packed.subarray(at, at + PIECE), at + PIECE >= packed.length);
-  const bytes = new Uint8Array(size);
-  pieces.reduce((at, piece) => (bytes.set(piece, at), at + piece.length), 0);
+  const bytes = joinBytes(pieces);
   if (adler32(bytes) !== new DataView(packed.slice(-4).buffer).getUint32(0)) throw new RangeError("wrong checksum");
   return bytes;
 }

@@ -1,7 +1,9 @@
 // The lab and the bot, once the program uses them, and any device that it uses in vain.
 import type { JSX } from "preact";
-import { hex, hexDigits } from "../../isa/hex.js";
+import { hex } from "../../isa/hex.js";
 import { DEVICE_NAMES, DEVICE_TITLES, type DeviceName } from "../../program/devices.js";
+import { textInBase } from "../controls/value-text.js";
+import type { Base } from "../state/preferences.js";
 import { configure, settings } from "../state/project.js";
 import { run } from "../state/run.js";
 import type { ShownRegister } from "../worker/views/devices.js";
@@ -9,7 +11,7 @@ import type { State } from "../worker/views/state.js";
 import { BotField } from "./bot.js";
 import { Lab } from "./lab.js";
 
-function Registers({ registers }: { registers: readonly ShownRegister[] }): JSX.Element {
+export function DeviceRegisters({ registers, base }: { registers: readonly ShownRegister[]; base: Base }): JSX.Element {
   return (
     <dl>
       {registers.map(({ name, address, value, isByte, isChanged }) => (
@@ -17,7 +19,9 @@ function Registers({ registers }: { registers: readonly ShownRegister[] }): JSX.
           <dt>
             {name} <code>{hex(address)}</code>
           </dt>
-          <dd class={`value ${isChanged ? "changed" : ""}`}>{isByte ? `0x${hexDigits(value, 2)}` : value}</dd>
+          <dd class={`value ${isChanged ? "changed" : ""}`}>
+            {isByte ? textInBase(value, "hex", 1) : textInBase(value, base)}
+          </dd>
         </div>
       ))}
     </dl>
@@ -56,12 +60,12 @@ export function DevicesPanel({ now }: { now: State }): JSX.Element | null {
           <h2>{DEVICE_TITLES[name]}</h2>
           {displays && keypad && <Lab displays={displays} keypad={keypad} hasKeyboard={hasKeyboard} />}
           {bot && <BotField bot={bot} wakesAt={now.wakesAt} />}
-          {!isShared && <Registers registers={registers} />}
+          {!isShared && <DeviceRegisters registers={registers} base="signed" />}
         </section>
       ))}
       {isShared && (
         <section class="devices" aria-label="Devices’ registers">
-          <Registers registers={now.bench?.flatMap(({ registers }) => registers) ?? []} />
+          <DeviceRegisters registers={now.bench?.flatMap(({ registers }) => registers) ?? []} base="signed" />
         </section>
       )}
     </div>

@@ -2,7 +2,6 @@
 import { effect, useComputed } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { hex } from "../../isa/hex.js";
 import type { Picture } from "../../machine/devices/device.js";
 import { bitmapText, LARGEST_SIDE, type BitmapSizes } from "../../program/bitmap.js";
 import { Count, TextField } from "../controls/fields.js";
@@ -12,6 +11,7 @@ import { bitmap, configure } from "../state/project.js";
 import { frame } from "../state/screens.js";
 import type { Refused } from "../worker/views/memory.js";
 import type { State } from "../worker/views/state.js";
+import { DeviceRegisters } from "./devices.js";
 import { typeOnKeyboard } from "./keyboard.js";
 import { Addresses } from "./memory.js";
 
@@ -109,16 +109,7 @@ export function DisplayPanel({ now }: { now: State }): JSX.Element {
         <h2>
           Devices’ registers <span class="faint">Characters sent to Display data appear in the console.</span>
         </h2>
-        <dl>
-          {now.devices?.map(({ name, address, value, isChanged }) => (
-            <div>
-              <dt>
-                {name} <code>{hex(address)}</code>
-              </dt>
-              <dd class={`value ${isChanged ? "changed" : ""}`}>{hex(value)}</dd>
-            </div>
-          ))}
-        </dl>
+        <DeviceRegisters registers={now.devices ?? []} base="hex" />
       </div>
     </div>
   );

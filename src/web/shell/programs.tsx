@@ -5,7 +5,7 @@ import { Group, MenuItem, Menu } from "../controls/menu.js";
 import { unsavedFiles } from "../formats/disk.js";
 import { nameOf } from "../formats/files.js";
 import type { Saved } from "../formats/store.js";
-import { EXAMPLES } from "../state/examples.js";
+import { EXAMPLES, isExample } from "../state/examples.js";
 import { deleteProject, openExample, openFiles, openNew } from "../state/opening.js";
 import { configure, project, record, save, store } from "../state/project.js";
 import { reopen } from "../state/reading.js";
@@ -37,7 +37,7 @@ function detailOf(saved: Saved): string {
 
 function items(): JSX.Element {
   const { id, origin } = record.peek();
-  const own = store.list().filter((each) => !each.origin?.startsWith("example:"));
+  const own = store.list().filter((each) => !isExample(each.origin));
   const site = siteProgram.peek();
   const unreadable = store.unreadable();
   return (
@@ -52,12 +52,12 @@ function items(): JSX.Element {
         <MenuItem icon={Download} onClick={() => downloadProject(project.peek())}>
           Download this program
         </MenuItem>
-        {!origin?.startsWith("example:") && (
+        {!isExample(origin) && (
           <MenuItem icon={Pencil} onClick={askName}>
             Rename…
           </MenuItem>
         )}
-        {!origin?.startsWith("example:") && (
+        {!isExample(origin) && (
           <MenuItem icon={Trash2} onClick={askDelete}>
             Delete…
           </MenuItem>
@@ -71,7 +71,7 @@ function items(): JSX.Element {
         )}
         {EXAMPLES.map((example) => (
           <MenuItem
-            icon={origin === `example:${example.entry}` ? Check : undefined}
+            icon={origin === example.origin ? Check : undefined}
             detail={example.summary}
             onClick={() => openExample(example)}
           >

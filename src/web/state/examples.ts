@@ -5,6 +5,8 @@ import { projectOf, type Project } from "../formats/project.js";
 
 export interface Example {
   readonly entry: string;
+  /** As saved work names it. */
+  readonly origin: string;
   readonly summary: string;
   readonly project: Project;
 }
@@ -25,6 +27,10 @@ const DESCRIPTIONS: Readonly<Record<string, Description>> = {
   "kitchen-timer.asm": { name: "Kitchen timer", summary: "Digital Lab Sim and interrupts" },
 };
 
+const ORIGIN = "example:";
+
+export const isExample = (origin = ""): boolean => origin.startsWith(ORIGIN);
+
 function withIncludes(entry: string): Set<string> {
   const paths = new Set([entry]);
   for (const path of paths)
@@ -37,7 +43,7 @@ function exampleOf(entry: string): Example {
   const { name, summary, data, bitmap } = DESCRIPTIONS[entry] ?? { name: entry, summary: "" };
   const paths = [...withIncludes(entry), ...Object.keys(FILES).filter((path) => data && path.startsWith(data))];
   const files = paths.map((path) => ({ path, text: FILES[path]! }));
-  return { entry, summary, project: projectOf({ name, files, entries: [entry], bitmap }) };
+  return { entry, origin: ORIGIN + entry, summary, project: projectOf({ name, files, entries: [entry], bitmap }) };
 }
 
 const programs = Object.keys(FILES).filter((path) => folderOf(path) === "" && isAssemblyFile(path));

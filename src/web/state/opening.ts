@@ -1,13 +1,14 @@
 // The ways in which a project comes to be open. None of them writes over another.
 import { batch } from "@preact/signals";
+import { bitmapText, USUAL_BITMAP } from "../../program/bitmap.js";
 import { Complaint } from "../../program/complaint.js";
 import { withLinesFollowed } from "../formats/breakpoints.js";
 import { projectFrom } from "../formats/entry.js";
 import { isLink, projectIn } from "../formats/link.js";
-import { projectOf, type Project, type ProjectFile } from "../formats/project.js";
+import type { Project, ProjectFile } from "../formats/project.js";
 import type { Saved } from "../formats/store.js";
 import { analyseNow, analysis } from "./analysis.js";
-import { EXAMPLES, NEW_PROGRAM, type Example } from "./examples.js";
+import { EXAMPLES, isExample, NEW_PROGRAM, type Example } from "./examples.js";
 import { dismiss, inform, warn } from "./notices.js";
 import { startWith } from "./panes.js";
 import { isAtRisk, openRecord, record, newRecord, save, store, unusedProjectName } from "./project.js";
@@ -32,7 +33,7 @@ export function open(saved: Saved): void {
 }
 
 async function switchTo(saved: Saved): Promise<void> {
-  const draws = !isDefaultBitmap(saved.project);
+  const draws = bitmapText(saved.project.bitmap) !== bitmapText(USUAL_BITMAP);
   batch(() => {
     dismiss(aboutOriginal);
     openRecord(saved);
@@ -45,10 +46,6 @@ async function switchTo(saved: Saved): Promise<void> {
   if (isGame) panel.value = "board";
   startWith(isGame || draws ? "stage" : "source");
   if (isGame || (draws && EXAMPLES.some(({ entry }) => entry === saved.project.entries[0]))) await run();
-}
-
-function isDefaultBitmap({ bitmap, name, files, entries }: Project): boolean {
-  return JSON.stringify(bitmap) === JSON.stringify(projectOf({ name, files, entries }).bitmap);
 }
 
 /** An unedited copy from the same origin is used again, with its breakpoints and the `kept` parts. */
@@ -65,11 +62,11 @@ export function openFrom(origin: string, project: Project, kept: readonly (keyof
   open(earlier ? { ...earlier, project: { ...project, ...parts }, breakpoints } : newRecord(project, origin));
   if (!edited) return;
   aboutOriginal = `This is the original. Your edits are in “${edited.project.name}”, in the menu of programs.`;
-  (origin.startsWith("example:") ? inform : warn)(aboutOriginal);
+  (isExample(origin) ? inform : warn)(aboutOriginal);
 }
 
-export function openExample({ entry, project }: Example): void {
-  openFrom(`example:${entry}`, project, ["settings", "bitmap", "models"]);
+export function openExample({ origin, project }: Example): void {
+  openFrom(origin, project, ["settings", "bitmap", "models"]);
 }
 
 export function openNew(): void {
@@ -87,7 +84,7 @@ export function deleteProject(): void {
   const { id } = record.peek();
   save();
   const next = store.list().find((each) => each.id !== id);
-  void switchTo(next ?? newRecord(EXAMPLES[0]!.project, `example:${EXAMPLES[0]!.entry}`));
+  void switchTo(next ?? newRecord(EXAMPLES[0]!.project, EXAMPLES[0]!.origin));
   store.remove(id);
 }
 

@@ -2,8 +2,9 @@
 import { ownAddress, runningRoutine } from "../../../debugger/frames.js";
 import type { Session } from "../../../debugger/session.js";
 import { routineName } from "../../../console/views/stop.js";
+import { hex } from "../../../isa/hex.js";
 import { BAD_ADDRESS, EPC, FLOAT, V0 } from "../../../isa/registers.js";
-import type { Passage } from "../../../models/datapath/passage.js";
+import { passageIn, type Passage } from "../../../models/datapath/passage.js";
 import type { Transcript } from "../../../runner/history/transcript.js";
 import type { WrittenFile } from "../../../runner/memory-files.js";
 import type { Dialog } from "../../../syscalls/service.js";
@@ -11,11 +12,9 @@ import { serviceNumbered } from "../../../syscalls/table.js";
 import type { BitmapSettings, ModelSettings, FileLine } from "../../formats/project.js";
 import type { ModelsView } from "../models.js";
 import { problemOf, type Problem } from "../../../language/problems.js";
-import { benchView, deviceUse, type BenchDevice, type DeviceUse } from "./bench.js";
 import type { Board } from "./board.js";
 import { assemblyPlaceAt, codeView, fileLineAt, type InstructionRow } from "./code.js";
-import { datapathView } from "./datapath.js";
-import { deviceRegisters, type ShownRegister } from "./devices.js";
+import { deviceUse, deviceView, type BenchDevice, type DeviceUse, type ShownRegister } from "./devices.js";
 import { memoryView, type MemoryCell, type MemoryRequest, type Refused } from "./memory.js";
 import { stackView, type StackView } from "./stack.js";
 
@@ -102,6 +101,11 @@ function saidIn(transcript: Transcript): string {
   return chunks.map(({ bytes }) => decoder.decode(bytes, { stream: true })).join("");
 }
 
+/** Of the next instruction, or of the one that failed. */
+function nextPassage({ machine, timeline: { next }, map }: Session): Passage | undefined {
+  return next && passageIn(machine, next, (address) => map.nameOf(address) ?? hex(address));
+}
+
 export function momentOf({ machine, history, edits }: Session, run: number): string {
   return [run, edits, machine.steps, history.runner.ending?.kind].join(" ");
 }
@@ -141,11 +145,11 @@ export function stateOf(session: Session, situation: Situation, wanted: Wanted |
     ),
     hits: Object.fromEntries(session.breakpoints.all.map(({ number, hits }) => [number, hits])),
     dialog: isAtDialog ? serviceNumbered(registers[V0]!)?.dialog?.(machine) : undefined,
-    devices: panel === "display" ? deviceRegisters(session) : undefined,
+    devices: panel === "display" ? deviceView(session, "keyboard").registers : undefined,
     deviceUse: deviceUse(session),
-    bench: panel === "devices" ? benchView(session) : undefined,
+    bench: panel === "devices" ? deviceUse(session).shown.map((name) => deviceView(session, name)) : undefined,
     memory: wanted && panel === "memory" ? memoryView(session, wanted.memory) : undefined,
-    passage: panel === "datapath" ? datapathView(session) : undefined,
+    passage: panel === "datapath" ? nextPassage(session) : undefined,
     stack: panel === "stack" ? stackView(session) : undefined,
     code: panel === "code" ? codeView(session) : undefined,
   };
