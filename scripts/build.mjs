@@ -1,11 +1,12 @@
 // Installs what is missing, and builds dist/. With --if-stale it does nothing when dist/ is newer than every source.
-import { execFileSync, execSync, spawnSync } from "node:child_process";
+import { execFileSync, execSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { buildDetector } from "./build-detector.mjs";
-import { buildInTwo } from "./build-in-two.mjs";
+import { buildInParts } from "./build-in-parts.mjs";
 import { buildWeb } from "./build-web.mjs";
 import { licences } from "./licences.mjs";
+import { DEFERRED, rehearse } from "./start-up.mjs";
 
 const root = path.resolve(path.dirname(process.argv[1]), "..");
 process.chdir(root);
@@ -52,14 +53,16 @@ function isStale() {
   return [...sources, "package.json"].some((file) => modified(file) >= built);
 }
 
-/** commander loads it for a feature that is not used here, and it takes a tenth of the start-up. */
-const WITHOUT_CHILD_PROCESS = {
-  name: "without-child-process",
+/** commander loads `child_process` for a feature that is not used here, and `process` is there without being loaded. */
+const LIGHTER_COMMANDER = {
+  name: "lighter-commander",
   setup({ onResolve, onLoad }) {
-    onResolve({ filter: /^node:child_process$/ }, ({ importer }) =>
-      /node_modules.commander/.test(importer) ? { path: "child_process", namespace: "empty" } : undefined,
+    onResolve({ filter: /^node:(?:child_)?process$/ }, ({ path: name, importer }) =>
+      /node_modules.commander/.test(importer) ? { path: name, namespace: "stand-in" } : undefined,
     );
-    onLoad({ filter: /./, namespace: "empty" }, () => ({ contents: "" }));
+    onLoad({ filter: /./, namespace: "stand-in" }, ({ path: name }) => ({
+      contents: name === "node:process" ? "module.exports = process;" : "",
+    }));
   },
 };
 
@@ -109,17 +112,17 @@ async function build() {
       entryPoints: [entry],
       outfile,
       external: [...command.external, ...(name === "plain" ? NOT_IN_PLAIN : [])],
-      plugins: [WITHOUT_CHILD_PROCESS, UNCOPIED_BUILT_INS],
+      plugins: [LIGHTER_COMMANDER, UNCOPIED_BUILT_INS],
       minify: true,
-      banner: { js: "(function (require) {" },
+      banner: { js: "(function (require, load, module) {" },
       footer: { js: "})" },
     };
-    bundles.push(
-      await (name === "plain" ? buildInTwo(esbuild, options, "dist/plain-later.cjs") : esbuild.build(options)),
-    );
-    // The launcher reads it as Latin-1, which is several times as fast. esbuild leaves patterns unescaped.
-    fs.writeFileSync(outfile, fs.readFileSync(outfile, "utf8").replace(/[\u0080-\uffff]/g, escaped));
+    bundles.push(await (name === "plain" ? buildInParts(esbuild, options, DEFERRED) : esbuild.build(options)));
   }
+  // The launcher reads them as Latin-1, which is several times as fast. esbuild leaves patterns unescaped.
+  const parts = fs.readdirSync("dist/parts").map((name) => `dist/parts/${name}`);
+  for (const file of [...Object.keys(LAUNCHED).map((name) => `dist/${name}.cjs`), ...parts])
+    fs.writeFileSync(file, fs.readFileSync(file, "utf8").replace(/[\u0080-\uffff]/g, escaped));
   await buildForNode({
     entryPoints: ["src/cli/launcher.ts"],
     outfile: COMMAND,
@@ -129,14 +132,7 @@ async function build() {
   await buildForNode({ entryPoints: ["src/cli/grade/worker.ts"], outfile: "dist/grading-worker.cjs" });
   fs.writeFileSync("dist/licences.txt", licences(...bundles));
   fs.chmodSync(COMMAND, 0o755);
-  // A few turns of the game compile most of what any run needs. The R2000 needs all that and a little more.
-  for (const name of ["command", "plain"]) {
-    const env = { ...process.env, MIPS_RUN_WRITE_CACHE: name };
-    spawnSync(process.execPath, [COMMAND, "asm/minesweeper.asm", "--isa", "r2000"], {
-      env,
-      input: "9\n9\n".repeat(50),
-    });
-  }
+  rehearse(COMMAND);
 }
 
 install();

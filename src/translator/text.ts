@@ -5,6 +5,9 @@ import type { Machine } from "../machine/machine.js";
 import { AREA, tablesSize } from "../machine/storage.js";
 import type { CodeSegment } from "../program/program.js";
 
+/** Going from tier to tier is slow, so after this many goes the driver has a turn, however few steps they took. */
+export const MOST_GOES = 5000;
+
 export class Text {
   /** Signed, like every address in the machine. */
   readonly start: number;

@@ -2,25 +2,15 @@
 // has lasted long enough: the interpreter, then for a large text the stepper, and then the translator.
 import type { Interpreter } from "../machine/interpreter.js";
 import type { Engine } from "../machine/machine.js";
-import type { EmitterOptions } from "./emitting/emitter.js";
-import { GuidedTranslator } from "./guided-translator.js";
-import type { PrintQueue } from "./print-queue.js";
-import { compileDispatcher, compileSteppingDispatcher } from "./region/linkage.js";
-import { compileStepper, Stepper } from "./stepper/stepper.js";
+import { makeStepper, makeTranslator, type TierOptions } from "./compiled-tiers.js";
+import type { Stepper } from "./stepper/stepper.js";
 import type { Text } from "./text.js";
-import { WatchingTranslator } from "./watching-translator.js";
 
 const WARM_UP = 3000;
 /** The steps after that, before the text is cut into regions: for any program, and for each of its instructions. */
 const BEFORE_CUTTING = { interpreted: { once: 7000, each: 20 }, stepped: { once: 500_000, each: 3 } };
 /** Translating all of a smaller program costs little more than making the stepper. */
 const LARGE_PROGRAM = 2000;
-
-export interface TierOptions extends EmitterOptions {
-  /** For tests: the tier to use from the first instruction. */
-  readonly forced: "eager" | "stepper" | "guided" | undefined;
-  readonly prints: PrintQueue;
-}
 
 export class Tiers implements Engine {
   private stepper: Stepper | undefined;
@@ -56,45 +46,20 @@ export class Tiers implements Engine {
   }
 
   private setUpNextTier(): void {
-    const { text, interpreter } = this;
-    const { forced } = this.options;
+    const { text, interpreter, options } = this;
+    const { forced } = options;
     const { machine, length } = text;
     if (!machine.storage.wasm) {
       this.last = interpreter;
     } else if (this.isWarm || forced === "eager") {
-      this.last = this.makeTranslator() ?? interpreter;
+      this.last = makeTranslator(text, interpreter, options, this.stepper) ?? interpreter;
     } else {
       this.isWarm = true;
       // The stepper writes no trace.
-      if ((length >= LARGE_PROGRAM || forced) && !machine.tracer) this.stepper = this.makeStepper();
+      if ((length >= LARGE_PROGRAM || forced) && !machine.tracer) this.stepper = makeStepper(text, interpreter, options);
       if (forced === "guided") return;
       const { once, each } = BEFORE_CUTTING[this.stepper ? "stepped" : "interpreted"];
       this.nextTierAt += once + each * length;
     }
-  }
-
-  private makeTranslator(): Engine | undefined {
-    const { text, interpreter, stepper } = this;
-    const { forced } = this.options;
-    const options = { ...this.options, eager: forced === "eager" || forced === "guided" };
-    const dispatcher = compileIfAllowed(stepper ? compileSteppingDispatcher(text) : compileDispatcher(text));
-    if (!dispatcher) return undefined;
-    if (stepper) return new GuidedTranslator(text, interpreter, dispatcher, options, stepper);
-    return new WatchingTranslator(text, interpreter, dispatcher, options);
-  }
-
-  private makeStepper(): Stepper | undefined {
-    const { bytes, tables } = compileStepper(this.text, this.options);
-    const module = compileIfAllowed(bytes);
-    return module && new Stepper(this.text, this.interpreter, this.options.prints, module, tables);
-  }
-}
-
-/** A page's security policy can forbid it. */
-function compileIfAllowed(bytes: Uint8Array): WebAssembly.Module | undefined {
-  try {
-    return new WebAssembly.Module(bytes);
-  } catch {
-    return undefined;
   }
 }

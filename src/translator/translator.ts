@@ -13,10 +13,7 @@ import { isFramePointer } from "./region/addressing.js";
 import { compileRegion, type RegionSource } from "./region/compile.js";
 import { ALREADY_SAVED, entryWord, slotOf } from "./region/linkage.js";
 import type { Stepper } from "./stepper/stepper.js";
-import { isInSlot, type Text } from "./text.js";
-
-/** Going from tier to tier is slow, so after this many goes the driver has a turn, however few steps they took. */
-export const MOST_GOES = 5000;
+import { isInSlot, MOST_GOES, type Text } from "./text.js";
 
 export interface TranslatorOptions extends EmitterOptions {
   /** For tests: translate with next to no waiting. */

@@ -5,9 +5,10 @@ import { write } from "../terminal/streams.js";
 
 const LOOKS = { most: 10, milliseconds: 500 };
 
-/** Looks now and then, early in the run. Call what it returns when the run has ended. */
-export function adviseOnDisplay(runner: Runner): () => Promise<void> {
+/** Looks now and then, early in the run, and once more at its end. A run that never rests needs no timer. */
+export function adviseOnDisplay(runner: Runner): { readonly onRest: () => void; readonly onEnd: () => Promise<void> } {
   let [looks, hasTold] = [0, false];
+  let timer: NodeJS.Timeout | undefined;
   const look = async (): Promise<void> => {
     if (++looks >= LOOKS.most) clearInterval(timer);
     if (hasTold || !runner.devices?.mayBeGame || !process.stdout.isTTY) return;
@@ -17,9 +18,11 @@ export function adviseOnDisplay(runner: Runner): () => Promise<void> {
     const advice = `the program seems to draw, but has no display. Try --bitmap ${bitmapText(guess)}`;
     await write("stderr", `mips-run: ${advice}\n`);
   };
-  const timer = setInterval(() => void look(), LOOKS.milliseconds).unref();
-  return () => {
-    clearInterval(timer);
-    return look();
+  return {
+    onRest: () => (timer ??= setInterval(() => void look(), LOOKS.milliseconds).unref()),
+    onEnd: () => {
+      if (timer) clearInterval(timer);
+      return look();
+    },
   };
 }

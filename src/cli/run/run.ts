@@ -54,9 +54,10 @@ export async function run(
   const viewers = media?.audienceOf(runner);
   const audience = follower?.joining(viewers) ?? viewers;
   const outputTo = follower?.hasStandardOutput ? "stderr" : undefined;
-  const lastLook = options.bitmap === undefined ? adviseOnDisplay(runner) : undefined;
-  const { report, seconds } = await runAndExplain(runner, input, { checking, isReported, audience, outputTo });
-  await lastLook?.();
+  const adviser = options.bitmap === undefined ? adviseOnDisplay(runner) : undefined;
+  const showing = { checking, isReported, audience, outputTo, onRest: adviser?.onRest };
+  const { report, seconds } = await runAndExplain(runner, input, showing);
+  await adviser?.onEnd();
   await media?.save(runner.machine);
   const hasFaulted = notes && report.outcome === "fault";
   const cause = hasFaulted ? await (await import("./fault-cause.js")).showCause(runner, options, notes) : undefined;

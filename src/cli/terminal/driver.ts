@@ -167,13 +167,14 @@ export interface Showing {
   /** Whether a file is to be written about the run. */
   readonly isReported?: boolean;
   readonly audience?: Audience | undefined;
+  readonly onRest?: TerminalPort["rest"];
 }
 
 /** Runs a program to its end, or to Ctrl-C. */
 export async function runProgram(
   runner: Runner,
   input: StandardInput,
-  { outputTo, messages = [], isReported, audience }: Showing,
+  { outputTo, messages = [], isReported, audience, onRest }: Showing,
 ): Promise<RunOutcome> {
   const { machine } = runner;
   machine.input.isLive = () => input.isTerminal;
@@ -194,6 +195,7 @@ export async function runProgram(
       return chunks.map(({ stream, bytes }) => ({ stream: outputTo ?? stream, bytes }));
     },
     takeMessages: () => messages.splice(0).join(""),
+    rest: onRest,
   };
   const driver = new TerminalDriver(
     audience?.watching(port) ?? port,

@@ -36,8 +36,8 @@ export async function runAndExplain(
   // A finding is the likely cause of any fault that follows it.
   const hasFailed = findings?.length && outcome.kind !== "interrupted";
   const status = hasFailed ? STATUS.failed : statusOf(outcome);
-  const heading = headingWith(outcome.kind === "interrupted" ? "stopped" : undefined);
-  const message = (fault ? formatDiagnostic(fault, await paletteFor("stderr"), heading) : "") + text;
+  const word = outcome.kind === "interrupted" ? "stopped" : undefined;
+  const message = (fault ? formatDiagnostic(fault, await paletteFor("stderr"), headingWith(word)) : "") + text;
   // The terminal has shown ^C, wherever the cursor was.
   if (outcome.kind === "interrupted" && process.stderr.isTTY) await writeExactly("stderr", "\n");
   await (message ? write("stderr", message) : endTerminalLine());
