@@ -89,6 +89,8 @@ export class Decoded implements Fields {
   readonly target: number;
   /** Whether the machine's tripwire is told when this runs. */
   hasTripwire = false;
+  /** Whether it is a load on the R2000, whose value may arrive late. */
+  hasLoadDelay = false;
   /** Kept here by the R2000's load delay, which asks at every load. */
   slotsRead: readonly number[] | undefined = undefined;
 

@@ -102,6 +102,7 @@ export class Code {
       decoded.forbid();
     if (decoded.instruction?.notInMars && !dialect.additions) decoded.forbid();
     if (decoded.instruction && followsChip(this.program, decoded.instruction)) decoded.followChip();
+    decoded.hasLoadDelay = isa === "r2000" && decoded.isLoad;
     return decoded;
   }
 

@@ -38,7 +38,7 @@ export class Interpreter implements Engine, Operations<number, number> {
   private readonly memory: Memory;
   private readonly delaySlots: boolean;
   private readonly transferSize: number;
-  private readonly loadDelay: LoadDelay | undefined;
+  private readonly loadDelay: LoadDelay;
   private nextPc = 0;
   /** For a device that has registers in coprocessor 0. */
   onSetControl: ((slot: number, value: number) => void) | undefined;
@@ -53,7 +53,7 @@ export class Interpreter implements Engine, Operations<number, number> {
     this.memory = machine.memory;
     this.delaySlots = machine.program.delaySlots;
     this.transferSize = transferSize(machine.program);
-    this.loadDelay = machine.program.isa === "r2000" ? new LoadDelay(machine) : undefined;
+    this.loadDelay = new LoadDelay(machine);
   }
 
   advance(): void {
@@ -107,19 +107,19 @@ export class Interpreter implements Engine, Operations<number, number> {
     const hasTripwire = tripwire !== undefined && decoded.hasTripwire;
     if (hasTripwire && tripwire.before(decoded)) return machine.halt({ kind: "paused" });
     this.nextPc = delayedTarget === undefined ? (pc + 4) | 0 : delayedTarget;
-    if (this.loadDelay === undefined) decoded.run(this, decoded);
-    else this.runWithLoadDelay(decoded, this.loadDelay);
+    if (decoded.hasLoadDelay || machine.delayedLoad !== undefined) this.runWithLoadDelay(decoded);
+    else decoded.run(this, decoded);
     if (delayedTarget !== undefined && machine.lastJump !== pc) machine.delayedTarget = undefined;
     machine.countStep();
     machine.pc = this.nextPc;
     if (hasTripwire && tripwire.after()) machine.halt(machine.halted ?? { kind: "paused" });
   }
 
-  private runWithLoadDelay(decoded: Decoded, loadDelay: LoadDelay): void {
+  private runWithLoadDelay(decoded: Decoded): void {
     const slot = loadedSlot(decoded);
     const before = this.registers[slot]!;
     decoded.run(this, decoded);
-    loadDelay.after(decoded, slot, before, this.nextPc);
+    this.loadDelay.after(decoded, slot, before, this.nextPc);
   }
 
   constant(value: number): number {

@@ -7,16 +7,19 @@ import type { Stepper } from "./stepper/stepper.js";
 import type { Text } from "./text.js";
 
 const WARM_UP = 3000;
-/** The steps after that, before the text is cut into regions: for any program, and for each of its instructions. */
-const BEFORE_CUTTING = { interpreted: { once: 7000, each: 20 }, stepped: { once: 500_000, each: 3 } };
+/** The steps after that, before a text of this length is cut into regions. */
+const BEFORE_CUTTING = {
+  interpreted: (length: number) => 7000 + Math.round(length ** 2 / 8),
+  stepped: (length: number) => 500_000 + 3 * length,
+};
 /** Translating all of a smaller program costs little more than making the stepper. */
 const LARGE_PROGRAM = 2000;
 
 export class Tiers implements Engine {
   private stepper: Stepper | undefined;
   private last: Engine | undefined;
-  /** The steps to take in this text before setting up the next tier. */
-  private nextTierAt: number;
+  /** The steps still to take in this text before the next tier. Those of a grader's many short runs add up. */
+  private patience: number;
   private isWarm = false;
 
   constructor(
@@ -24,7 +27,7 @@ export class Tiers implements Engine {
     private readonly interpreter: Interpreter,
     private readonly options: TierOptions,
   ) {
-    this.nextTierAt = options.forced ? 0 : WARM_UP;
+    this.patience = options.forced ? 0 : WARM_UP;
   }
 
   /** May return early, as on leaving the text. */
@@ -32,10 +35,15 @@ export class Tiers implements Engine {
     const { text, stepper } = this;
     const { machine } = text;
     if (this.last) return this.last.advance();
-    if (text.steps >= this.nextTierAt) return this.setUpNextTier();
-    machine.deadline = Math.min(machine.deadline, machine.steps + this.nextTierAt - text.steps);
-    if (stepper) stepper.advance();
-    else this.interpret();
+    if (this.patience <= 0) return this.setUpNextTier();
+    const first = machine.steps;
+    machine.deadline = Math.min(machine.deadline, first + this.patience);
+    try {
+      if (stepper) stepper.advance();
+      else this.interpret();
+    } finally {
+      this.patience -= machine.steps - first;
+    }
   }
 
   private interpret(): void {
@@ -58,8 +66,7 @@ export class Tiers implements Engine {
       // The stepper writes no trace.
       if ((length >= LARGE_PROGRAM || forced) && !machine.tracer) this.stepper = makeStepper(text, interpreter, options);
       if (forced === "guided") return;
-      const { once, each } = BEFORE_CUTTING[this.stepper ? "stepped" : "interpreted"];
-      this.nextTierAt += once + each * length;
+      this.patience = BEFORE_CUTTING[this.stepper ? "stepped" : "interpreted"](length);
     }
   }
 }
