@@ -5,6 +5,7 @@ import path from "node:path";
 
 const CHUNKS = "chunks";
 const DEFERRED = "deferred";
+const SHARING = "sharing.js";
 
 /**
  * `options` are for the first file. Whatever it reaches only by `import()` goes into parts. So do the `deferred` modules,
@@ -13,29 +14,38 @@ const DEFERRED = "deferred";
 export async function buildInParts(esbuild, { outfile, plugins, banner, footer, ...options }, deferred) {
   const splitting = { format: "esm", splitting: true, outdir: CHUNKS, write: false, minify: false };
   const entryPoints = [...options.entryPoints, ...deferred].map((file) => ({ in: file, out: entryName(file) }));
-  const split = await esbuild.build({ ...options, ...splitting, entryPoints, plugins: [...plugins, deferring(deferred)] });
+  const split = await esbuild.build({
+    ...options,
+    ...splitting,
+    entryPoints,
+    plugins: [...plugins, deferring(deferred)],
+  });
   const chunks = new Map(Object.entries(split.metafile.outputs).map(([file, about]) => [path.basename(file), about]));
   const textOf = (name) => split.outputFiles.find((file) => path.basename(file.path) === name).text;
 
-  const first = new Set([`${entryName(options.entryPoints[0])}.js`]);
+  const entry = `${entryName(options.entryPoints[0])}.js`;
+  const first = new Set([entry]);
   for (const name of first)
     for (const { kind, external, path: file } of chunks.get(name).imports)
       if (kind === "import-statement" && !external) first.add(path.basename(file));
 
   // A part reads the first file's exports from `load.shared`, which makes only those of the chunk that is asked for.
-  const shared = [...first];
+  // That is set before the entry runs, since the entry may need a part at once.
+  const shared = [...first].filter((name) => name !== entry);
   const eachExport = (name, write) => chunks.get(name).exports.map(write).join("\n");
-  const start = `
+  const sharing = `
     ${shared.map((name, i) => `import * as chunk${i} from "./${name}";`).join("\n")}
     load.shared = [
       ${shared.map((name, i) => `() => ({ ${eachExport(name, (each) => `${each}: chunk${i}.${each},`)} })`).join(",")}
     ];`;
+  const start = `import "./${SHARING}"; import "./${entry}";`;
   const importOf = (name) => `
     const all = ${first.has(name) ? `load.shared[${shared.indexOf(name)}]()` : `load("${partName(name)}")`};
     ${eachExport(name, (each) => `export const ${each} = /* @__PURE__ */ (() => all.${each})();`)}`;
 
   const join = (contents, own, file) => {
     const sourceOf = (name, kind) => {
+      if (name === SHARING) return sharing;
       if (kind === "dynamic-import") return `module.exports = load("${partName(name)}");`;
       return own.has(name) ? textOf(name) : importOf(name);
     };
@@ -47,7 +57,10 @@ export async function buildInParts(esbuild, { outfile, plugins, banner, footer, 
     const file = path.join(path.dirname(outfile), `${partName(name)}.cjs`);
     return join(`import * as part from "./${name}"; ${exports}`, new Set([name]), file);
   };
-  await Promise.all([join(start, first, outfile), ...[...chunks.keys()].filter((name) => !first.has(name)).map(joinPart)]);
+  await Promise.all([
+    join(start, first, outfile),
+    ...[...chunks.keys()].filter((name) => !first.has(name)).map(joinPart),
+  ]);
   return split;
 }
 

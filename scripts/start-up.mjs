@@ -17,6 +17,7 @@ export const DEFERRED = [
   "src/runner/call.ts",
   "src/runner/faults.ts",
   "src/runner/step-limit.ts",
+  "src/syscalls/spim.ts",
   "src/translator/compiled-tiers.ts",
 ];
 
@@ -26,9 +27,10 @@ const gameWith = (...options) => ({ ...GAME, words: [...GAME.words, ...options] 
 
 /** A file's bytecode comes from the first of these runs to load it, and has the functions which that run called. */
 const REHEARSALS = [
-  gameWith("--engine", "interpreter"),
-  { words: ["asm/puzzle15.asm"], input: `7\n60\n${"wasdwdsa".repeat(300)}q\nn\n` },
+  GAME,
+  { words: ["asm/puzzle15.asm", "--seed", "1"], input: `7\n60\n${"wasdwdsa".repeat(600)}q\nn\n` },
   gameWith("--check"),
+  { words: GAME.words, input: "a mistake\n" },
   gameWith("--trace", "-"),
 ];
 

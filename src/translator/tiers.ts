@@ -64,7 +64,8 @@ export class Tiers implements Engine {
     } else {
       this.isWarm = true;
       // The stepper writes no trace.
-      if ((length >= LARGE_PROGRAM || forced) && !machine.tracer) this.stepper = makeStepper(text, interpreter, options);
+      if ((length >= LARGE_PROGRAM || forced) && !machine.tracer)
+        this.stepper = makeStepper(text, interpreter, options);
       if (forced === "guided") return;
       this.patience = BEFORE_CUTTING[this.stepper ? "stepped" : "interpreted"](length);
     }

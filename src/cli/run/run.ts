@@ -55,7 +55,7 @@ export async function run(
   const audience = follower?.joining(viewers) ?? viewers;
   const outputTo = follower?.hasStandardOutput ? "stderr" : undefined;
   const adviser = options.bitmap === undefined ? adviseOnDisplay(runner) : undefined;
-  const showing = { checking, isReported, audience, outputTo, onRest: adviser?.onRest };
+  const showing = { checking, isReported, audience, outputTo, onRest: adviser?.onRest } as const;
   const { report, seconds } = await runAndExplain(runner, input, showing);
   await adviser?.onEnd();
   await media?.save(runner.machine);
