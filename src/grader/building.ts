@@ -7,14 +7,14 @@ import { assembleRoutines } from "./routine-assembly.js";
 import type { Case } from "./suite.js";
 import { Bench } from "./trial.js";
 
-export interface Built extends Assembled {
+export interface AssembledBench extends Assembled {
   readonly bench: Bench | undefined;
 }
 
-export type Builder = (each: Case) => Built;
+export type Builder = (each: Case) => AssembledBench;
 
 export function builderFor(sources: readonly Source[], files: SourceFiles, data: DataFiles): Builder {
-  const built = new Map<string, Built>();
+  const built = new Map<string, AssembledBench>();
   return (each) => {
     const { call, driver } = each;
     // Cases that differ only in what each trial sets can share a machine. Its keyboard is live for all or for none.
