@@ -30,7 +30,7 @@ export const ROWS = {
     ["writing"],
     ["options"],
     ["run", "debug", "asm", "lint", "test", "grade", "analyze", "explain", "web", "examples", "mars", "lsp", "dap"],
-    ["start"],
+    ["obey", "start"],
     ["main", "plain", "servers", "launcher"],
   ],
 };

@@ -12,6 +12,9 @@ export const DEFERRED = [
   "src/assembler/gnu/statements.ts",
   "src/assembler/other-dialects.ts",
   "src/assembler/suggest.ts",
+  "src/cli/obey.ts",
+  "src/cli/options/settings.ts",
+  "src/cli/run/options.ts",
   "src/report/diagnostics.ts",
   "src/report/messages.ts",
   "src/runner/call.ts",
@@ -29,7 +32,7 @@ const gameWith = (...options) => ({ ...GAME, words: [...GAME.words, ...options] 
 const REHEARSALS = [
   GAME,
   { words: ["asm/puzzle15.asm", "--seed", "1"], input: `7\n60\n${"wasdwdsa".repeat(600)}q\nn\n` },
-  gameWith("--check"),
+  gameWith("--check", "--stats"),
   { words: GAME.words, input: "a mistake\n" },
   gameWith("--trace", "-"),
 ];

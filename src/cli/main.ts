@@ -6,8 +6,9 @@ import { defineExamples } from "./examples/options.js";
 import { defineExplain } from "./explain/options.js";
 import { defineGrade } from "./grade/options.js";
 import { defineLint } from "./lint/options.js";
+import { obey, type Commands } from "./obey.js";
 import { defineRun } from "./run/options.js";
-import { obey, start, type Commands } from "./start.js";
+import { start } from "./start.js";
 import { defineTest } from "./test/options.js";
 import { defineWeb } from "./web/options.js";
 

@@ -11,7 +11,7 @@ export function isServer([first = "", second = ""]: readonly string[]): boolean 
 }
 
 export function asksForHelp(words: readonly string[]): boolean {
-  return words.length === 0 || words.some((word) => /^(?:help|-h|--help)$/.test(word));
+  return words.length === 0 || ["help", "-h", "--help"].some((word) => words.includes(word));
 }
 
 /** False if the first word even looks like the name of another command, or if an option needs what is left out. */

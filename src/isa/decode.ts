@@ -12,9 +12,18 @@ interface Pattern {
 }
 
 /** In table order, in which `nop` comes before the `sll` whose word it shares. */
-const BY_OPCODE: Pattern[][] = Array.from({ length: 64 }, () => []);
-for (const instruction of [...INSTRUCTIONS, RFE]) {
-  BY_OPCODE[instruction.bits >>> 26]!.push({ instruction, fixed: fixedBits(instruction) });
+const BY_OPCODE: Instruction[][] = Array.from({ length: 64 }, () => []);
+for (const instruction of [...INSTRUCTIONS, RFE]) BY_OPCODE[instruction.bits >>> 26]!.push(instruction);
+
+/** Each opcode's are made when it is first met. */
+const PATTERNS = Array<readonly Pattern[] | undefined>(64).fill(undefined);
+
+function instructionIn(word: number): Instruction | undefined {
+  const patterns = (PATTERNS[word >>> 26] ??= BY_OPCODE[word >>> 26]!.map((instruction) => ({
+    instruction,
+    fixed: fixedBits(instruction),
+  })));
+  return patterns.find(({ instruction, fixed }) => (word & fixed) === instruction.bits)?.instruction;
 }
 
 /** The bits that tell this instruction from the others. */
@@ -25,7 +34,7 @@ export function fixedBits({ format, free = 0 }: Instruction): number {
 const raiseReserved: Behaviour = (m) => m.raise("reserved");
 const raiseOddDouble: Behaviour = (m) => m.raise("odd-double");
 
-const BRANCH_OPCODES = BY_OPCODE.map((patterns) => patterns.some(({ instruction }) => hasLabel(instruction.format)));
+const BRANCH_OPCODES = BY_OPCODE.map((group) => group.some(({ format }) => hasLabel(format)));
 const JUMP_REGISTER_MASK = opcode(0x3f) | 0x3e;
 
 /** `jr` and `jalr`. */
@@ -104,9 +113,7 @@ export class Decoded implements Fields {
     this.rd = (word >>> 11) & 31;
     this.signed = isIndexed(word) ? 0 : (word << 16) >> 16;
     this.index = isIndexed(word) ? this.rt : ZERO;
-    this.instruction = BY_OPCODE[word >>> 26]!.find(
-      ({ instruction, fixed }) => (word & fixed) === instruction.bits,
-    )?.instruction;
+    this.instruction = instructionIn(word);
 
     const format = this.instruction?.format ?? [];
     const hasOddDouble = format.some((field) => field.kind === "double" && fieldBits(field, word) % 2 === 1);

@@ -192,6 +192,10 @@ export function partOf<Tags extends Tag>(all: NoInfer<Settings<Tags>>, ...tags: 
 
 export const choicesOf = ({ choices = {} }: Setting): string[] => Object.keys(choices);
 
+export function seedOf(text: string): bigint | undefined {
+  return /^(?:-?\d+|0x[\da-f]+)$/i.test(text) ? BigInt(text) : undefined;
+}
+
 /** The words of a command that asks for these settings, leaving out those at their defaults. */
 export function commandWords(settings: Settings): string[] {
   const inOrder = [...entriesOf("checking"), ...entriesOf("assembling"), ...entriesOf("running")];

@@ -2,13 +2,13 @@ import { AT, ZERO } from "../../isa/registers.js";
 import { isSigned16, loadImmediate, loadIntoAt, loadWide } from "./constants.js";
 import { pseudo, type FormOutput, type Expansion, type Form } from "./form.js";
 
+type Summary = (last: "rt" | "imm") => string;
+
 /** A three-register pseudo-instruction, and its twin that takes a number. */
-export function withImmediate(name: string, summary: string, expand: Expansion, expandImmediate = expand): Form[] {
+export function withImmediate(name: string, summary: Summary, expand: Expansion, expandImmediate = expand): Form[] {
   return [
-    pseudo(name, "rd, rs, rt", summary, expand),
-    pseudo(name, "rd, rs, imm", summary.replace(/\brt\b/, "imm").replace(/; .*\brt\b.*/, ""), (e, rd, rs, value) =>
-      expandImmediate(e, rd, rs, loadIntoAt(e, value)),
-    ),
+    pseudo(name, "rd, rs, rt", summary("rt"), expand),
+    pseudo(name, "rd, rs, imm", summary("imm"), (e, rd, rs, value) => expandImmediate(e, rd, rs, loadIntoAt(e, value))),
   ];
 }
 
@@ -23,7 +23,7 @@ export function breakUnless(e: FormOutput, branch: string, rs: number, rt: numbe
   e.op("break");
 }
 
-function division(name: string, summary: string, divide: string, result: string): Form[] {
+function division(name: string, summary: Summary, divide: string, result: string): Form[] {
   const unchecked: Expansion = (e, rd, rs, rt) => {
     e.op(divide, rs, rt);
     e.op(result, rd);
@@ -32,7 +32,12 @@ function division(name: string, summary: string, divide: string, result: string)
     breakUnless(e, "bne", rt, ZERO);
     unchecked(e, rd, rs, rt);
   };
-  return withImmediate(name, `${summary}; faults if rt is 0`, checked, unchecked);
+  return withImmediate(
+    name,
+    (last) => summary(last) + (last === "rt" ? "; faults if rt is 0" : ""),
+    checked,
+    unchecked,
+  );
 }
 
 function rotation(name: string, side: string, towards: string, back: string): Form[] {
@@ -100,28 +105,40 @@ export const ARITHMETIC_FORMS: readonly Form[] = [
   pseudo("mul", "rd, rs, imm", "rd = rs * imm, wrapping round", (e, rd, rs, value) =>
     multiply(e, rd, rs, loadIntoAt(e, value)),
   ),
-  ...withImmediate("mulu", "rd = rs * rt, unsigned", (e, rd, rs, rt) => {
-    e.op("multu", rs, rt);
-    e.op("mflo", rd);
-  }),
-  ...withImmediate("mulo", "rd = rs * rt; faults on overflow", (e, rd, rs, rt) => {
-    e.op("mult", rs, rt);
-    e.op("mfhi", AT);
-    e.op("mflo", rd);
-    e.op("sra", rd, rd, 31);
-    breakUnless(e, "beq", AT, rd);
-    e.op("mflo", rd);
-  }),
-  ...withImmediate("mulou", "rd = rs * rt, unsigned; faults on overflow", (e, rd, rs, rt) => {
-    e.op("multu", rs, rt);
-    e.op("mfhi", AT);
-    breakUnless(e, "beq", AT, ZERO);
-    e.op("mflo", rd);
-  }),
-  ...division("div", "rd = rs / rt", "div", "mflo"),
-  ...division("divu", "rd = rs / rt, unsigned", "divu", "mflo"),
-  ...division("rem", "rd = the remainder of rs / rt", "div", "mfhi"),
-  ...division("remu", "rd = the remainder of rs / rt, unsigned", "divu", "mfhi"),
+  ...withImmediate(
+    "mulu",
+    (last) => `rd = rs * ${last}, unsigned`,
+    (e, rd, rs, rt) => {
+      e.op("multu", rs, rt);
+      e.op("mflo", rd);
+    },
+  ),
+  ...withImmediate(
+    "mulo",
+    (last) => `rd = rs * ${last}; faults on overflow`,
+    (e, rd, rs, rt) => {
+      e.op("mult", rs, rt);
+      e.op("mfhi", AT);
+      e.op("mflo", rd);
+      e.op("sra", rd, rd, 31);
+      breakUnless(e, "beq", AT, rd);
+      e.op("mflo", rd);
+    },
+  ),
+  ...withImmediate(
+    "mulou",
+    (last) => `rd = rs * ${last}, unsigned; faults on overflow`,
+    (e, rd, rs, rt) => {
+      e.op("multu", rs, rt);
+      e.op("mfhi", AT);
+      breakUnless(e, "beq", AT, ZERO);
+      e.op("mflo", rd);
+    },
+  ),
+  ...division("div", (last) => `rd = rs / ${last}`, "div", "mflo"),
+  ...division("divu", (last) => `rd = rs / ${last}, unsigned`, "divu", "mflo"),
+  ...division("rem", (last) => `rd = the remainder of rs / ${last}`, "div", "mfhi"),
+  ...division("remu", (last) => `rd = the remainder of rs / ${last}, unsigned`, "divu", "mfhi"),
 
   ...["and", "or", "xor"].flatMap(logic),
   ...rotation("rol", "left", "sll", "srl"),

@@ -57,7 +57,9 @@ function orderingForms({ name, sign, swapped, negated }: Ordering, u: "" | "u"):
 
   return [
     // slt and sltu are machine instructions.
-    ...(name === "lt" ? [] : withImmediate(`s${name}${u}`, `rd = 1 if rs ${sign} rt${manner}, else 0`, set)),
+    ...(name === "lt"
+      ? []
+      : withImmediate(`s${name}${u}`, (last) => `rd = 1 if rs ${sign} ${last}${manner}, else 0`, set)),
     pseudo(`b${name}${u}`, "rs, rt, label", `Branch if rs ${sign} rt${manner}`, branch),
     pseudo(`b${name}${u}`, "rs, imm, label", `Branch if rs ${sign} imm${manner}`, branchOnNumber),
   ];
@@ -73,14 +75,22 @@ export const COMPARISON_FORMS: readonly Form[] = [
   pseudo("bne", "rs, imm, label", "Branch if rs != imm", (e, rs, n, target) =>
     e.op("bne", loadIntoAt(e, n), rs, target),
   ),
-  ...withImmediate("seq", "rd = 1 if rs == rt, else 0", (e, rd, rs, rt) => {
-    e.op("subu", rd, rs, rt);
-    e.op("ori", AT, ZERO, 1);
-    e.op("sltu", rd, rd, AT);
-  }),
-  ...withImmediate("sne", "rd = 1 if rs != rt, else 0", (e, rd, rs, rt) => {
-    e.op("subu", rd, rs, rt);
-    e.op("sltu", rd, ZERO, rd);
-  }),
+  ...withImmediate(
+    "seq",
+    (last) => `rd = 1 if rs == ${last}, else 0`,
+    (e, rd, rs, rt) => {
+      e.op("subu", rd, rs, rt);
+      e.op("ori", AT, ZERO, 1);
+      e.op("sltu", rd, rd, AT);
+    },
+  ),
+  ...withImmediate(
+    "sne",
+    (last) => `rd = 1 if rs != ${last}, else 0`,
+    (e, rd, rs, rt) => {
+      e.op("subu", rd, rs, rt);
+      e.op("sltu", rd, ZERO, rd);
+    },
+  ),
   ...ORDERINGS.flatMap((ordering) => [...orderingForms(ordering, ""), ...orderingForms(ordering, "u")]),
 ];

@@ -1,9 +1,9 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import type { Radix } from "../../models/cache/address-list.js";
 import { withJsonOption } from "../options/assembly.js";
-import { parsePositive, withRunningOptions, type RunningFlags } from "../options/execution.js";
+import { withRunningOptions, type RunningFlags } from "../options/execution.js";
 import { withModelOptions, type ModelFlags, type ReportFlags } from "../options/models.js";
-import { parseCount } from "../options/settings.js";
+import { parseCount, parsePositive } from "../options/settings.js";
 
 export interface AnalyzeFlags extends RunningFlags, ModelFlags, ReportFlags {
   readonly addresses?: string;

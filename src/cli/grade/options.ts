@@ -1,8 +1,7 @@
 import { InvalidArgumentError, type Command } from "commander";
 import type { Settings } from "../../program/settings.js";
 import { withJsonOption } from "../options/assembly.js";
-import { parsePositive, timeoutOption } from "../options/execution.js";
-import { optionFor, withSettings } from "../options/settings.js";
+import { optionFor, parsePositive, timeoutOption, withSettings } from "../options/settings.js";
 
 export interface GradeFlags extends Settings<"checking">, Pick<Settings, "seed" | "maxSteps" | "defines"> {
   readonly class?: string;

@@ -1,6 +1,5 @@
 // What the commands that run a program have in common.
-import { InvalidArgumentError, Option, type Command } from "commander";
-import { countOf } from "../../program/diagnostic.js";
+import type { Command } from "commander";
 import type { Program } from "../../program/program.js";
 import { partOf, type SettingName, type Settings } from "../../program/settings.js";
 import { inert } from "../../report/text.js";
@@ -16,16 +15,6 @@ export interface RunningFlags extends AssemblyFlags, Settings {}
 
 export function withRunningOptions(command: Command, except?: SettingName): Command {
   return withAssemblyOptions(withSettings(command.usage("[options] <source...> [-- argument...]"), "running", except));
-}
-
-export function parsePositive(text: string): number {
-  const count = countOf(text);
-  if (count) return count;
-  throw new InvalidArgumentError("It must be a whole number, 1 or more.");
-}
-
-export function timeoutOption(): Option {
-  return new Option("--timeout <seconds>", "the limit on real time for each case").argParser(parsePositive).default(60);
 }
 
 export function runOptionsOf(flags: RunningFlags): RunOptions {

@@ -6,7 +6,15 @@ import { CHECKS, isCheckName } from "../../checks/names.js";
 import { BITMAP_FORM, flawIn, parseBitmap } from "../../program/bitmap.js";
 import { DEVICE_NAMES, isDeviceName, NO_DEVICES, type DeviceName } from "../../program/devices.js";
 import { countOf, listOf } from "../../program/diagnostic.js";
-import { choicesOf, entriesOf, SETTINGS, type Setting, type SettingName, type Phase } from "../../program/settings.js";
+import {
+  choicesOf,
+  entriesOf,
+  seedOf,
+  SETTINGS,
+  type Setting,
+  type SettingName,
+  type Phase,
+} from "../../program/settings.js";
 
 const CHECK_NAMES = Object.keys(CHECKS);
 
@@ -54,8 +62,19 @@ export function parseCount(text: string): number {
   throw new InvalidArgumentError("It must be a whole number, 0 or more.");
 }
 
+export function parsePositive(text: string): number {
+  const count = countOf(text);
+  if (count) return count;
+  throw new InvalidArgumentError("It must be a whole number, 1 or more.");
+}
+
+export function timeoutOption(): Option {
+  return new Option("--timeout <seconds>", "the limit on real time for each case").argParser(parsePositive).default(60);
+}
+
 function parseSeed(text: string): bigint {
-  if (/^(?:-?\d+|0x[\da-f]+)$/i.test(text)) return BigInt(text);
+  const seed = seedOf(text);
+  if (seed !== undefined) return seed;
   throw new InvalidArgumentError("It must be a whole number.");
 }
 

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { withJsonOption } from "../options/assembly.js";
-import { parsePositive, withRunningOptions, type RunningFlags } from "../options/execution.js";
-import { withSettings } from "../options/settings.js";
+import { withRunningOptions, type RunningFlags } from "../options/execution.js";
+import { parsePositive, withSettings } from "../options/settings.js";
 
 export interface RunFlags extends RunningFlags {
   readonly stats?: true;

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { withJsonOption } from "../options/assembly.js";
-import { timeoutOption, withRunningOptions, type RunningFlags } from "../options/execution.js";
-import { withSettings } from "../options/settings.js";
+import { withRunningOptions, type RunningFlags } from "../options/execution.js";
+import { timeoutOption, withSettings } from "../options/settings.js";
 
 export interface TestFlags extends RunningFlags {
   readonly inputs: string;

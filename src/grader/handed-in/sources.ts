@@ -4,6 +4,7 @@ import { decodeText, utf16Of } from "../../assembler/files/encoding.js";
 import { folderOf } from "../../assembler/files/paths.js";
 import { looksLikeAssembly } from "../../assembler/syntax/recognition.js";
 import { Decoded } from "../../isa/decode.js";
+import { noMarkNote } from "../results.js";
 import { byCode, isSpare, nameOf } from "./files.js";
 import { someOf } from "./programs.js";
 import { namesIncludedBy, plainName, type Unpacked } from "./unpacking.js";
@@ -141,7 +142,7 @@ export function whyNoSource(
   const { problems = [], mayLackProgram = false } = unpacked ?? {};
   const only = paths.length > 0 ? `, only ${someOf(paths.toSorted(byCode))}` : "";
   const summary = mayLackProgram ? someOf(problems) : `it has no .asm or .s file of its own${only}`;
-  const notes = mayLackProgram ? [`No mark: ${summary}.`] : [`No program: ${summary}.`, ...problems.map(leftOut)];
+  const notes = mayLackProgram ? [noMarkNote(summary)] : [`No program: ${summary}.`, ...problems.map(leftOut)];
   return { verdict: mayLackProgram ? "unreadable" : "refused", summary, notes };
 }
 
