@@ -1,34 +1,45 @@
 // The ways to run one text. Each tier costs more to set up than the one before, so the run goes on to it only once it
-// has lasted long enough: the interpreter, then for a large text the stepper, and then the translator.
+// has lasted long enough: the interpreter, then unless the text is small the stepper, and then the translator.
 import type { Interpreter } from "../machine/interpreter.js";
 import type { Engine } from "../machine/machine.js";
 import { makeStepper, makeTranslator, type TierOptions } from "./compiled-tiers.js";
 import type { Stepper } from "./stepper/stepper.js";
 import type { Text } from "./text.js";
 
-const WARM_UP = 3000;
-/** The steps after that, before a text of this length is cut into regions. */
-const BEFORE_CUTTING = {
-  interpreted: (length: number) => 7000 + Math.round(length ** 2 / 8),
-  stepped: (length: number) => 500_000 + 3 * length,
-};
-/** Translating all of a smaller program costs little more than making the stepper. */
-const LARGE_PROGRAM = 2000;
+/** How many steps a text takes in each tier before the translator. */
+interface Route {
+  readonly interpreted: number;
+  readonly stepped?: number;
+  /** Whether only the code that the stepper has run is translated. That is sooner done, but its calls are slower. */
+  readonly isGuided?: true;
+}
+
+/** Translating all of a smaller text costs little more than making the stepper. */
+const MIDDLING_TEXT = 400;
+const LARGE_TEXT = 2000;
+
+function routeFor({ length, machine }: Text, forced: TierOptions["forced"]): Route {
+  // The stepper writes no trace.
+  const isUnstepped = forced === "eager" || machine.tracer !== undefined || (!forced && length < MIDDLING_TEXT);
+  if (isUnstepped) return { interpreted: forced ? 0 : 10_000 + 20 * length };
+  if (forced) return { interpreted: 0, stepped: forced === "guided" ? 0 : 500_000, isGuided: true };
+  if (length >= LARGE_TEXT) return { interpreted: 3000, stepped: 500_000 + 3 * length, isGuided: true };
+  return { interpreted: 100_000, stepped: 3_000_000 };
+}
 
 export class Tiers implements Engine {
+  /** Chosen at the first step, when it is known whether the run is traced. */
+  private route: Route | undefined;
   private stepper: Stepper | undefined;
   private last: Engine | undefined;
   /** The steps still to take in this text before the next tier. Those of a grader's many short runs add up. */
-  private patience: number;
-  private isWarm = false;
+  private patience = 0;
 
   constructor(
     readonly text: Text,
     private readonly interpreter: Interpreter,
     private readonly options: TierOptions,
-  ) {
-    this.patience = options.forced ? 0 : WARM_UP;
-  }
+  ) {}
 
   /** May return early, as on leaving the text. */
   advance(): void {
@@ -54,20 +65,18 @@ export class Tiers implements Engine {
   }
 
   private setUpNextTier(): void {
-    const { text, interpreter, options } = this;
-    const { forced } = options;
-    const { machine, length } = text;
-    if (!machine.storage.wasm) {
+    const { text, interpreter, options, route, stepper } = this;
+    if (!text.machine.storage.wasm) {
       this.last = interpreter;
-    } else if (this.isWarm || forced === "eager") {
-      this.last = makeTranslator(text, interpreter, options, this.stepper) ?? interpreter;
+    } else if (!route) {
+      this.route = routeFor(text, options.forced);
+      this.patience = this.route.interpreted;
+    } else if (!stepper && route.stepped !== undefined) {
+      this.stepper = makeStepper(text, interpreter, options);
+      this.patience = route.stepped;
+      if (!this.stepper) this.last = interpreter;
     } else {
-      this.isWarm = true;
-      // The stepper writes no trace.
-      if ((length >= LARGE_PROGRAM || forced) && !machine.tracer)
-        this.stepper = makeStepper(text, interpreter, options);
-      if (forced === "guided") return;
-      this.patience = BEFORE_CUTTING[this.stepper ? "stepped" : "interpreted"](length);
+      this.last = makeTranslator(text, interpreter, options, route.isGuided && stepper) ?? interpreter;
     }
   }
 }

@@ -7,9 +7,6 @@ import { Translator, type Region } from "./translator.js";
 /** Translating costs about as much as interpreting this many steps, so that is how long a region waits. */
 const REGION_COST = 10_000;
 const INSTRUCTION_COST = 150;
-/** V8 speeds the interpreter up as it runs. For each so many steps before the text was cut, the costs count once more. */
-const WARMING_STEPS = 50_000;
-const MOST_SPEED_UP = 10;
 /** The last steps before a region's first translation, which show what its accesses and jumps reach. */
 const WATCHED_STEPS = 10_000;
 
@@ -25,7 +22,6 @@ function costOf({ start, end }: Extent): number {
 }
 
 export class WatchingTranslator extends Translator {
-  private readonly speedUp = Math.min(MOST_SPEED_UP, 1 + Math.floor(this.text.steps / WARMING_STEPS));
   private readonly progress = this.regions.map((region) => this.coldProgress(region));
 
   protected go(position: number, region: Region): void {
@@ -50,7 +46,7 @@ export class WatchingTranslator extends Translator {
   }
 
   private coldProgress(region: Region): Progress {
-    return { stage: "cold", patience: this.options.eager ? 0 : this.speedUp * costOf(region) - WATCHED_STEPS };
+    return { stage: "cold", patience: this.options.eager ? 0 : costOf(region) - WATCHED_STEPS };
   }
 
   private runTranslated(start: number): void {

@@ -14,11 +14,13 @@ const R2000 = { isa: "r2000" } as const;
 const MACHINES = [{}, { delaySlots: true }, R2000];
 
 /** Its routines lie in different regions. Exceptions are slow, so few of these programs have a handler. */
-function largeProgram(seed: number, variety: Variety) {
-  const tangle = randomProgram(seed, variety).replace(/^r\d+:/gm, `${"nop | ".repeat(150)}$&`);
+function largeProgram(seed: number, variety: Variety, between = 150, after = 2000) {
+  const tangle = randomProgram(seed, variety).replace(/^r\d+:/gm, `${"nop | ".repeat(between)}$&`);
   const faultless = tangle.replace(/^(?:t[gnel]|break|[ls]\w+ .*\(|(?:addi?|sub) ).*$/gm, "nop");
-  return `${faultless}\n.text | ${"nop | ".repeat(2000)}`;
+  return `${faultless}\n.text | ${"nop | ".repeat(after)}`;
 }
+
+const middlingProgram = (seed: number, variety: Variety) => largeProgram(seed, variety, 20, 400);
 
 test.for([
   { kind: "random", engine: "eager", write: randomProgram, mostSteps: 6000, numRuns: 80 },
@@ -27,6 +29,7 @@ test.for([
   { kind: "random", engine: "auto", write: randomProgram, mostSteps: 300_000, numRuns: 15 },
   { kind: "overflowing", engine: "eager", write: overflowProgram, mostSteps: 3000, numRuns: 80 },
   { kind: "large", engine: "auto", write: largeProgram, mostSteps: 8_000_000, numRuns: 3 },
+  { kind: "middling", engine: "auto", write: middlingProgram, mostSteps: 8_000_000, numRuns: 3 },
 ])("$kind programs go through the same states on the $engine engine", (each) => {
   const { engine, write, mostSteps, numRuns } = each;
   const law = fc.property(fc.noBias(fc.nat()), fc.noBias(fc.nat(mostSteps)), (seed, maxSteps) => {
@@ -209,8 +212,8 @@ test.for([
     { delaySlots: true },
   ],
 ])("%s is translated, not left to the interpreter", ([, source, options]) => {
-  const runner = start(source, { ...options, maxSteps: 5_000_000 });
-  while (runner.machine.steps < 2_000_000) runner.run(1_000_000);
+  const runner = start(source, { ...options, maxSteps: 7_000_000 });
+  while (runner.machine.steps < 4_000_000) runner.run(1_000_000);
   const interpreted = vi.spyOn(runner.machine, "countStep");
   expect(finish(runner).stop.kind).toBe("limit");
   expect(interpreted.mock.calls.length).toBeLessThan(30_000);
@@ -231,6 +234,27 @@ test("a large program is neither interpreted nor translated, until a part of it 
   runTo(6_000_000);
   expect([step.mock.calls.length, install.mock.calls.length]).toEqual([0, 0]);
   runTo(12_000_000);
+  expect(install).toHaveBeenCalledOnce();
+});
+
+test("a middling program is interpreted, then stepped, and translated only if it goes on", ({ onTestFinished }) => {
+  const install = vi.spyOn(WebAssembly.Table.prototype, "set");
+  onTestFinished(() => void vi.restoreAllMocks());
+  const runner = start(`main: ${"addiu $t0, $t0, 1 | ".repeat(500)}j main`, { maxSteps: Infinity });
+  const fromStart = runner.save();
+  const runTo = (steps: number) => {
+    while (runner.machine.steps < steps) runner.run(steps - runner.machine.steps);
+  };
+  // As in a grader, the steps of short runs add up.
+  for (let i = 0; i < 3; i++) {
+    runTo(40_000);
+    fromStart();
+  }
+  const interpreted = vi.spyOn(runner.machine, "countStep");
+  runTo(3_000_000 - 40_000);
+  expect([interpreted.mock.calls.length, install.mock.calls.length]).toEqual([0, 0]);
+  interpreted.mockRestore();
+  runTo(3_500_000);
   expect(install).toHaveBeenCalledOnce();
 });
 
