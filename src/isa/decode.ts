@@ -1,6 +1,6 @@
 import { DIVISION_CODE } from "./convention.js";
 import { effectsOf } from "./effects.js";
-import { fieldBits, fieldMask, hasLabel, RS, SET_FLAG, TESTED_FLAG } from "./format.js";
+import { fieldBits, fieldMask, hasLabel, registerIn, RS, SET_FLAG, TESTED_FLAG } from "./format.js";
 import { cop0, cop1, cop1x, opcode, special, type Behaviour, type Fields, type Instruction } from "./instruction.js";
 import { CONTROL_FLOW } from "./instructions/control.js";
 import { CONTROL, FLAG, FLOAT, ZERO } from "./registers.js";
@@ -74,6 +74,11 @@ export function accessOf(word: number): "load" | "store" | undefined {
   return word & (1 << 29) ? "store" : "load";
 }
 
+/** The register that an instruction loads, or else `$zero`. */
+export function loadedSlot(decoded: Decoded): number {
+  return decoded.isLoad ? registerIn(decoded.instruction!.format[0]!, decoded.word)! : ZERO;
+}
+
 export function isTransfer({ instruction, word }: Decoded): boolean {
   return instruction !== undefined && (hasLabel(instruction.format) || jumpsToRegister(word));
 }
@@ -98,8 +103,8 @@ export class Decoded implements Fields {
   readonly target: number;
   /** Whether the machine's tripwire is told when this runs. */
   hasTripwire = false;
-  /** Whether it is a load on the R2000, whose value may arrive late. */
-  hasLoadDelay = false;
+  /** For a load on the R2000, the register whose value may arrive late. Otherwise `$zero`. */
+  lateSlot: number = ZERO;
   /** Kept here by the R2000's load delay, which asks at every load. */
   slotsRead: readonly number[] | undefined = undefined;
 

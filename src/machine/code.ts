@@ -1,5 +1,5 @@
 // Fetches instructions, decoding each word once.
-import { Decoded } from "../isa/decode.js";
+import { Decoded, loadedSlot } from "../isa/decode.js";
 import { hasLabel } from "../isa/format.js";
 import type { Instruction } from "../isa/instruction.js";
 import { laterRevisionOf } from "../isa/revisions.js";
@@ -102,7 +102,7 @@ export class Code {
       decoded.forbid();
     if (decoded.instruction?.notInMars && !dialect.additions) decoded.forbid();
     if (decoded.instruction && followsChip(this.program, decoded.instruction)) decoded.followChip();
-    decoded.hasLoadDelay = isa === "r2000" && decoded.isLoad;
+    if (isa === "r2000") decoded.lateSlot = loadedSlot(decoded);
     return decoded;
   }
 

@@ -15,7 +15,7 @@ import {
   ZERO,
 } from "../isa/registers.js";
 import { transferSize } from "../program/program.js";
-import { LoadDelay, loadedSlot } from "./load-delay.js";
+import { LoadDelay } from "./load-delay.js";
 import type { Engine, Machine, Watcher } from "./machine.js";
 import type { Memory } from "./memory.js";
 import { directedProduct, directedQuotient, directedRoot, directedSingle, directedSum, rounded } from "./rounding.js";
@@ -107,7 +107,7 @@ export class Interpreter implements Engine, Operations<number, number> {
     const hasTripwire = tripwire !== undefined && decoded.hasTripwire;
     if (hasTripwire && tripwire.before(decoded)) return machine.halt({ kind: "paused" });
     this.nextPc = delayedTarget === undefined ? (pc + 4) | 0 : delayedTarget;
-    if (decoded.hasLoadDelay || machine.delayedLoad !== undefined) this.runWithLoadDelay(decoded);
+    if (decoded.lateSlot !== ZERO || machine.delayedLoad !== undefined) this.runWithLoadDelay(decoded);
     else decoded.run(this, decoded);
     if (delayedTarget !== undefined && machine.lastJump !== pc) machine.delayedTarget = undefined;
     machine.countStep();
@@ -116,7 +116,7 @@ export class Interpreter implements Engine, Operations<number, number> {
   }
 
   private runWithLoadDelay(decoded: Decoded): void {
-    const slot = loadedSlot(decoded);
+    const slot = decoded.lateSlot;
     const before = this.registers[slot]!;
     decoded.run(this, decoded);
     this.loadDelay.after(decoded, slot, before, this.nextPc);

@@ -1,15 +1,9 @@
 // The R2000's load delay slot: the instruction after a load sees the register's old value. The new one is held back
 // only when that instruction reads it. Otherwise no program could tell, and a debugger sees the load do its own write.
-import type { Decoded } from "../isa/decode.js";
+import { loadedSlot, type Decoded } from "../isa/decode.js";
 import { effectsOf, slotsOf } from "../isa/effects.js";
-import { registerIn } from "../isa/format.js";
 import { ZERO } from "../isa/registers.js";
 import type { Machine } from "./machine.js";
-
-/** The register that an instruction loads, or else `$zero`. */
-export function loadedSlot(decoded: Decoded): number {
-  return decoded.isLoad ? registerIn(decoded.instruction!.format[0]!, decoded.word)! : ZERO;
-}
 
 /** Whether the instruction that runs after a load reads its register, and so must go without the value. */
 export function isLate(load: Decoded, next: Decoded | undefined): boolean {

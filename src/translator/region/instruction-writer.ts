@@ -4,9 +4,9 @@
 // instruction for a branch that was not taken or a jump that lands on it. A load's value waits in a local while the next
 // instruction reads the old one. Neither costs anything unless the code is left in the slot.
 import { isGuardedBy } from "../../machine/code.js";
-import { isTransfer, type Decoded } from "../../isa/decode.js";
+import { isTransfer, loadedSlot, type Decoded } from "../../isa/decode.js";
 import { effectsOf, slotsOf } from "../../isa/effects.js";
-import { isLate, loadedSlot } from "../../machine/load-delay.js";
+import { isLate } from "../../machine/load-delay.js";
 import { AREA } from "../../machine/storage.js";
 import { LATE } from "../../machine/trace.js";
 import { ACCESS } from "../emitting/emitter.js";
