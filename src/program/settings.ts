@@ -177,11 +177,14 @@ export type Settings<Tags extends Tag = never> = {
 
 const isSettingName = (name: string): name is SettingName => name in SETTINGS;
 
+const ENTRIES = Object.keys(SETTINGS)
+  .filter(isSettingName)
+  .map((name): [SettingName, Setting] => [name, SETTINGS[name]]);
+
 export function entriesOf(...tags: Tag[]): [SettingName, Setting][] {
-  return Object.keys(SETTINGS)
-    .filter(isSettingName)
-    .map((name): [SettingName, Setting] => [name, SETTINGS[name]])
-    .filter(([, { phase, users }]) => tags.every((tag) => tag === phase || users.some((user) => user === tag)));
+  return ENTRIES.filter(([, { phase, users }]) =>
+    tags.every((tag) => tag === phase || users.some((user) => user === tag)),
+  );
 }
 
 /** Copies only the settings that have all of these tags, from an object that may hold much else. */
