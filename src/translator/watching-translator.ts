@@ -1,4 +1,4 @@
-// The translator for a text that has no stepper. A hot region is watched in the interpreter, and then translated whole.
+// The translator for any text but a large one. A hot region is watched in the interpreter, and then translated whole.
 import { jumpsToRegister } from "../isa/decode.js";
 import type { Extent } from "./partition.js";
 import { isInSlot } from "./text.js";

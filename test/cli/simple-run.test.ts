@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { defineRun } from "../../src/cli/run/options.js";
 import { readSimpleRun } from "../../src/cli/run/simple-run.js";
