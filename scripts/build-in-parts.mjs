@@ -10,6 +10,7 @@ const SHARING = "sharing.js";
 /**
  * `options` are for the first file. Whatever it reaches only by `import()` goes into parts. So do the `deferred` modules,
  * which are imported as usual and load when an export is first read. Gives esbuild's result for the whole program.
+ * One file gets a copy of what another exports, so no module may export a variable that changes.
  */
 export async function buildInParts(esbuild, { outfile, plugins, banner, footer, ...options }, deferred) {
   const splitting = { format: "esm", splitting: true, outdir: CHUNKS, write: false, minify: false };
@@ -29,8 +30,8 @@ export async function buildInParts(esbuild, { outfile, plugins, banner, footer, 
     for (const { kind, external, path: file } of chunks.get(name).imports)
       if (kind === "import-statement" && !external) first.add(path.basename(file));
 
-  // A part reads the first file's exports from `load.shared`, which makes only those of the chunk that is asked for.
-  // That is set before the entry runs, since the entry may need a part at once.
+  // Parts import from the first file through `load.shared`. It has a function for each chunk in that file, which gives
+  // the chunk's exports. It is set before the entry runs, since the entry may need a part at once.
   const shared = [...first].filter((name) => name !== entry);
   const eachExport = (name, write) => chunks.get(name).exports.map(write).join("\n");
   const sharing = `
@@ -77,13 +78,24 @@ function deferring(files) {
         const file = path.relative(".", path.join(resolveDir, name.replace(/js$/, "ts"))).replaceAll(path.sep, "/");
         return kind === "import-statement" && files.includes(file) ? { path: file, namespace: DEFERRED } : undefined;
       });
-      // esbuild reads an import from CommonJS anew at each use, through an object that has the same prototype.
-      onLoad({ filter: /./, namespace: DEFERRED }, ({ path: file }) => ({
-        contents: `module.exports = Object.create(new Proxy({}, { get: (_, name) => load("${partName(entryName(file))}")[name] }));`,
-      }));
+      onLoad({ filter: /./, namespace: DEFERRED }, ({ path: file }) => ({ contents: standInFor(file) }));
     },
   };
 }
+
+/**
+ * esbuild gives each importer of a CommonJS module an object with the prototype of its exports, and reads a name from
+ * that at each use. So a proxy as the prototype sees the first use. It leaves the value on the importer's object,
+ * because a proxy is too slow for a name that is read at every syscall.
+ */
+const standInFor = (file) => `
+  module.exports = Object.create(new Proxy({}, {
+    get(_, name, importer) {
+      const value = load("${partName(entryName(file))}")[name];
+      Object.defineProperty(importer, name, { value });
+      return value;
+    },
+  }));`;
 
 /** Whatever is not a chunk was left external when they were made. */
 function fromMemory(sourceOf) {

@@ -3,8 +3,9 @@ const fs = require("node:fs");
 const v8 = require("node:v8");
 const vm = require("node:vm");
 
-// V8 notes which functions were hot, and later starts would compile each of those again at its first call.
-// It accepts saved bytecode only under the same flags, so this one is put back before saving.
+// Saved bytecode marks the functions that Sparkplug, V8's baseline compiler, has compiled. Every later start would compile
+// those at their first call, which a short run never wins back. So Sparkplug is off during the rehearsal. It is turned
+// on again before saving, because V8 accepts bytecode only under the flags that it was saved with.
 v8.setFlagsFromString("--no-sparkplug");
 process.on("exit", () => v8.setFlagsFromString("--sparkplug"));
 

@@ -33,13 +33,17 @@ const REHEARSALS = [
   GAME,
   { words: ["asm/puzzle15.asm", "--seed", "1"], input: `7\n60\n${"wasdwdsa".repeat(600)}q\nn\n` },
   gameWith("--check", "--stats"),
-  { words: GAME.words, input: "a mistake\n" },
+  { words: GAME.words, input: "a mistake\n", status: 3 },
   gameWith("--trace", "-"),
 ];
 
+/** Gives a message for each run that did not end as it should, and so may have saved too little. */
 export function rehearse(command) {
-  for (const { words, input } of REHEARSALS) {
-    const options = { input, stdio: ["pipe", "ignore", "ignore"] };
-    spawnSync(process.execPath, ["--require", "./scripts/save-bytecode.cjs", command, ...words], options);
-  }
+  return REHEARSALS.flatMap(({ words, input, status = 0 }) => {
+    const options = { input, stdio: ["pipe", "ignore", "pipe"], timeout: 60_000, killSignal: "SIGKILL" };
+    const ended = spawnSync(process.execPath, ["--require", "./scripts/save-bytecode.cjs", command, ...words], options);
+    if (ended.status === status) return [];
+    const how = `ended with ${ended.status ?? ended.signal ?? ended.error}, not ${status}`;
+    return `the rehearsal of \`mips-run ${words.join(" ")}\` ${how}, so runs may start slowly.\n${ended.stderr ?? ""}`;
+  });
 }
