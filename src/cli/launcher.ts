@@ -6,7 +6,7 @@ import { isPlainRun, isServer } from "./words.js";
 
 const loaded = new Map<string, unknown>();
 
-/** A bundle, or one of its parts. The build makes each a function of these three arguments. */
+/** A bundle, or one of its parts. The build wraps each in a function of `require`, `load` and `module`. */
 function load(name: string): unknown {
   if (loaded.has(name)) return loaded.get(name);
   const filename = `${__dirname}/${name}.cjs`;

@@ -5,7 +5,7 @@ import type { Machine } from "../machine/machine.js";
 import { AREA, tablesSize } from "../machine/storage.js";
 import type { CodeSegment } from "../program/program.js";
 
-/** Going from tier to tier is slow, so after this many goes the driver has a turn, however few steps they took. */
+/** Going from tier to tier is slow, so the driver has a turn after this many changes, however few steps were taken. */
 export const MOST_GOES = 5000;
 
 export class Text {
@@ -33,12 +33,6 @@ export class Text {
   /** The position of `pc`. It is negative outside the segment. */
   get current(): number {
     return this.indexOf(this.machine.pc);
-  }
-
-  /** The steps that the run has taken here. */
-  get steps(): number {
-    const { steps, kernelSteps } = this.machine;
-    return this.isKernel ? kernelSteps : steps - kernelSteps;
   }
 
   /** The position of an address, if there is an instruction of this segment there. */

@@ -10,12 +10,13 @@ import type { Text } from "./text.js";
 interface Route {
   readonly interpreted: number;
   readonly stepped?: number;
-  /** Whether only the code that the stepper has run is translated. That is sooner done, but its calls are slower. */
+  /** Whether only the code that the stepper has run is translated. That takes less time, but gives slower calls. */
   readonly isGuided?: true;
 }
 
-/** Translating all of a smaller text costs little more than making the stepper. */
+/** Below this many instructions, translating the whole text costs little more than making the stepper. */
 const MIDDLING_TEXT = 400;
+/** From this many, translating whole regions takes too long, since most of their code never runs. */
 const LARGE_TEXT = 2000;
 
 function routeFor({ length, machine }: Text, forced: TierOptions["forced"]): Route {

@@ -5,7 +5,10 @@ import { write } from "../terminal/streams.js";
 
 const LOOKS = { most: 10, milliseconds: 500 };
 
-/** Looks now and then, early in the run, and once more at its end. A run that never rests needs no timer. */
+/**
+ * Looks now and then, early in the run, and once more at its end. The timer is started by the first rest between two
+ * slices, since most runs end within their first slice, and would only be slowed by it.
+ */
 export function adviseOnDisplay(runner: Runner): { readonly onRest: () => void; readonly onEnd: () => Promise<void> } {
   let [looks, hasTold] = [0, false];
   let timer: NodeJS.Timeout | undefined;
