@@ -16,7 +16,22 @@ function flowOf(source: string, options = {}) {
 
 const MACHINES = [{}, { isa: "r2000" }, { delaySlots: true }];
 const ALWAYS = ["j out", "b out", "beq $t0, $t0, out", "beq $zero, $zero, out", "bgez $zero, out", "blez $zero, out"];
-const NO_CASE_LEFT = ["bltz $t0, out | nop | bgez $t0, out", "blt $t0, $t2, out | nop | bge $t0, $t2, out"];
+const NO_CASE_LEFT = [
+  "bltz $t0, out | nop | bgez $t0, out",
+  "blt $t0, $t2, out | nop | bge $t0, $t2, out",
+  "ble $t0, 5, out | nop | bgt $t0, 5, out",
+  "beq $t0, 0xff0000, out | nop | bne $t0, 0xff0000, out",
+  "bc1t out | nop | bc1f out",
+];
+const A_CASE_LEFT = [
+  "bltz $t0, main | nop | bgtz $t0, main",
+  "bltz $t0, second | nop | second: bgez $t0, main",
+  "bne $t0, 0xff0000, main | nop | bne $t1, 0xff00, main",
+  "blt $t0, 100000, main | nop | bgt $t0, 100000, main",
+  "ble $t0, 5, main | nop | ble $t1, $t0, main",
+  "blez $t0, main | nop | andi $at, $t0, 0x8000 | beqz $at, main",
+  "blt $t0, 48, main | nop | addi $at, $t0, -48 | slti $at, $at, 10 | bnez $at, main",
+];
 const GREEDY = "g: add $v0, $a2, $a3 | jr $ra | nop";
 
 describe("the service that a syscall asks for", () => {
@@ -69,7 +84,7 @@ describe.each(MACHINES)("a routine, on the machine %j,", (options) => {
     expect(argumentCount(flow, at("main"))).toBe(4);
   });
 
-  test.each(["bltz $t0, main | nop | bgtz $t0, main", "bltz $t0, second | nop | second: bgez $t0, main"])(
+  test.each(A_CASE_LEFT)(
     "goes on after %s",
     (branches) => {
       const { flow, at } = flowOf(`main: ${branches} | nop | ${GREEDY}`, options);
