@@ -263,6 +263,10 @@ test.for([
     `such a routine that \`${call}\` calls`,
     { "a.asm": CALLER.replace("jal f", call), "f.txt": `.globl f\n${routine("f")}` },
   ]),
+  [
+    "such a routine with a compiler's name",
+    { "a.asm": CALLER.replace("jal f", "jal $L3 # a comment"), "f.txt": `.globl $L3\n${routine("$L3")}` },
+  ],
   ["a backup's folder", { "backup/a.asm": WRONG, "final/a.asm": RIGHT }],
   ["Windows's copy", { "a - Copy.asm": WRONG, "a.asm": RIGHT }],
   ["a name that only has a spare's letters", { "golden/a.asm": RIGHT, "z/a.asm": WRONG }],

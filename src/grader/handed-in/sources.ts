@@ -2,6 +2,7 @@
 import { assemble } from "../../assembler/assemble.js";
 import { decodeText, utf16Of } from "../../assembler/files/encoding.js";
 import { folderOf } from "../../assembler/files/paths.js";
+import { formsNamed } from "../../assembler/forms/table.js";
 import { looksLikeAssembly } from "../../assembler/syntax/recognition.js";
 import { Decoded } from "../../isa/decode.js";
 import { noMarkNote } from "../results.js";
@@ -14,8 +15,8 @@ const SOURCE_NAME = /\.(?:asm|s|mips|spim)(?:\.txt)?$/i;
 const NEUTRAL_NAME = /^[^.]+$|\.(?:\d+|txt)$/i;
 /** What was typed into the platform's own text box. */
 const PAGE_NAME = /\.html?$/i;
-/** A label, a mnemonic or a directive, any one register, and the next operand. */
-const STATEMENT = /^(?:([\w.$]+)\s*:\s*)?([\w.$]*)\s*(\$\w+[\s,]+)?([\w.$]*)/;
+/** A label, a mnemonic or a directive, and the next operand or, if that is a register, the one after it. */
+const STATEMENT = /^(?:([\w.$]+)\s*:\s*)?([\w.$]*)\s*(?:\$\w+[\s,]+(?=[\w.$]))?([\w.$]*)/;
 const EXAMINED_BYTES = 1 << 18;
 
 /** What tells the folder with the work from the others. */
@@ -68,13 +69,16 @@ export function findSources(
   const defines = (some: readonly string[], label: string): boolean =>
     some.some((path) => sketches.get(path)!.labels.has(label));
 
+  const known = new Map<string, boolean>();
+  const calls = (mnemonic: string): boolean => known.get(mnemonic) ?? known.set(mnemonic, isCall(mnemonic)).get(mnemonic)!;
+
   // Beside files that are named as source, one without such a name counts only if it brings something that they lack.
   const sourcesIn = (folder: string): string[] => {
     const sure = named.filter((path) => folderOf(path) === folder);
-    const mentions = sure.flatMap((path) => sketches.get(path)!.mentions);
+    const uses = sure.flatMap((path) => sketches.get(path)!.uses);
     const brings = (path: string, label: string): boolean => defines([path], label) && !defines(sure, label);
     const isWanted = (path: string): boolean =>
-      !sure.some(hasCode) || brings(path, "main") || mentions.some((each) => brings(path, each.name) && isCall(each));
+      !sure.some(hasCode) || brings(path, "main") || uses.some((use) => brings(path, use.name) && calls(use.mnemonic));
     return [...sure, ...unnamed.filter((path) => folderOf(path) === folder && isWanted(path))].toSorted(byCode);
   };
   const withIncluded = (folder: string): string[] => {
@@ -107,31 +111,33 @@ export function findSources(
   };
 }
 
-/** A name in a statement, and what stands before it. */
-interface Mention {
-  readonly before: string;
+interface NameUse {
+  readonly mnemonic: string;
   readonly name: string;
 }
 
 /** A glance at a source, which is enough to tell the work from what lies about it. */
-function sketchOf(text: string): { labels: Set<string>; mentions: Mention[]; hasCode: boolean } {
-  const [labels, mentions] = [new Set<string>(), new Array<Mention>()];
+function sketchOf(text: string): { labels: Set<string>; uses: NameUse[]; hasCode: boolean } {
+  const [labels, uses] = [new Set<string>(), new Array<NameUse>()];
   let [hasCode, isInMacro] = [false, false];
   for (const line of text.split(/[\r\n]+/)) {
-    const [label, head = "", register = "", name] = STATEMENT.exec(line.trim())!.slice(1);
+    const [label, head = "", name] = STATEMENT.exec(line.trim())!.slice(1);
     const word = head.toLowerCase();
     if (word === ".macro" || word === ".end_macro") isInMacro = word === ".macro";
     if (isInMacro) continue;
     if (label) labels.add(label);
-    if (name) mentions.push({ before: `${word} ${register}`, name });
+    if (name && formsNamed(word)) uses.push({ mnemonic: word, name });
     hasCode ||= /^[a-z_]/.test(word);
   }
-  return { labels, mentions, hasCode };
+  return { labels, uses, hasCode };
 }
 
-function isCall({ before }: Mention): boolean {
-  const { program } = assemble([{ path: "", content: `target: ${before}target` }]);
-  return program?.text.words.some((word) => new Decoded(word, 0).links) ?? false;
+/** Whether it calls a label. Only assembling tells that of a pseudo-instruction, such as `bal`. */
+function isCall(mnemonic: string): boolean {
+  return ["target", "$t0, target"].some((operands) => {
+    const { program } = assemble([{ path: "", content: `target: ${mnemonic} ${operands}` }]);
+    return program?.text.words.some((word) => new Decoded(word, 0).links);
+  });
 }
 
 /** Work that may be there, in an archive that was not opened, has no mark rather than 0. */
