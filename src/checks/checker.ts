@@ -230,7 +230,7 @@ export class Checker implements Watcher {
     }
     this.landingStep = machine.steps;
     if (transfer.duties & Duty.isMeantAsCall) this.returns.onJumpIn(transfer);
-    if (!transfer.calls || (transfer.callee !== pc && !this.routines.canReturn(pc))) return;
+    if (!transfer.calls || (transfer.callee !== pc && !this.routines.mayReturn(pc))) return;
     transfer.callee = pc;
     this.saved.onCall(this.frames.push(pc, machine.calls.depth, transfer));
   }

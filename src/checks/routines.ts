@@ -2,7 +2,7 @@
 import { constantIn, slotsOf } from "../isa/effects.js";
 import { SP, V0 } from "../isa/registers.js";
 import { FlowGraph } from "../flow/graph.js";
-import { bodyOf, canReturn } from "../flow/routines.js";
+import { bodyOf, mayReturn } from "../flow/routines.js";
 import type { Machine } from "../machine/machine.js";
 import { transferSize } from "../program/program.js";
 import { serviceNumbered } from "../syscalls/table.js";
@@ -34,12 +34,12 @@ export class Routines {
   }
 
   startsAt(address: number): boolean {
-    return this.called.has(address) && this.canReturn(address);
+    return this.called.has(address) && this.mayReturn(address);
   }
 
-  canReturn(entry: number): boolean {
+  mayReturn(entry: number): boolean {
     let answer = this.returning.get(entry);
-    if (answer === undefined) this.returning.set(entry, (answer = canReturn(this.flow, entry)));
+    if (answer === undefined) this.returning.set(entry, (answer = mayReturn(this.flow, entry)));
     return answer;
   }
 
@@ -67,7 +67,7 @@ export class Routines {
 
   /** Whether it has a way to end other than by running off. */
   canEnd(entry: number): boolean {
-    return this.exits(entry) || this.canReturn(entry);
+    return this.exits(entry) || this.mayReturn(entry);
   }
 
   /** Whether the code after a call can load from the stack, before it moves $sp, a word that it has not stored since. */
@@ -147,7 +147,7 @@ export class Routines {
 
   /** The code at `entry` can return, and never comes to `address`. */
   private returnsWithout(entry: number, address: number): boolean {
-    return this.canReturn(entry) && !this.contains(entry, address);
+    return this.mayReturn(entry) && !this.contains(entry, address);
   }
 
   private isFallenInto(address: number): boolean {

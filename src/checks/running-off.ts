@@ -14,7 +14,7 @@ export function checkRunningOff({ machine, routines, findings, frames }: CheckCo
   const entry = call.target | 0;
   if (!code.fetch(entry)) return;
   // `jal` may be a plain jump to the end. And in a program that never exits, a routine may jump there to stop it.
-  const isAwaited = routines.canReturn(entry)
+  const isAwaited = routines.mayReturn(entry)
     ? frames.current.entry === entry && routines.canEnd(frames.at(0).entry)
     : routines.isOnlyFallenInto(next) && !routines.exits(entry);
   if (!isAwaited) return;

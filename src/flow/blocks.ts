@@ -26,7 +26,7 @@ export class Block {
   callee: Block | undefined;
   /** The blocks that lead here, other than by a call. */
   readonly before: Block[] = [];
-  /** Some way from here reaches a `jr`. `jal` to a block that has none is a plain jump. */
+  /** Some way from here reaches a `jr`, past only those calls that can return. `jal` to any other block is a plain jump. */
   canReturn = false;
 
   constructor(readonly start: number) {}
@@ -45,8 +45,9 @@ export function blocksOf(flow: FlowGraph): Map<number, Block> {
     if (!steps.has(address - 4)) starts.add(address);
     steps.set(address, { address, decoded, effects });
     if (effects.transfer?.kind === "jump") starts.add(decoded.target | 0);
-    if (effects.transfer) starts.add(address + transferSize(flow.program));
-    else if (flow.waysOut(address).below === undefined || isFatal(flow, effects)) starts.add(address + 4);
+    const { below } = flow.waysOut(address);
+    const after = address + (effects.transfer ? transferSize(flow.program) : 4);
+    if (effects.transfer || below === undefined || isFatal(flow, effects)) starts.add(after).add(below ?? after);
   }
 
   const blocks = new Map<number, Block>();

@@ -83,6 +83,7 @@ export class FlowGraph {
     const decoded = this.fetch(address)!;
     const effects = this.effectsOf(decoded);
     const ways = waysOut(this.program, address, decoded, effects);
+    if (this.passesToJumpInSlot(address)) return { ...ways, below: address + 4 };
     const stops = ways.target === undefined ? this.exitsAt(address) : this.isLastCase(address);
     return stops ? { ...ways, below: undefined } : ways;
   }
@@ -154,6 +155,14 @@ export class FlowGraph {
       const to = kind & KIND.throughRegister ? undefined : this.fetch(from)!.target | 0;
       return { from, to, isCall: (kind & KIND.call) !== 0 };
     });
+  }
+
+  /** A branch that is not taken runs its delay slot, and a jump or call there then has its usual effect. */
+  private passesToJumpInSlot(address: number): boolean {
+    const [, slot] = this.withSlot(address);
+    if (slot === undefined || !this.effectsAt(slot)!.transfer) return false;
+    const { transfer, happens } = this.effectsAt(address)!;
+    return transfer!.kind === "jump" && happens !== "always" && !this.fetch(address)!.instruction!.skipsSlot;
   }
 
   /** Whether a branch is sure to be taken if those just above it were not. */

@@ -28,7 +28,7 @@ function ownSuccessors(flow: FlowGraph, address: number): number[] {
   const { transfer, happens, operations } = flow.effectsAt(address)!;
   const isDeadEnd = (): boolean =>
     transfer?.kind === "call"
-      ? transfer.register === undefined && !canReturn(flow, flow.fetch(address)!.target | 0)
+      ? transfer.register === undefined && !mayReturn(flow, flow.fetch(address)!.target | 0)
       : operations.includes("raise");
   return flow.successors(address).filter((next) => !(happens === "always" && flow.startsRoutine(next) && isDeadEnd()));
 }
@@ -39,8 +39,11 @@ export function bodyOf(flow: FlowGraph, entry: number): number[] {
   return [...new Set(body)].toSorted((a, b) => a - b);
 }
 
-/** `jal` is often used as a plain jump, and then what it leads to cannot return. */
-export function canReturn(flow: FlowGraph, entry: number): boolean {
+/**
+ * `jal` is often used as a plain jump, and then what it leads to cannot return. This looks at one routine, and takes its
+ * calls to return, so that a run need not wait for all the program's blocks. `Block.canReturn` follows the calls too.
+ */
+export function mayReturn(flow: FlowGraph, entry: number): boolean {
   const body = [...waysFrom(flow, entry, MOST_BEFORE_RETURN, (address) => flow.successors(address)).keys()];
   return body.length > MOST_BEFORE_RETURN || body.some((at) => flow.effectsAt(at)!.transfer?.kind === "indirect");
 }

@@ -192,6 +192,10 @@ test("a program with its own convention is still told of a value that is spoilt"
 
 test("a delay slot runs before its branch, call or return takes effect", () => {
   const slots = { delaySlots: true };
+  // Each jump here is in the slot of a branch, and runs when that is not taken.
+  const polling = `main: jal g | nop | poll: ${READ} | beq $v0, 1, main | beq $v0, 2, main | j poll | g: li $v0, 1 | jr $ra | nop`;
+  expect(found(polling, slots)).toEqual([]);
+  expect(found(`main: jal f | nop | ${EXIT} | f: ${READ} | bnez $v0, f | jr $ra | nop`, slots)).toEqual([]);
   const source = `main: jal f | li $a0, 1 | ${EXIT} | f: ${push("$s0")} | addiu $s0, $a0, 1 | lw $s0, 0($sp) | jr $ra | addiu $sp, $sp, 4`;
   expect(found(source, slots)).toEqual([]);
   expect(found(source)).toEqual(expect.arrayContaining(["not-restored: jr $ra", expect.stringMatching(/^uninit/)]));

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { closesLoop, widestLoop } from "../../src/flow/edges.js";
 import { FlowGraph } from "../../src/flow/graph.js";
-import { argumentCount, bodyOf, canReturn, savedRegisters } from "../../src/flow/routines.js";
+import { argumentCount, bodyOf, mayReturn, savedRegisters } from "../../src/flow/routines.js";
 import { RA } from "../../src/isa/registers.js";
 import { labelNamed } from "../../src/program/program.js";
 import { serviceNumbered } from "../../src/syscalls/table.js";
@@ -71,7 +71,7 @@ describe.each(MACHINES)("a routine, on the machine %j,", (options) => {
     const { flow, at } = flowOf(source, options);
     expect(bodyOf(flow, at("f")).filter((address) => address >= at("g"))).toEqual([]);
     expect(argumentCount(flow, at("f"))).toBe(1);
-    expect(canReturn(flow, at("f"))).toBe(end !== EXIT);
+    expect(mayReturn(flow, at("f"))).toBe(end !== EXIT);
 
     const { last } = debugging(source, options);
     expect(last("break f", "continue", "backtrace")).toMatch(/^#0 +f\(\$a0 = 0\) at/);
@@ -84,13 +84,10 @@ describe.each(MACHINES)("a routine, on the machine %j,", (options) => {
     expect(argumentCount(flow, at("main"))).toBe(4);
   });
 
-  test.each(A_CASE_LEFT)(
-    "goes on after %s",
-    (branches) => {
-      const { flow, at } = flowOf(`main: ${branches} | nop | ${GREEDY}`, options);
-      expect(argumentCount(flow, at("main"))).toBe(4);
-    },
-  );
+  test.each(A_CASE_LEFT)("goes on after %s", (branches) => {
+    const { flow, at } = flowOf(`main: ${branches} | nop | ${GREEDY}`, options);
+    expect(argumentCount(flow, at("main"))).toBe(4);
+  });
 
   test.each(["jal f", "bal f", "bgezal $sp, f", "la $t0, f | jalr $t0"])(
     "that %s calls is not to be fallen into",
@@ -115,6 +112,15 @@ test.each([
   const { flow, at } = flowOf(`main: ${body} | jr $ra`);
   expect(argumentCount(flow, at("main"))).toBe(count);
 });
+
+test.each(["j g", "bnez $t1, g", "jal g | nop | j g"])(
+  "a branch that is not taken leads to `%s` in its slot",
+  (jump) => {
+    const source = `main: bltz $t0, main | ${jump} | nop | ${EXIT} | ${GREEDY}`;
+    const { flow, at } = flowOf(source, { delaySlots: true });
+    expect(bodyOf(flow, at("main"))).toContain(at("g"));
+  },
+);
 
 test("a delay slot belongs to its routine, and runs before the call that it follows", () => {
   const source =

@@ -70,7 +70,8 @@ export function findSources(
     some.some((path) => sketches.get(path)!.labels.has(label));
 
   const known = new Map<string, boolean>();
-  const calls = (mnemonic: string): boolean => known.get(mnemonic) ?? known.set(mnemonic, isCall(mnemonic)).get(mnemonic)!;
+  const calls = (mnemonic: string): boolean =>
+    known.get(mnemonic) ?? known.set(mnemonic, isCall(mnemonic)).get(mnemonic)!;
 
   // Beside files that are named as source, one without such a name counts only if it brings something that they lack.
   const sourcesIn = (folder: string): string[] => {

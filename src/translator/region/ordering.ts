@@ -71,6 +71,7 @@ function blocksOf(text: Text, region: Extent, heads: Set<number>, profile: Profi
   return blocks;
 }
 
+/** Unlike `waysOut` in `flow/`, this takes a delay slot for a block of its own, which a branch not taken leads to. */
 function exitsOf(text: Text, position: number): number[] {
   const decoded = text.fetch(position)!;
   if (!isTransfer(decoded)) return [position + 1];
