@@ -40,7 +40,7 @@ const keyOf = ({ origin, start }: Span): string => `${start} ${origin.file.path}
 const tableOf = (definitions: readonly Definition[]): Table =>
   new Map(definitions.map((each) => [each.name, each] as const).toReversed());
 
-export class Names {
+export class SourceNames {
   private readonly definitions = new Map<string, Definition>();
   private readonly tables = new Map<Unit, Tables>();
   private readonly locals = new Map<Macro, Table>();

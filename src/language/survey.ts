@@ -6,12 +6,12 @@ import { normalize } from "../assembler/files/paths.js";
 import type { Token } from "../assembler/syntax/token.js";
 import type { SourceFile } from "../program/source.js";
 import { codeByLine, type CodeByLine } from "./code.js";
-import { Names } from "./names.js";
+import { SourceNames } from "./names.js";
 import type { Cursor } from "./ranges.js";
 
 /** What is at a cursor. */
 export interface Spot {
-  readonly survey: Survey;
+  readonly survey: SourceSurvey;
   readonly unit: Unit;
   readonly file: SourceFile;
   readonly offset: number;
@@ -25,14 +25,14 @@ export interface Spot {
 
 const WORDS: readonly Token["kind"][] = ["name", "register", "parameter", "number"];
 
-export class Survey {
-  private knownNames: Names | undefined;
+export class SourceSurvey {
+  private knownNames: SourceNames | undefined;
   private knownCode: CodeByLine | undefined;
 
   constructor(readonly reading: Reading) {}
 
-  get names(): Names {
-    return (this.knownNames ??= new Names(this.reading));
+  get names(): SourceNames {
+    return (this.knownNames ??= new SourceNames(this.reading));
   }
 
   get code(): CodeByLine {

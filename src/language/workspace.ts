@@ -11,20 +11,20 @@ import type { Definition } from "./names.js";
 import { problemOf, type LintProblem, type Problem } from "./problems.js";
 import { rangeOf, type Cursor, type SourceRange } from "./ranges.js";
 import { servicesIn } from "./services.js";
-import { Survey, type Spot } from "./survey.js";
+import { SourceSurvey, type Spot } from "./survey.js";
 
 const MOST_PROBLEMS = 200;
 
 export class Workspace {
-  private readonly program: Survey;
+  private readonly program: SourceSurvey;
   /** A file that is no part of the program is assembled alone, when there is a question about it. */
-  private readonly outsiders = new Map<string, Survey>();
+  private readonly outsiders = new Map<string, SourceSurvey>();
 
   constructor(
     private readonly items: readonly SourceItem[],
     private readonly options: AssemblerOptions = {},
   ) {
-    this.program = new Survey(assembleForEditor(items, options));
+    this.program = new SourceSurvey(assembleForEditor(items, options));
   }
 
   get assembles(): boolean {
@@ -143,7 +143,7 @@ export class Workspace {
     return offers.flatMap(([name, files]) => files.flatMap(({ path }) => this.surveyOf(path).names.global(name) ?? []));
   }
 
-  private surveyOf(written: string): Survey {
+  private surveyOf(written: string): SourceSurvey {
     const path = normalize(written);
     if (this.program.fileAt(path)) return this.program;
     if (!this.outsiders.has(path)) {
@@ -151,7 +151,7 @@ export class Workspace {
       const content = named?.content ?? this.options.files?.read(path);
       const reading = assembleForEditor(content === undefined ? [] : [{ path, content }], this.options);
       // Its addresses would not be those of the program that runs.
-      this.outsiders.set(path, new Survey({ ...reading, program: undefined }));
+      this.outsiders.set(path, new SourceSurvey({ ...reading, program: undefined }));
     }
     return this.outsiders.get(path)!;
   }
