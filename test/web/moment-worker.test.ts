@@ -181,3 +181,14 @@ test("a live key interrupts at once, only the latest is kept, and a replay is ex
     expect([text(), [...seen.state.registers]]).toEqual([shown, registers]);
   }
 });
+
+test("once the program has ended, the machine code marks nothing as next", async () => {
+  const bench = inWorker("main: li $v0, 10 | syscall | other: nop", { panel: "code" });
+  const marked = () => bench.seen.state.code.filter(({ isNext }) => isNext).map(({ text }) => text);
+  await bench.command("run");
+  await bench.reaches({ ending: "exit" });
+  expect(marked()).toEqual([]);
+  await bench.command("reverse-step");
+  await bench.reaches({ step: 1 });
+  expect(marked()).toEqual(["syscall"]);
+});

@@ -9,7 +9,7 @@ import { assembleBuild } from "../../src/web/worker/sources.js";
 export const eventually = <T>(look: () => T, message?: string) =>
   expect.poll(look, { timeout: 40_000, interval: 1, message });
 
-export function inWorker(source: string, { settings = {}, wantsModels = false } = {}) {
+export function inWorker(source: string, { settings = {}, wantsModels = false, panel = "profile" } = {}) {
   const seen = { text: "", state: undefined, progress: [] as number[] };
   const reporter = new Reporter({
     print: async (text, isAfresh) => void (seen.text = (isAfresh ? "" : seen.text) + text),
@@ -29,7 +29,7 @@ export function inWorker(source: string, { settings = {}, wantsModels = false } 
     load(text: string) {
       const files = [{ path: "lab.asm", text: text.replaceAll(" | ", "\n") }];
       const project = projectOf({ name: "Lab", files, entries: ["lab.asm"], settings });
-      reporter.wanted = { panel: "profile", models: wantsModels ? project.models : undefined };
+      reporter.wanted = { panel, models: wantsModels ? project.models : undefined };
       bench.debuggee?.close();
       const pace = { grain: "instruction", speed: Infinity } as const;
       bench.debuggee = new Debuggee(assembleBuild(project).program!, project, pace, reporter);

@@ -21,7 +21,7 @@ const FORMATTED = new RegExp(`^/([${FORMAT_LETTERS}])\\s+(.*)$`, "s");
 type Container = readonly ScopeItem[] | (ScopeItem & { kind: "array" });
 
 /** As in `print`, a format such as `/x` may come first. A data label stands for what it holds. */
-function itemFor(session: Session, typed: string, from = session.machine.pc): ScopeItem {
+function itemFor(session: Session, typed: string, from = session.timeline.address): ScopeItem {
   const { machine, map } = session;
   const [, letter, name = typed.trim()] = FORMATTED.exec(typed.trim()) ?? [];
   if (callIn(session, name))

@@ -23,7 +23,7 @@ export function CodePanel({ now: { code, pc } }: { now: State }): JSX.Element {
           </tr>
         </thead>
         <tbody>
-          {code?.flatMap(({ address, word, text, label, source }) => [
+          {code?.flatMap(({ address, word, isNext, text, label, source }) => [
             label && (
               <tr key={`label ${address}`} class="label">
                 <th colSpan={4}>{label}:</th>
@@ -31,7 +31,7 @@ export function CodePanel({ now: { code, pc } }: { now: State }): JSX.Element {
             ),
             <tr
               key={address}
-              aria-current={address === pc || undefined}
+              aria-current={isNext || undefined}
               class={source ? "starts-line" : ""}
               onClick={() => source && reveal(source)}
             >

@@ -11,6 +11,7 @@ const PAGE = 128;
 export interface InstructionRow {
   readonly address: number;
   readonly word: number;
+  readonly isNext: boolean;
   readonly text: string;
   readonly label: string | undefined;
   /** Only the first instruction of a line has it. */
@@ -29,10 +30,11 @@ export function assemblyPlaceAt({ map }: Session, address: number): FileLine | u
   return { path: file, line };
 }
 
-/** The machine code around the next instruction. */
+/** The machine code around where the run stands. */
 export function codeView(session: Session): InstructionRow[] {
-  const { map, machine } = session;
-  const here = map.addresses.findLastIndex((address) => address >>> 0 <= machine.pc >>> 0);
+  const { map, machine, timeline } = session;
+  const { address: current, next } = timeline;
+  const here = map.addresses.findLastIndex((address) => address >>> 0 <= current >>> 0);
   const first = Math.max(0, (Math.floor(here / PAGE) - 1) * PAGE);
   return map.addresses.slice(first, first + 3 * PAGE).flatMap((address) => {
     if (!machine.code.fetch(address)) return [];
@@ -42,6 +44,7 @@ export function codeView(session: Session): InstructionRow[] {
     return {
       address,
       word,
+      isNext: address === current && next !== undefined,
       text: instructionText(session, word, address),
       label: map.labelAt(address),
       source: place && { ...place, text: isMissing ? map.placeAt(address)! : statementText(session, address) },
