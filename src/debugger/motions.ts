@@ -61,7 +61,8 @@ export function* perform(motion: Motion, timeline: Timeline, breakpoints: Breakp
       return yield* forwards(times, (each) => (isOver ? each.instructionOverCalls() : each.instructions(size)));
     }
     case "out":
-      if (returnAddressOf(timeline, motion.frame) === undefined)
+      // That the run cannot go on is said first, since `continue` would be refused too.
+      if (returnAddressOf(timeline, motion.frame) === undefined && (isBackward || !history.runner.ending))
         throw new Complaint("this routine was not called by another", "Use `continue` or `reverse-continue`.");
       return yield* isBackward
         ? goBack(timeline, breakpoints, 1, toCall(motion.frame))

@@ -41,4 +41,10 @@ test.each([
   expect(last("list")).toMatch(new RegExp(`^=> +${line} `, "m"));
   expect(last("break")).toContain(`prog.asm:${line}`);
   expect(last("explain")).toContain("there is no next instruction");
+  expect(last("finish")).toContain("the program has ended");
+});
+
+test("after a jump to nowhere, `list` shows the jump", () => {
+  const { last } = debugging(`main: li $ra, 64\n${"nop\n".repeat(20)}jr $ra`);
+  expect(last("run", "list")).toMatch(/22 +jr \$ra/);
 });
