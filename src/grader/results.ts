@@ -152,8 +152,9 @@ export function ungraded(
   );
 }
 
-/** The note of a submission that could not be opened. A report that shows the summary too shows only one of them. */
+/** The notes of a submission that could not be tried. A report that shows the summary leaves these out. */
 export const noMarkNote = (summary: string): string => `No mark: ${summary}.`;
+export const noProgramNote = (summary: string): string => `No program: ${summary}.`;
 
 /** For a report in which each case stands alone. */
 export function wholeDetails({ details, findings = [], notes = [] }: CaseResult): string | undefined {

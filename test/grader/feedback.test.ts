@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { fileNames } from "../../src/cli/grade/pages.js";
 import { causesOf } from "../../src/grader/causes.js";
 import { Choices } from "../../src/grader/choices.js";
+import { whyNoSource } from "../../src/grader/handed-in/sources.js";
 import { classPage } from "../../src/grader/reports/class-page.js";
 import { formatGradescope } from "../../src/grader/reports/gradescope.js";
 import { formatJson } from "../../src/grader/reports/json.js";
@@ -152,6 +153,12 @@ test("a submission without a mark looks so on both pages, and counts in no figur
   const index = classPage(classResult("s", 1n, [right, unmarked]), String);
   expect(index).toMatch(/results are partial[^]*<b>1 of 1<\/b>mean[^]*No mark: the suite failed: the answer is 42/);
   expect(index).not.toContain("failed most");
+});
+
+test("the teacher's page says once that no program was handed in", () => {
+  const { verdict, summary, notes } = whyNoSource(["report.pdf"]);
+  const result = { ...ungraded(SAMPLES["nothing to mend"].cases, "bo", "bo", verdict, summary), notes };
+  expect(classPage(classResult("s", 1n, [result]), String).match(/only report\.pdf/g)).toHaveLength(1);
 });
 
 test("the teacher's page ranks the cases, and counts a finding once for each student", () => {

@@ -259,7 +259,7 @@ test.for([
   ["macros beside a source without its name", { "macros.asm": ".eqv N 1", "a.txt": RIGHT.replace("main:", "") }],
   ["a zip of what a loose file includes", { "a.asm": including("b.asm"), "b.zip": zipOf({ "b.asm": SEVEN }) }],
   ["a routine without a source's name", { "a.asm": CALLER, "f.txt": `.globl f\n${routine("f")}` }],
-  ...["bal f", "bgezal $zero, f"].map((call) => [
+  ...["bal f", "bgezal $zero, f", "la $t9, f\njalr $t9"].map((call) => [
     `such a routine that \`${call}\` calls`,
     { "a.asm": CALLER.replace("jal f", call), "f.txt": `.globl f\n${routine("f")}` },
   ]),

@@ -5,7 +5,7 @@ import { folderOf } from "../../assembler/files/paths.js";
 import { formsNamed } from "../../assembler/forms/table.js";
 import { looksLikeAssembly } from "../../assembler/syntax/recognition.js";
 import { Decoded } from "../../isa/decode.js";
-import { noMarkNote } from "../results.js";
+import { noMarkNote, noProgramNote } from "../results.js";
 import { byCode, isSpare, nameOf } from "./files.js";
 import { someOf } from "./programs.js";
 import { namesIncludedBy, plainName, type Unpacked } from "./unpacking.js";
@@ -78,8 +78,11 @@ export function findSources(
     const sure = named.filter((path) => folderOf(path) === folder);
     const uses = sure.flatMap((path) => sketches.get(path)!.uses);
     const brings = (path: string, label: string): boolean => defines([path], label) && !defines(sure, label);
+    // A label that is neither called nor global is more likely that of a draft.
+    const serves = (path: string, { mnemonic, name }: NameUse): boolean =>
+      brings(path, name) && (sketches.get(path)!.globals.has(name) || calls(mnemonic));
     const isWanted = (path: string): boolean =>
-      !sure.some(hasCode) || brings(path, "main") || uses.some((use) => brings(path, use.name) && calls(use.mnemonic));
+      !sure.some(hasCode) || brings(path, "main") || uses.some((use) => serves(path, use));
     return [...sure, ...unnamed.filter((path) => folderOf(path) === folder && isWanted(path))].toSorted(byCode);
   };
   const withIncluded = (folder: string): string[] => {
@@ -118,8 +121,8 @@ interface NameUse {
 }
 
 /** A glance at a source, which is enough to tell the work from what lies about it. */
-function sketchOf(text: string): { labels: Set<string>; uses: NameUse[]; hasCode: boolean } {
-  const [labels, uses] = [new Set<string>(), new Array<NameUse>()];
+function sketchOf(text: string): { labels: Set<string>; globals: Set<string>; uses: NameUse[]; hasCode: boolean } {
+  const [labels, globals, uses] = [new Set<string>(), new Set<string>(), new Array<NameUse>()];
   let [hasCode, isInMacro] = [false, false];
   for (const line of text.split(/[\r\n]+/)) {
     const [label, head = "", name] = STATEMENT.exec(line.trim())!.slice(1);
@@ -127,10 +130,12 @@ function sketchOf(text: string): { labels: Set<string>; uses: NameUse[]; hasCode
     if (word === ".macro" || word === ".end_macro") isInMacro = word === ".macro";
     if (isInMacro) continue;
     if (label) labels.add(label);
+    if (word === ".globl" || word === ".global")
+      for (const each of line.split("#")[0]!.split(/[\s,]+/)) globals.add(each);
     if (name && formsNamed(word)) uses.push({ mnemonic: word, name });
     hasCode ||= /^[a-z_]/.test(word);
   }
-  return { labels, uses, hasCode };
+  return { labels, globals, uses, hasCode };
 }
 
 /** Whether it calls a label. Only assembling tells that of a pseudo-instruction, such as `bal`. */
@@ -149,7 +154,7 @@ export function whyNoSource(
   const { problems = [], mayLackProgram = false } = unpacked ?? {};
   const only = paths.length > 0 ? `, only ${someOf(paths.toSorted(byCode))}` : "";
   const summary = mayLackProgram ? someOf(problems) : `it has no .asm or .s file of its own${only}`;
-  const notes = mayLackProgram ? [noMarkNote(summary)] : [`No program: ${summary}.`, ...problems.map(leftOut)];
+  const notes = mayLackProgram ? [noMarkNote(summary)] : [noProgramNote(summary), ...problems.map(leftOut)];
   return { verdict: mayLackProgram ? "unreadable" : "refused", summary, notes };
 }
 

@@ -6,7 +6,7 @@ import { markup, tiles, type Markup } from "../../report/models/markup.js";
 import type { PageCell } from "../../report/models/page-table.js";
 import { causesOf } from "../causes.js";
 import { VERDICTS } from "../failure.js";
-import { noMarkNote, type ClassResult, type SubmissionResult } from "../results.js";
+import { noMarkNote, noProgramNote, type ClassResult, type SubmissionResult } from "../results.js";
 import { outcomeOf, titleOf } from "./feedback.js";
 import { pageOf, prose, table, toned, words } from "./page-frame.js";
 
@@ -94,7 +94,7 @@ function rowOf(result: SubmissionResult, link: (each: SubmissionResult) => Marku
   const [first] = causesOf(cases);
   const reason = cases.find((each) => each.verdict === verdict)?.summary ?? VERDICTS[verdict];
   const notes = result.notes
-    ?.filter((note) => score !== null || note !== noMarkNote(reason))
+    ?.filter((note) => note !== (score === null ? noMarkNote : noProgramNote)(reason))
     .map((note) => markup`<br><span class="unsure">Note: ${prose(note)}</span>`);
   const state =
     score === null ? toned(`No mark: ${reason}`, result) : first ? prose(titleOf(first)) : toned("passed", result);
