@@ -9,11 +9,12 @@ const loaded = new Map<string, unknown>();
 /** A bundle, or one of its parts. The build wraps each in a function of `require`, `load` and `module`. */
 function load(name: string): unknown {
   if (loaded.has(name)) return loaded.get(name);
-  const filename = `${__dirname}/${name}.cjs`;
   const cachePath = `${__dirname}/${name}.cache`;
   const cachedData = fs.existsSync(cachePath) ? fs.readFileSync(cachePath) : undefined;
   const part = { exports: {} };
-  new vm.Script(fs.readFileSync(filename, "latin1"), { filename, cachedData }).runInThisContext()(require, load, part);
+  const source = fs.readFileSync(`${__dirname}/${name}.cjs`, "latin1");
+  // The name is saved with the bytecode, so it must not tell where the package was built.
+  new vm.Script(source, { filename: `dist/${name}.cjs`, cachedData }).runInThisContext()(require, load, part);
   loaded.set(name, part.exports);
   return part.exports;
 }

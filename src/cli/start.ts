@@ -1,8 +1,9 @@
 // Does a bundle's work, words what goes wrong, and ends the process.
 import { Complaint } from "../program/complaint.js";
+import { inert } from "../report/text.js";
 import { reasonOf } from "./files/disk.js";
 import { STATUS, takeFailures } from "./status.js";
-import { writeDiagnostic } from "./terminal/streams.js";
+import { write, writeDiagnostic } from "./terminal/streams.js";
 
 function asComplaint(error: unknown): Complaint {
   if (error instanceof Complaint) return error;
@@ -15,7 +16,10 @@ function asComplaint(error: unknown): Complaint {
 
 async function complain(thrown: unknown): Promise<void> {
   const { message, hint } = asComplaint(thrown);
-  await writeDiagnostic({ severity: "error", code: "usage", message, hint });
+  // What formats it is loaded late, and is gone if mips-run has been moved or upgraded during the run.
+  await writeDiagnostic({ severity: "error", code: "usage", message, hint }).catch(() =>
+    write("stderr", `mips-run: error: ${inert(message)}\n`),
+  );
   process.exitCode = STATUS.usage;
 }
 

@@ -1,4 +1,4 @@
-// The translator for a text that has a stepper. Only the code that has run is translated, and the stepper runs the rest.
+// The translator for a large text. Only the code that has run is translated, and the stepper runs the rest.
 // Once the stepper has spent long enough in a region, it is translated, or translated again.
 import type { Interpreter } from "../machine/interpreter.js";
 import { OUTERMOST } from "./region/linkage.js";

@@ -42,6 +42,18 @@ test("the other commands start from saved bytecode too", async (context) => {
   expect(await loadedBy(context, counting(1), ["asm", "p.asm"])).toEqual([{ name: "command", cached: true }]);
 });
 
+test("saved bytecode does not name the folder in which it was made", () => {
+  expect(fs.readFileSync(path.join(ROOT, "dist/plain.cache")).includes(path.join(ROOT, "dist"))).toBe(false);
+});
+
+test("a part that has gone is told of in words", async (context) => {
+  const copies = ["mips-run.cjs", "plain.cjs"].map((name) => [name, fs.readFileSync(path.join(ROOT, "dist", name))]);
+  const cwd = scratch(context, { ...Object.fromEntries(copies), "p.asm": "lw $t0, 1($zero)" });
+  const { status, stderr } = await launch(process.execPath, ["mips-run.cjs", "p.asm"], { cwd }).ended;
+  expect(status).toBe(1);
+  expect(stderr).toMatch(/^mips-run: error: cannot use .*parts.*: there is no such file or folder\n$/);
+});
+
 test("the build's rehearsals end as they should, and one that does not is told of", (context) => {
   expect(rehearse(COMMAND)).toEqual([]);
   const broken = path.join(scratch(context, { "broken.cjs": 'throw new Error("no such part");' }), "broken.cjs");
