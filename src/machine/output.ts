@@ -62,11 +62,17 @@ export class Output {
     let rest = Math.abs(value) >>> 0;
     const leastDigits = ((32 - Math.clz32(rest)) * LOG10_OF_2) | 0;
     this.used = start + leastDigits + Number(rest >= THRESHOLDS[leastDigits]!);
-    for (let at = this.used - 1; at >= start; at--) {
-      const higher = (rest / 10) >>> 0;
-      buffer[at] = DIGIT_ZERO + rest - Math.imul(higher, 10);
+    let at = this.used - 1;
+    // Two digits at a time, since each division must wait for the one before.
+    for (; at > start; at -= 2) {
+      const higher = (rest / 100) >>> 0;
+      const pair = (rest - Math.imul(higher, 100)) | 0;
+      const tens = (pair / 10) >>> 0;
+      buffer[at - 1] = DIGIT_ZERO + tens;
+      buffer[at] = DIGIT_ZERO + pair - Math.imul(tens, 10);
       rest = higher;
     }
+    if (at === start) buffer[at] = DIGIT_ZERO + rest;
   }
 
   /** Bytes exactly as they are. */
@@ -84,8 +90,9 @@ export class Output {
     for (const byte of this.partial.splice(0)) this.printUnit(byte);
   }
 
-  take(): OutputChunk[] {
-    this.closeChunk();
+  /** Bytes that are `lent` are not copied, and last only until the program next prints. */
+  take(how: "given" | "lent" = "given"): OutputChunk[] {
+    this.closeChunk(how === "lent");
     this.chunkedSize = 0;
     return this.chunks.splice(0);
   }
@@ -130,9 +137,10 @@ export class Output {
     this.buffer = larger;
   }
 
-  private closeChunk(): void {
+  private closeChunk(isLent = false): void {
     if (this.used === 0) return;
-    this.chunks.push({ stream: "stdout", bytes: this.buffer.slice(0, this.used) });
+    const bytes = this.buffer.subarray(0, this.used);
+    this.chunks.push({ stream: "stdout", bytes: isLent ? bytes : bytes.slice() });
     this.chunkedSize += this.used;
     this.closed += this.used;
     this.used = 0;

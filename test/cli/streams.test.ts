@@ -79,6 +79,27 @@ test.for([
   expect((await project(context).run(line)).stdout).toMatch(/^5\n[^]*\S/);
 });
 
+test("a slow reader gets every number of a long output, of every length", async (context) => {
+  const source = `main: li $s0, 100000
+    li $s1, 0x80000000
+    again: srav $a0, $s1, $s0
+    li $v0, 1
+    syscall
+    li $a0, 10
+    li $v0, 11
+    syscall
+    mul $s1, $s1, 69069
+    addiu $s1, $s1, 1
+    addi $s0, $s0, -1
+    bgtz $s0, again`;
+  let expected = "";
+  for (let left = 100_000, state = 1 << 31; left > 0; left--, state = (Math.imul(state, 69_069) + 1) | 0)
+    expected += `${state >> left}\n`;
+  const cwd = scratch(context, { "numbers.asm": source });
+  const { stdout } = await inShell("mips numbers.asm | (sleep 0.4; cat)", { cwd });
+  expect(stdout === expected).toBe(true);
+});
+
 test("the program's own output stays exact", async (context) => {
   const { stdout, stderr } = await project(context).run("mips --check finding.asm --stats");
   expect([stdout, stderr]).toEqual(["5", expect.stringMatching(/^\S/)]);

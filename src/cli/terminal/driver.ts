@@ -189,7 +189,8 @@ export async function runProgram(
     queuesPresses: () => machine.input.queuesPresses(),
     isOutputFull: () => machine.output.isFull || messages.length > 0,
     takeOutput: () => {
-      const [chunks, advice] = [machine.output.take(), advise()];
+      // The driver waits for them to be written before it runs the program again.
+      const [chunks, advice] = [machine.output.take("lent"), advise()];
       if (advice) messages.push(advice);
       panel?.afterSlice(chunks.length + messages.length > 0);
       return chunks.map(({ stream, bytes }) => ({ stream: outputTo ?? stream, bytes }));
