@@ -10,6 +10,7 @@ import { scratch } from "../support/command.js";
 import { PRINT_INT } from "../support/programs.js";
 import { randomProgram } from "../support/random-program.js";
 import { randomSource } from "../support/random.js";
+import { slowRounds } from "../support/rounds.js";
 import { debugging } from "./support.js";
 
 /** Its clock moves at each look, which also makes checkpoints frequent. */
@@ -69,7 +70,7 @@ test("going back restores the whole state, and going forward again repeats it, i
       expect(wholeState(run)).toEqual(state);
     }
   });
-  fc.assert(law, { seed: Number(process.env.SEED ?? 1), numRuns: 30, endOnFailure: true });
+  fc.assert(law, slowRounds(30));
 });
 
 test("input, draws and time are replayed, and output and sleeps are not repeated", () => {

@@ -9,6 +9,7 @@ import { finish, PRINT_INT, run, start } from "../support/programs.js";
 import { randomProgram, type Variety } from "../support/random-program.js";
 import { slotProgram } from "../support/slot-program.js";
 import { randomSource } from "../support/random.js";
+import { slowRounds } from "../support/rounds.js";
 
 const R2000 = { isa: "r2000" } as const;
 const MACHINES = [{}, { delaySlots: true }, R2000];
@@ -56,7 +57,7 @@ test.for([
       },
     );
   });
-  fc.assert(law, { seed: Number(process.env.SEED ?? 1), numRuns, endOnFailure: true });
+  fc.assert(law, slowRounds(numRuns));
 });
 
 test.for([
@@ -68,7 +69,7 @@ test.for([
     const { below } = randomSource(~seed);
     expectSameRun(slotProgram(seed), { ...R2000, engine, maxSteps: 1500 }, { stride: () => 1 + below(300) });
   });
-  fc.assert(law, { seed: Number(process.env.SEED ?? 1), numRuns, endOnFailure: true });
+  fc.assert(law, slowRounds(numRuns));
 });
 
 test("programs like a compiler's go through the same states on the guided engine", () => {
@@ -85,7 +86,7 @@ test("programs like a compiler's go through the same states on the guided engine
     const plan = { stride: () => 1 + below(pick([50, 8000])), tripwires: below(4) === 0 ? tripwires : undefined };
     expect(expectSameRun(compilerLikeProgram(seed, machine), options, plan).kind).toBe("limit");
   });
-  fc.assert(law, { seed: Number(process.env.SEED ?? 1), numRuns: 30, endOnFailure: true });
+  fc.assert(law, slowRounds(30));
 });
 
 /** Takes its cases in turn, and has one more that it reaches only late. */
