@@ -1,6 +1,6 @@
 import { DIVISION_CODE } from "./convention.js";
 import { effectsOf } from "./effects.js";
-import { fieldBits, fieldMask, hasLabel, registerIn, RS, SET_FLAG, TESTED_FLAG } from "./format.js";
+import { fieldBits, fieldMask, hasLabel, RS, SET_FLAG, TESTED_FLAG } from "./format.js";
 import { cop0, cop1, cop1x, opcode, special, type Behaviour, type Fields, type Instruction } from "./instruction.js";
 import { CONTROL_FLOW } from "./instructions/control.js";
 import { CONTROL, FLAG, FLOAT, ZERO } from "./registers.js";
@@ -72,11 +72,6 @@ export function accessOf(word: number): "load" | "store" | undefined {
   if (isIndexed(word)) return (word & 0x3f) === 0x0f ? undefined : word & 0x08 ? "store" : "load";
   if (word >>> 31 === 0 || word >>> 26 === 0x33) return undefined;
   return word & (1 << 29) ? "store" : "load";
-}
-
-/** The register that an instruction loads, or else `$zero`. */
-export function loadedSlot(decoded: Decoded): number {
-  return decoded.isLoad ? registerIn(decoded.instruction!.format[0]!, decoded.word)! : ZERO;
 }
 
 export function isTransfer({ instruction, word }: Decoded): boolean {

@@ -1,6 +1,6 @@
 // Fetches instructions, decoding each word once.
-import { Decoded, loadedSlot } from "../isa/decode.js";
-import { hasLabel } from "../isa/format.js";
+import { Decoded } from "../isa/decode.js";
+import { hasLabel, registerIn } from "../isa/format.js";
 import type { Instruction } from "../isa/instruction.js";
 import { laterRevisionOf } from "../isa/revisions.js";
 import { RFE } from "../isa/table.js";
@@ -102,7 +102,7 @@ export class Code {
       decoded.forbid();
     if (decoded.instruction?.notInMars && !dialect.additions) decoded.forbid();
     if (decoded.instruction && followsChip(this.program, decoded.instruction)) decoded.followChip();
-    if (isa === "r2000") decoded.lateSlot = loadedSlot(decoded);
+    if (isa === "r2000" && decoded.isLoad) decoded.lateSlot = registerIn(decoded.instruction!.format[0]!, word)!;
     return decoded;
   }
 

@@ -1,13 +1,13 @@
 // The R2000's load delay slot: the instruction after a load sees the register's old value. The new one is held back
 // only when that instruction reads it. Otherwise no program could tell, and a debugger sees the load do its own write.
-import { loadedSlot, type Decoded } from "../isa/decode.js";
+import type { Decoded } from "../isa/decode.js";
 import { effectsOf, slotsOf } from "../isa/effects.js";
 import { ZERO } from "../isa/registers.js";
 import type { Machine } from "./machine.js";
 
 /** Whether the instruction that runs after a load reads its register, and so must go without the value. */
 export function isLate(load: Decoded, next: Decoded | undefined): boolean {
-  return next !== undefined && next.word !== 0 && readsOf(next).includes(loadedSlot(load));
+  return next !== undefined && next.word !== 0 && readsOf(next).includes(load.lateSlot);
 }
 
 /** The chip passes a load's value straight to `lwl` and `lwr`, so that the pair needs nothing between them. */

@@ -195,6 +195,9 @@ export function partOf<Tags extends Tag>(all: NoInfer<Settings<Tags>>, ...tags: 
 
 export const choicesOf = ({ choices = {} }: Setting): string[] => Object.keys(choices);
 
+/** The word that gives a setting on the command line, such as `--isa`. */
+export const flagOf = ({ option }: Setting): string | undefined => option?.[0].split(/,? /)[0];
+
 export function seedOf(text: string): bigint | undefined {
   return /^(?:-?\d+|0x[\da-f]+)$/i.test(text) ? BigInt(text) : undefined;
 }
@@ -203,7 +206,7 @@ export function seedOf(text: string): bigint | undefined {
 export function commandWords(settings: Settings): string[] {
   const inOrder = [...entriesOf("checking"), ...entriesOf("assembling"), ...entriesOf("running")];
   return inOrder.flatMap(([name, setting]) => {
-    const [option, value] = [setting.option?.[0].split(/,? /)[0], settings[name]];
+    const [option, value] = [flagOf(setting), settings[name]];
     if (option === undefined || value === undefined || value === false || value === choicesOf(setting)[0]) return [];
     if (value === true) return [option];
     if (name === "devices") return [option, settings.devices!.join(",") || NO_DEVICES];

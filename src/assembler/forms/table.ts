@@ -10,14 +10,14 @@ import { machineForms, type Choice, type Form, type FormOutput } from "./form.js
 import { gnuForms } from "./gnu.js";
 import { spimForms } from "./spim.js";
 
-const PSEUDO_FORMS = [ARITHMETIC_FORMS, COMPARISON_FORMS, ADDRESS_FORMS].flat();
-const MARS_NAMES = new Set([MARS_INSTRUCTIONS, PSEUDO_FORMS].flat().map(({ name }) => name));
+const PSEUDO_FORMS = [...ARITHMETIC_FORMS, ...COMPARISON_FORMS, ...ADDRESS_FORMS];
+const MARS_NAMES = new Set([...MARS_INSTRUCTIONS, ...PSEUDO_FORMS].map(({ name }) => name));
+
+export const MNEMONICS: readonly string[] = [...new Set([...MARS_NAMES, ...EXTENSION_NAMES, ...ADDED_NAMES])];
 
 /** A name's forms are made when it is first met. Making them all would take a tenth of a short run. */
 const BY_NAME = new Map<string, readonly Form[] | undefined>();
-[...MARS_NAMES].concat(EXTENSION_NAMES, ADDED_NAMES).forEach((name) => BY_NAME.set(name, undefined));
-
-export const MNEMONICS: readonly string[] = [...BY_NAME.keys()];
+for (const name of MNEMONICS) BY_NAME.set(name, undefined);
 
 export function formsOf(chosen: Choice): Form[] {
   const marsForms = [...MARS_INSTRUCTIONS.filter(chosen).flatMap(machineForms), ...PSEUDO_FORMS.filter(chosen)];

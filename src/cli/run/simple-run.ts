@@ -1,6 +1,6 @@
 // Most runs name their files and a few settings. Loading commander to read that would be a sixth of our start-up.
 import { countOf } from "../../program/diagnostic.js";
-import { choicesOf, entriesOf, seedOf, type Setting } from "../../program/settings.js";
+import { choicesOf, entriesOf, flagOf, seedOf, type Setting } from "../../program/settings.js";
 import type { RunFlags } from "./options.js";
 
 /** What commander would give. Undefined for any other command line, and so for every one with a mistake in it. */
@@ -17,7 +17,7 @@ export function readSimpleRun(words: readonly string[]): { names: string[]; flag
       names.push(word);
       continue;
     }
-    const [name, setting] = settings.find(([, { option }]) => option?.[0].split(" ")[0] === word) ?? [];
+    const [name, setting] = settings.find(([, each]) => flagOf(each) === word) ?? [];
     const value = setting && (setting.kind === "flag" || valueOf(setting, rest.shift()));
     if (name === undefined || value === undefined || setting?.needs) return undefined;
     flags[name] = value;

@@ -4,7 +4,7 @@
 // instruction for a branch that was not taken or a jump that lands on it. A load's value waits in a local while the next
 // instruction reads the old one. Neither costs anything unless the code is left in the slot.
 import { isGuardedBy } from "../../machine/code.js";
-import { isTransfer, loadedSlot, type Decoded } from "../../isa/decode.js";
+import { isTransfer, type Decoded } from "../../isa/decode.js";
 import { effectsOf, slotsOf } from "../../isa/effects.js";
 import { isLate } from "../../machine/load-delay.js";
 import { AREA } from "../../machine/storage.js";
@@ -102,7 +102,7 @@ export class InstructionWriter {
     const { text, arriving } = this;
     const { position } = this.flow;
     // An `lwr` may have the old value for its base, and the new one to merge with.
-    if (arriving && arriving.slot === loadedSlot(decoded) && effectsOf(decoded).access?.side) return true;
+    if (arriving && arriving.slot === decoded.lateSlot && effectsOf(decoded).access?.side) return true;
     return text.machine.code.tripwired.has(text.addressAt(position)) || this.observations.reachesDevices(position);
   }
 

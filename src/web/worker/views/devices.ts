@@ -1,6 +1,6 @@
 // The devices' registers, and those devices that have a drawing in the Devices tab.
 import type { Session } from "../../../debugger/session.js";
-import { type DeviceState, type Register } from "../../../machine/devices/device.js";
+import type { DeviceState, Register } from "../../../machine/devices/device.js";
 import { DRAWN_DEVICES, type DeviceName } from "../../../program/devices.js";
 
 export interface DeviceUse {
