@@ -2,4 +2,4 @@
 import { afterAll } from "vitest";
 import { endFile } from "./file-end.js";
 
-afterAll(endFile, 40_000);
+afterAll(endFile);

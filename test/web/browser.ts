@@ -48,7 +48,7 @@ export async function open(context: TestContext, address: string, prepare?: (pag
   context.onTestFinished(async () => {
     for (const each of profile.pages().slice(1)) await each.close();
     expect(errors).toEqual([]);
-  }, PATIENCE);
+  });
   // Each server has a port of its own, but a port can come round again.
   const storage = { origin: new URL(address).origin, storageTypes: "local_storage" };
   if (address.startsWith("http")) await (await profile.newCDPSession(page)).send("Storage.clearDataForOrigin", storage);

@@ -76,7 +76,7 @@ export async function openInFirefox(context: TestContext, address: string) {
   context.onTestFinished(async () => {
     await page.close();
     expect(errors).toEqual([]);
-  }, PATIENCE);
+  });
   await page.goto(address);
   const textOf = (selector: string) =>
     page.$$eval(selector, (all) => all.map((each) => each.textContent.replaceAll("\u00a0", " ")).join("\n"));

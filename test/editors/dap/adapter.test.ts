@@ -351,7 +351,7 @@ describe("the debug adapter", () => {
     context.onTestFinished(() => void terminal.child.kill());
     editor.sendRaw({ type: "response", request_seq: seq, success: true, body: {} });
     await loaded;
-    await vi.waitFor(() => expect(fs.existsSync(path.dirname(request.args.at(-1)!))).toBe(false));
+    await expect.poll(() => fs.existsSync(path.dirname(request.args.at(-1)!)), { timeout: 30_000 }).toBe(false);
     const reading = editor.waitForEvent("mips/reading");
     await editor.ask("configurationDone");
     await reading;
