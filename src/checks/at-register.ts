@@ -5,7 +5,7 @@ import { contains } from "../program/layout.js";
 import { shareStatement, statementAt } from "../program/program.js";
 import { textOf } from "../program/source.js";
 import type { CheckContext } from "./context.js";
-import type { Plan } from "./plan.js";
+import type { StepPlan } from "./plan.js";
 import { NOWHERE } from "./shadow.js";
 
 const NAMES_AT = /\$(?:at|1)\b/g;
@@ -26,7 +26,7 @@ export class AtRegister {
     return reads || sets;
   }
 
-  before(plan: Plan): void {
+  before(plan: StepPlan): void {
     const { address } = plan;
     const { reads, sets } = this.uses.get(address)!;
     if (reads && this.setAt !== NOWHERE) {
@@ -36,7 +36,7 @@ export class AtRegister {
     if (sets) this.setAt = address;
   }
 
-  private isSaved({ decoded, base }: Plan): boolean {
+  private isSaved({ decoded, base }: StepPlan): boolean {
     return effectsOf(decoded).access?.kind === "store" && base === SP;
   }
 

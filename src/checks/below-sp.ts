@@ -2,7 +2,7 @@
 import { SP } from "../isa/registers.js";
 import type { Access } from "../machine/trap.js";
 import type { CheckContext } from "./context.js";
-import type { Plan } from "./plan.js";
+import type { StepPlan } from "./plan.js";
 
 /** A pop may move $sp first, and load within this many bytes of code. */
 const LONGEST_POP = 96;
@@ -17,7 +17,7 @@ export class BelowSp {
   constructor(private readonly context: CheckContext) {}
 
   /** Call at each access below $sp. */
-  isHarmless(plan: Plan, access: Access, address: number): boolean {
+  isHarmless(plan: StepPlan, access: Access, address: number): boolean {
     const { machine, frames, shadow } = this.context;
     const index = address & (RECORDS - 1);
     if (access === "store") {

@@ -9,7 +9,7 @@ import type { Label, Program } from "../program/program.js";
 import { outsideMacros, placeOf } from "../program/source.js";
 import type { DataBlock } from "../runner/call.js";
 import { BelowSp } from "./below-sp.js";
-import { Duty, type Plan } from "./plan.js";
+import { Duty, type StepPlan } from "./plan.js";
 import { CODE_ADDRESS, FIRST_LABEL, HEAP_ADDRESS, PLAIN } from "./shadow.js";
 import type { CheckContext } from "./context.js";
 
@@ -39,7 +39,7 @@ export class Bounds {
   private readonly blocks: { readonly start: number; readonly site: number }[] = [];
   private readonly registers: Int32Array;
   /** The stores that were found to be part of a push. */
-  private readonly pushes = new Set<Plan>();
+  private readonly pushes = new Set<StepPlan>();
   private readonly belowSp: BelowSp;
   private readonly heapBase: number;
   private readonly stackStart: number;
@@ -109,7 +109,7 @@ export class Bounds {
   }
 
   /** Reports an access that is out of bounds, and returns whether it is within them. */
-  check(plan: Plan, access: Access, tag: number, address: number, size: number): boolean {
+  check(plan: StepPlan, access: Access, tag: number, address: number, size: number): boolean {
     if (this.allows(tag, address, size)) return true;
     const extent = this.extents[tag - FIRST_LABEL];
     if (extent) this.outsideLabel(plan, access, extent, (address - extent.start) | 0, size);
@@ -122,12 +122,12 @@ export class Bounds {
   }
 
   /** An access that will fault needs no finding as well. */
-  private isNew(plan: Plan, address: number): boolean {
+  private isNew(plan: StepPlan, address: number): boolean {
     if (plan.strayed || !dataRangeAt(this.context.machine.program.layout, address)) return false;
     return (plan.strayed = true);
   }
 
-  private outsideLabel(plan: Plan, access: Access, data: LabelledData, offset: number, width: number): void {
+  private outsideLabel(plan: StepPlan, access: Access, data: LabelledData, offset: number, width: number): void {
     const { name, origin, start, size, next, isUsed } = data;
     // A label whose own data is never used marks the top of something that grows downwards.
     if ((offset < 0 && !isUsed) || !this.isNew(plan, start + offset)) return;
@@ -151,7 +151,7 @@ export class Bounds {
     });
   }
 
-  private belowStack(plan: Plan, access: Access, address: number): void {
+  private belowStack(plan: StepPlan, access: Access, address: number): void {
     const { findings, machine, shadow, frames } = this.context;
     if (plan.isSettled) return;
     const harmless = this.belowSp.isHarmless(plan, access, address);
@@ -168,12 +168,12 @@ export class Bounds {
   }
 
   /** Whether $sp is moved down before anything else could use the stack. */
-  private isPush(plan: Plan): boolean {
+  private isPush(plan: StepPlan): boolean {
     if (!this.pushes.has(plan) && this.movesStackSoon(plan)) this.pushes.add(plan);
     return this.pushes.has(plan);
   }
 
-  private movesStackSoon({ address }: Plan): boolean {
+  private movesStackSoon({ address }: StepPlan): boolean {
     for (let i = 1; i <= LONGEST_PUSH; i++) {
       const decoded = this.context.machine.code.fetch(address + 4 * i);
       const effects = decoded && effectsOf(decoded);
@@ -184,7 +184,7 @@ export class Bounds {
     return false;
   }
 
-  private pastHeap(plan: Plan, access: Access, address: number, size: number): void {
+  private pastHeap(plan: StepPlan, access: Access, address: number, size: number): void {
     const { findings, system } = this.context;
     if (!this.isNew(plan, address)) return;
     findings.add("past-heap", findings.place(plan.address), [plan.address], () => ({

@@ -15,7 +15,7 @@ import { Frames } from "./frames.js";
 import { Leaks } from "./leaks.js";
 import { reportLoadDelay } from "./load-delay.js";
 import { CHECKS, isCheckName, type CheckName } from "./names.js";
-import { Duty, Passing, Plan, type PlanContext } from "./plan.js";
+import { Duty, Passing, StepPlan, type PlanContext } from "./plan.js";
 import { Reals } from "./reals.js";
 import { Returns } from "./returns.js";
 import { Routines } from "./routines.js";
@@ -51,16 +51,16 @@ export class Checker implements Watcher {
   private readonly atRegister: AtRegister;
   private readonly planContext: PlanContext;
   private readonly textStart: number;
-  private readonly plans: (Plan | undefined)[];
-  private readonly farPlans = new Map<number, Plan>();
+  private readonly plans: (StepPlan | undefined)[];
+  private readonly farPlans = new Map<number, StepPlan>();
 
   /** An instruction that waits or is stopped at comes round again, and is checked only once. */
   private lastStep = -1;
   /** The instruction in hand, if it has a duty afterwards. */
-  private pending: Plan | undefined = undefined;
+  private pending: StepPlan | undefined = undefined;
   private stackPointer: number;
   /** A call or a return, which takes effect after any delay slot. */
-  private transfer: Plan | undefined = undefined;
+  private transfer: StepPlan | undefined = undefined;
   /** The latest step that was reached by a call, or by a jump into a routine, and so not by falling. */
   private landingStep = 0;
 
@@ -153,7 +153,7 @@ export class Checker implements Watcher {
     if (pending.address === address) this.doSequel(pending);
   }
 
-  private doDuties(plan: Plan): void {
+  private doDuties(plan: StepPlan): void {
     const { machine } = this;
     if (plan.duties & Duty.after) this.pending = plan;
     if (!(plan.duties & Duty.before)) return this.tracker.follow(plan);
@@ -167,7 +167,7 @@ export class Checker implements Watcher {
       this.beforeJump(plan, machine.registers[plan.base]!);
   }
 
-  private doSequel(plan: Plan): void {
+  private doSequel(plan: StepPlan): void {
     const { machine } = this;
     if (plan.passing === Passing.syscall) this.syscalls.after(plan);
     else if (plan.duties & Duty.movesStack) this.moveStack();
@@ -187,7 +187,7 @@ export class Checker implements Watcher {
     this.saved.onCall(this.frames.push(entry, 0, undefined));
   }
 
-  private planFor(decoded: Decoded, address: number): Plan {
+  private planFor(decoded: Decoded, address: number): StepPlan {
     const index = (address - this.textStart) >>> 2;
     const isNear = index < this.plans.length;
     const known = isNear ? this.plans[index] : this.farPlans.get(address);
@@ -196,14 +196,14 @@ export class Checker implements Watcher {
       : this.newPlan(decoded, address, isNear ? index : undefined);
   }
 
-  private newPlan(decoded: Decoded, address: number, index: number | undefined): Plan {
-    const plan = new Plan(decoded, address, this.planContext);
+  private newPlan(decoded: Decoded, address: number, index: number | undefined): StepPlan {
+    const plan = new StepPlan(decoded, address, this.planContext);
     if (index !== undefined) this.plans[index] = plan;
     else this.farPlans.set(address, plan);
     return plan;
   }
 
-  private startRoutine(plan: Plan): void {
+  private startRoutine(plan: StepPlan): void {
     // The line above has never run if it was a debugger that moved the run here.
     const isFall =
       this.machine.steps !== this.landingStep && this.plans[((plan.address - this.textStart) >> 2) - 1] !== undefined;
@@ -220,7 +220,7 @@ export class Checker implements Watcher {
       this.context.shadow.forget(before, now);
   }
 
-  private arrive(transfer: Plan): void {
+  private arrive(transfer: StepPlan): void {
     const { machine } = this;
     const { pc, program } = machine;
     this.transfer = undefined;
@@ -235,13 +235,13 @@ export class Checker implements Watcher {
     this.saved.onCall(this.frames.push(pc, machine.calls.depth, transfer));
   }
 
-  private beforeJump(plan: Plan, target: number): void {
+  private beforeJump(plan: StepPlan, target: number): void {
     const { calls, steps } = this.machine;
     this.jump(plan, target, calls.depth - calls.endedBy(target, plan.base === RA), steps + 1);
   }
 
   /** `callDepth` is that of the machine's call stack after the jump. */
-  private jump(plan: Plan, target: number, callDepth: number, landingStep: number): void {
+  private jump(plan: StepPlan, target: number, callDepth: number, landingStep: number): void {
     const { frames } = this;
     // A call from outside the program is not on that stack, and lies below all that are.
     const depth = frames.endingAt(target === CALL_RETURN ? -1 : callDepth);

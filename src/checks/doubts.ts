@@ -1,6 +1,6 @@
 // Follows a doubtful value as it is copied, and reports it when it is used: at the line that first took it.
 import { NOWHERE, PLAIN } from "./shadow.js";
-import { Passing, type Plan } from "./plan.js";
+import { Passing, type StepPlan } from "./plan.js";
 import { purposeAt } from "./purposes.js";
 import type { CheckContext } from "./context.js";
 
@@ -11,7 +11,7 @@ export class Doubts {
   constructor(private readonly context: CheckContext) {}
 
   /** The tag of a copy, in a register or (with no slot) in memory. Back in its own register, it is as if never taken. */
-  copied(tag: number, plan: Plan, slot?: number): number {
+  copied(tag: number, plan: StepPlan, slot?: number): number {
     const { shadow, frames } = this.context;
     const { doubt, original, takenAt } = shadow.suspect(tag);
     if (slot !== undefined && slot === doubt.slot) return original;
@@ -21,7 +21,7 @@ export class Doubts {
     return taken;
   }
 
-  used(tag: number, plan: Plan, how = "used"): void {
+  used(tag: number, plan: StepPlan, how = "used"): void {
     if (plan.usedTags.includes(tag)) return;
     if (plan.usedTags.push(tag) > MOST_REMEMBERED) plan.usedTags.shift();
     const { shadow, frames, findings } = this.context;
@@ -49,7 +49,7 @@ export class Doubts {
   }
 
   /** Uses a register, and gives its tag if that is no doubt. */
-  read(slot: number, plan: Plan): number {
+  read(slot: number, plan: StepPlan): number {
     const tag = this.context.shadow.registers[slot]!;
     if (tag >= 0) return tag;
     this.used(tag, plan);

@@ -1,9 +1,9 @@
 // A routine should be entered by a call or a jump, never by running off the end of the code above it.
-import type { Plan } from "./plan.js";
+import type { StepPlan } from "./plan.js";
 import type { CheckContext } from "./context.js";
 import { fallsInto, howToLoop } from "./wording.js";
 
-export function reportFallThrough(context: CheckContext, into: Plan): void {
+export function reportFallThrough(context: CheckContext, into: StepPlan): void {
   const { findings, frames } = context;
   if (into.hasFallen) return;
   into.hasFallen = true;

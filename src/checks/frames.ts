@@ -2,7 +2,7 @@
 // that is used as a plain jump, to code that cannot return.
 import { FLOAT, SP } from "../isa/registers.js";
 import { ARGUMENTS, KEPT, lowestIn, REAL_TEMPORARIES, TEMPORARIES } from "../isa/convention.js";
-import type { Plan } from "./plan.js";
+import type { StepPlan } from "./plan.js";
 import { NOWHERE, PLAIN, type Shadow } from "./shadow.js";
 
 /** Past this depth the older half is forgotten, so that endless recursion takes little memory. */
@@ -14,9 +14,9 @@ const bySlot = (first: number): number[] => Array<number>(FLOAT + 20).fill(first
 export class CheckedFrame {
   entry = NOWHERE;
   /** Undefined for the routine that the run began in, and for one that was called from outside the program. */
-  site: Plan | undefined = undefined;
+  site: StepPlan | undefined = undefined;
   /** A jump in it that should have been a call. */
-  jumpedIn: Plan | undefined = undefined;
+  jumpedIn: StepPlan | undefined = undefined;
   /** The depth of the machine's call stack while it is the newest call. */
   callDepth = 0;
   stackPointer = 0;
@@ -63,7 +63,7 @@ export class Frames {
     return depth > 0 && this.at(depth).callDepth === callDepth + 1 ? depth : undefined;
   }
 
-  push(entry: number, callDepth: number, site: Plan | undefined): CheckedFrame {
+  push(entry: number, callDepth: number, site: StepPlan | undefined): CheckedFrame {
     if (this.depth === MOST_FRAMES) {
       this.all.splice(0, MOST_FRAMES / 2);
       [this.depth, this.isComplete] = [MOST_FRAMES / 2, false];

@@ -1,10 +1,10 @@
 // On the R2000 a load takes two instructions, so the one after it still sees the register's old value.
 import { slotName } from "../isa/registers.js";
 import type { DelayedLoad } from "../machine/machine.js";
-import type { Plan } from "./plan.js";
+import type { StepPlan } from "./plan.js";
 import type { CheckContext } from "./context.js";
 
-export function reportLoadDelay({ findings, machine }: CheckContext, plan: Plan, load: DelayedLoad): void {
+export function reportLoadDelay({ findings, machine }: CheckContext, plan: StepPlan, load: DelayedLoad): void {
   const { address, slot, value } = load;
   findings.add("load-delay", plan.address, [plan.address, address], () => ({
     message: `${slotName(slot)} is used in the delay slot of its load, so this sees its old value`,

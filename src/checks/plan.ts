@@ -72,7 +72,7 @@ export interface PlanContext {
 
 const NONE: readonly number[] = [];
 
-export class Plan {
+export class StepPlan {
   readonly passing: Passing;
   readonly shape: Shape;
   readonly duties: number;

@@ -3,7 +3,7 @@
 import { effectsOf } from "../isa/effects.js";
 import { FLOAT, registerName } from "../isa/registers.js";
 import type { CheckContext } from "./context.js";
-import { labelTakenAt, type Plan } from "./plan.js";
+import { labelTakenAt, type StepPlan } from "./plan.js";
 import { FIRST_LABEL, HIGH_HALF, LOW_HALF, NOWHERE, PLAIN, SINGLE } from "./shadow.js";
 
 type Wanted = "integer" | "single" | "double";
@@ -36,7 +36,7 @@ export class Reals {
   }
 
   /** Before arithmetic whose operands do not all have the tags that it expects. */
-  checkOperands(plan: Plan): void {
+  checkOperands(plan: StepPlan): void {
     plan.reads.forEach((slot, i) => {
       const tag = plan.expected[i];
       if (tag !== HIGH_HALF) this.check(plan, slot, tag === PLAIN ? "integer" : tag === SINGLE ? "single" : "double");
@@ -44,7 +44,7 @@ export class Reals {
   }
 
   /** `user` names the syscall, if it is one. Bits that pass are of that kind from then on. */
-  check(plan: Plan, slot: number, wanted: Wanted, user?: string): void {
+  check(plan: StepPlan, slot: number, wanted: Wanted, user?: string): void {
     const { tags } = this;
     if (tags[slot]! < 0) return;
     const mismatch = this.isOn && !plan.isSettled ? this.mismatch(slot, wanted, user !== undefined) : undefined;
@@ -150,7 +150,7 @@ export class Reals {
     return this.tags[slot + 1] === HIGH_HALF && this.values[slot + 1] === 0;
   }
 
-  private report(plan: Plan, first: number, wanted: Wanted, mismatch: Mismatch, user = "this"): void {
+  private report(plan: StepPlan, first: number, wanted: Wanted, mismatch: Mismatch, user = "this"): void {
     const { findings, shadow } = this.context;
     const { holds, hint, slot = first } = mismatch;
     const writer = shadow.writers[slot]!;

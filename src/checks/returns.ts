@@ -2,12 +2,12 @@
 import { effectsOf } from "../isa/effects.js";
 import { hex } from "../isa/hex.js";
 import { RA, SP } from "../isa/registers.js";
-import type { Plan } from "./plan.js";
+import type { StepPlan } from "./plan.js";
 import { CODE_ADDRESS, NOWHERE } from "./shadow.js";
 import type { CheckContext } from "./context.js";
 import { enteredByJump, howToKeepRa } from "./wording.js";
 
-const isBranch = ({ decoded }: Plan): boolean => effectsOf(decoded).happens === "sometimes";
+const isBranch = ({ decoded }: StepPlan): boolean => effectsOf(decoded).happens === "sometimes";
 
 export class Returns {
   constructor(
@@ -16,7 +16,7 @@ export class Returns {
   ) {}
 
   /** A jump or a branch that may have been written for a call has been taken. */
-  onJumpIn(jump: Plan): void {
+  onJumpIn(jump: StepPlan): void {
     const { frames, routines } = this.context;
     const earlier = frames.current.jumpedIn;
     // A branch inside a routine that was itself jumped to is not the mistake.
@@ -25,7 +25,7 @@ export class Returns {
   }
 
   /** `ended` is the depth of the frame that the jump returns from, if it does. */
-  onJump(plan: Plan, target: number, ended: number | undefined): void {
+  onJump(plan: StepPlan, target: number, ended: number | undefined): void {
     const { frames, shadow } = this.context;
     const { jumpedIn } = frames.current;
     if (ended === frames.depth && jumpedIn === undefined) return;
@@ -46,7 +46,7 @@ export class Returns {
   }
 
   /** Whether this is the return of a routine that was entered by that jump, in place of a call. */
-  private isUncalled(plan: Plan, jump: Plan, isRight: boolean): boolean {
+  private isUncalled(plan: StepPlan, jump: StepPlan, isRight: boolean): boolean {
     const { findings, frames, routines } = this.context;
     const entry = jump.decoded.target | 0;
     if (!findings.isOn("not-called") || !routines.contains(entry, plan.address)) return false;
@@ -56,7 +56,7 @@ export class Returns {
     return !isRight || routines.startsAt(entry) || routines.awaitsResult(jump.address);
   }
 
-  private reportUncalled(plan: Plan, jump: Plan): void {
+  private reportUncalled(plan: StepPlan, jump: StepPlan): void {
     const { findings, frames } = this.context;
     findings.add("not-called", jump.address, [jump.address, plan.address], () =>
       enteredByJump(findings.routine(jump.decoded.target | 0), findings.place(plan.address), {
@@ -66,7 +66,7 @@ export class Returns {
     );
   }
 
-  private report(plan: Plan, target: number): void {
+  private report(plan: StepPlan, target: number): void {
     const { frames, findings, shadow, machine } = this.context;
     if (plan.strayed) return;
     plan.strayed = true;

@@ -5,7 +5,7 @@ import { KEPT, lowestIn, membersOf, RESULTS, SAVED } from "../isa/convention.js"
 import type { Doubts } from "./doubts.js";
 import type { Finding } from "./findings.js";
 import type { CheckedFrame } from "./frames.js";
-import type { Plan } from "./plan.js";
+import type { StepPlan } from "./plan.js";
 import { NOWHERE, PLAIN, type Doubt, type Marker } from "./shadow.js";
 import type { CheckContext } from "./context.js";
 import { notRestored, stackUnbalanced, usesCallersValue } from "./wording.js";
@@ -53,7 +53,7 @@ export class SavedRegisters {
       registers[lowestIn(rest)] = this.callers[lowestIn(rest)]!;
   }
 
-  onReturn(frame: CheckedFrame, plan: Plan): void {
+  onReturn(frame: CheckedFrame, plan: StepPlan): void {
     const { registers } = this.context.machine;
     const { registers: tags, writers } = this.context.shadow;
     for (let rest = frame.own & RESULTS; rest !== 0; rest &= rest - 1)
@@ -75,7 +75,7 @@ export class SavedRegisters {
     this.context.frames.at(this.context.frames.depth - 1).drift += drift;
   }
 
-  private tagOfChanged(frame: CheckedFrame, slot: number, plan: Plan, isOwn: boolean): number {
+  private tagOfChanged(frame: CheckedFrame, slot: number, plan: StepPlan, isOwn: boolean): number {
     const { shadow, machine } = this.context;
     const [before, now] = [frame.tags[slot]!, shadow.registers[slot]!];
     const left = isOwn ? plan.leftBehind?.[slot] : now < 0 ? shadow.suspect(now).doubt : undefined;
@@ -87,7 +87,7 @@ export class SavedRegisters {
     return isSame || hadNothing ? PLAIN : left.tag;
   }
 
-  private checkResult(slot: number, plan: Plan): void {
+  private checkResult(slot: number, plan: StepPlan): void {
     const { shadow } = this.context;
     const tag = shadow.registers[slot]!;
     if (shadow.suspect(tag).doubt.check !== "callers-value") return;
@@ -95,7 +95,7 @@ export class SavedRegisters {
     shadow.registers[slot] = PLAIN;
   }
 
-  private reportChanged(frame: CheckedFrame, slot: number, plan: Plan): void {
+  private reportChanged(frame: CheckedFrame, slot: number, plan: StepPlan): void {
     const { findings, shadow, machine } = this.context;
     const writer = shadow.writers[slot]!;
     if (plan.unrestored & (1 << slot)) return;
@@ -118,7 +118,7 @@ export class SavedRegisters {
     if (finding) (plan.leftBehind ??= [])[slot] = new LeftBehind(this.context, finding, slot);
   }
 
-  private reportStack(frame: CheckedFrame, drift: number, plan: Plan): void {
+  private reportStack(frame: CheckedFrame, drift: number, plan: StepPlan): void {
     const { findings, shadow, frames, routines } = this.context;
     // Room that is never given back matters only to a caller that has something on the stack.
     const isUnmoved = frames.depth === 1 && frame.stackPointer === frames.at(0).stackPointer + frames.at(0).drift;

@@ -31,7 +31,7 @@ export interface Doubt {
   /** Tells one mistake from another. */
   subject(routine: number): string;
   /** For the instruction that first read the value, in that routine. */
-  word(routine: number, use: Use): Wording;
+  word(routine: number, use: DoubtfulUse): Wording;
 }
 
 /** Follows a value whose use is no finding of its own. */
@@ -41,7 +41,7 @@ export interface Marker extends Pick<Doubt, "check" | "slot"> {
 }
 
 /** What is told of the instruction that used a doubtful value. */
-export interface Use {
+export interface DoubtfulUse {
   readonly isSyscall: boolean;
   readonly isReturn: boolean;
   /** It only compares the value, or adds to it where it is. */

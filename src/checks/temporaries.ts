@@ -3,8 +3,8 @@ import { A0, A3, FLOAT, FP, registerName, SP } from "../isa/registers.js";
 import { lowestIn, REAL_RESULTS, RESULTS, TEMPORARIES } from "../isa/convention.js";
 import { isCompilersCode } from "../runner/call-chain.js";
 import type { CheckedFrame } from "./frames.js";
-import type { Outlived, Plan } from "./plan.js";
-import { NOWHERE, type Doubt, type Use } from "./shadow.js";
+import type { Outlived, StepPlan } from "./plan.js";
+import { NOWHERE, type Doubt, type DoubtfulUse } from "./shadow.js";
 import type { CheckContext } from "./context.js";
 import { reliedOnAcrossCall } from "./wording.js";
 
@@ -17,7 +17,7 @@ class OutlivedTemporary implements Outlived {
 
   constructor(
     private readonly context: CheckContext,
-    private readonly site: Plan,
+    private readonly site: StepPlan,
     readonly slot: number,
     private readonly wasChanged: boolean,
   ) {
@@ -28,7 +28,7 @@ class OutlivedTemporary implements Outlived {
     return `${this.context.findings.place(this.site.address)} ${this.slot >= FLOAT ? this.slot & ~1 : this.slot}`;
   }
 
-  word(_routine: number, { isSyscall, isDirect }: Use): ReturnType<Doubt["word"]> {
+  word(_routine: number, { isSyscall, isDirect }: DoubtfulUse): ReturnType<Doubt["word"]> {
     const { findings } = this.context;
     const [name, callee] = [registerName(this.slot), findings.routine(this.callee)];
     const isResult = this.slot < FLOAT && (RESULTS & (1 << this.slot)) !== 0;
@@ -72,7 +72,7 @@ export class Temporaries {
     return this.compiled.get(address)!;
   }
 
-  private doubt(frame: CheckedFrame, site: Plan, registers: number, written: number, first: number): void {
+  private doubt(frame: CheckedFrame, site: StepPlan, registers: number, written: number, first: number): void {
     if (registers === 0) return;
     const { shadow, machine } = this.context;
     const doubts = (site.outlived ??= Array<undefined>(4 * FLOAT).fill(undefined));

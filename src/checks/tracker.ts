@@ -3,7 +3,7 @@ import { A0, SP, V0, ZERO } from "../isa/registers.js";
 import type { Service } from "../syscalls/service.js";
 import type { Bounds } from "./bounds.js";
 import type { Doubts } from "./doubts.js";
-import { Passing, Shape, type Plan } from "./plan.js";
+import { Passing, Shape, type StepPlan } from "./plan.js";
 import type { Reals } from "./reals.js";
 import { ELSEWHERE, HEAP_ADDRESS, HIGH_HALF, LOW_HALF, PLAIN, SINGLE, type Shadow } from "./shadow.js";
 import { doubtMemory } from "./uninitialized.js";
@@ -30,7 +30,7 @@ export class Tracker {
   }
 
   /** Before any instruction but a syscall. */
-  follow(plan: Plan): void {
+  follow(plan: StepPlan): void {
     const { tags } = this;
     const { shape, result } = plan;
     if (shape !== Shape.simple)
@@ -47,11 +47,11 @@ export class Tracker {
     this.writers[result] = plan.address;
   }
 
-  private addressOf({ base, offset, index }: Plan): number {
+  private addressOf({ base, offset, index }: StepPlan): number {
     return (this.values[base]! + offset + this.values[index]!) | 0;
   }
 
-  private followReal(plan: Plan): void {
+  private followReal(plan: StepPlan): void {
     const { tags } = this;
     const { reads, writes, expected, given } = plan;
     for (let i = 0; i < reads.length; i++) {
@@ -67,7 +67,7 @@ export class Tracker {
   }
 
   /** The usual load or store is within bounds, and of a word all of which has a value. */
-  private followAccess(plan: Plan): void {
+  private followAccess(plan: StepPlan): void {
     const { tags, shadow } = this;
     const { width, labelTag } = plan;
     const base = tags[plan.base]!;
@@ -91,7 +91,7 @@ export class Tracker {
   }
 
   /** A line that saves or restores a register nearly always meets the same doubt as it did last time. */
-  private copiedAgain(tag: number, plan: Plan, slot: number | undefined): number {
+  private copiedAgain(tag: number, plan: StepPlan, slot: number | undefined): number {
     if (plan.lastTaken !== tag) {
       plan.lastTaken = tag;
       plan.lastMade = this.doubts.copied(tag, plan, slot);
@@ -99,7 +99,7 @@ export class Tracker {
     return plan.lastMade;
   }
 
-  private followFully(plan: Plan): void {
+  private followFully(plan: StepPlan): void {
     const { passing, reads, writes } = plan;
     if (passing === Passing.load) this.load(plan);
     else if (passing === Passing.store) return this.store(plan);
@@ -115,12 +115,12 @@ export class Tracker {
     for (let i = 0; i < writes.length; i++) this.writers[writes[i]!] = plan.address;
   }
 
-  beforeSyscall({ uses, buffers }: Service, plan: Plan): void {
+  beforeSyscall({ uses, buffers }: Service, plan: StepPlan): void {
     if (uses !== undefined) for (let i = 0; i < uses.length; i++) this.doubts.read(uses[i]!, plan);
     if (buffers) this.buffers = buffers.flatMap(({ slot }) => [this.values[slot]!, Math.max(PLAIN, this.tags[slot]!)]);
   }
 
-  afterSyscall({ allocates, gives, yields, buffers }: Service, plan: Plan): void {
+  afterSyscall({ allocates, gives, yields, buffers }: Service, plan: StepPlan): void {
     const { shadow, frames, system } = this.context;
     buffers?.forEach(({ access, extent }, i) => {
       const [start, tag] = [this.buffers[2 * i]!, this.buffers[2 * i + 1]!];
@@ -143,11 +143,11 @@ export class Tracker {
     shadow.forget(this.values[V0]!, system.heapEnd);
   }
 
-  private put(plan: Plan, slot: number, tag: number): void {
+  private put(plan: StepPlan, slot: number, tag: number): void {
     this.tags[slot] = tag < 0 ? this.doubts.copied(tag, plan, slot) : tag;
   }
 
-  private load(plan: Plan): void {
+  private load(plan: StepPlan): void {
     const { shadow } = this;
     const { width, writes, isPartial } = plan;
     const address = this.addressOf(plan);
@@ -163,7 +163,7 @@ export class Tracker {
     }
   }
 
-  private store(plan: Plan): void {
+  private store(plan: StepPlan): void {
     const { shadow } = this;
     const { width, reads, isPartial } = plan;
     const address = this.addressOf(plan);
@@ -179,7 +179,7 @@ export class Tracker {
   }
 
   /** A temporary is saved on the stack. To store one elsewhere, after a call, is to rely on it. */
-  private saved(tag: number, plan: Plan, address: number): number {
+  private saved(tag: number, plan: StepPlan, address: number): number {
     const isKept = plan.base === SP || plan.isInKernel || this.bounds.isStack(address);
     if (isKept || this.context.shadow.suspect(tag).doubt.check !== "temporary") return this.doubts.copied(tag, plan);
     this.doubts.used(tag, plan, "stored");
@@ -187,7 +187,7 @@ export class Tracker {
   }
 
   /** Nobody saves part of a register, so this is a use, unless it copies bytes that had no value themselves. */
-  private storePart(plan: Plan, address: number): void {
+  private storePart(plan: StepPlan, address: number): void {
     const { shadow } = this;
     const tag = this.tags[plan.first]!;
     const isCopy = tag < 0 && shadow.suspect(tag).doubt.slot === undefined;
@@ -195,7 +195,7 @@ export class Tracker {
     if (!isCopy) shadow.give(address, plan.width);
   }
 
-  private readBuffer(plan: Plan, start: number, size: number): void {
+  private readBuffer(plan: StepPlan, start: number, size: number): void {
     const { shadow } = this;
     for (let address = start; address < start + size; address++) {
       if (shadow.lacksValue(address, 1))

@@ -2,7 +2,7 @@
 import { hex } from "../isa/hex.js";
 import { A0, A1, AT, F0, FLAG, FLOAT, GP, HI, LO, RA, SP, V0, ZERO } from "../isa/registers.js";
 import { serviceNumbered } from "../syscalls/table.js";
-import type { Plan } from "./plan.js";
+import type { StepPlan } from "./plan.js";
 import { NOWHERE, PLAIN, type Doubt } from "./shadow.js";
 import type { CheckContext } from "./context.js";
 import { howToSupply, nameOfSlot, usedUnset } from "./wording.js";
@@ -41,7 +41,7 @@ function howToGive({ machine, shadow }: CheckContext, slot: number): string {
 }
 
 /** The tag of what an instruction has read from memory that has no value. */
-export function doubtMemory(context: CheckContext, bounds: Bounds, plan: Plan, address: number): number {
+export function doubtMemory(context: CheckContext, bounds: Bounds, plan: StepPlan, address: number): number {
   const { shadow, frames, findings } = context;
   let tag = plan.made.get(PLAIN);
   if (tag !== undefined) return tag;

@@ -4,7 +4,7 @@ import type { Work } from "../runner/work.js";
 import { bitsOf, samePlace, type ValuePlace } from "../runner/places/places.js";
 import { readsDevice, sourcesOf, type Holding } from "../runner/places/sources.js";
 import { isPutBack } from "./detours.js";
-import type { Found, Timeline } from "./timeline.js";
+import type { PastFind, Timeline } from "./timeline.js";
 import { writesTo, type Write } from "./writes.js";
 
 export interface Link {
@@ -82,7 +82,7 @@ function* lastWrite(
   place: ValuePlace,
   end: number,
   except?: number,
-): Work<Found<Write> | undefined> {
+): Work<PastFind<Write> | undefined> {
   const found = yield* timeline.findLast([writesTo(timeline, place, except)], end);
   if (!found || place.kind !== "register" || !isPutBack(place.slot)) return found;
   const undone = timeline.detours.find(

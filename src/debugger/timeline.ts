@@ -27,7 +27,7 @@ export function guardOf({ address, width }: MemoryPlace): Guard {
   return { start: address & -8, size: width > 4 ? 16 : 8 };
 }
 
-export interface Found<Find> {
+export interface PastFind<Find> {
   readonly find: Find;
   /** The state in which the instruction had yet to run. */
   readonly step: number;
@@ -99,7 +99,7 @@ export class Timeline {
   }
 
   /** Sets up the probes. `onFind` says whether to pause. The returned function takes them off again. */
-  attach<Find>(probes: readonly Probe<Find>[], onFind: (found: Found<Find>) => boolean, skipStep = -1): () => void {
+  attach<Find>(probes: readonly Probe<Find>[], onFind: (found: PastFind<Find>) => boolean, skipStep = -1): () => void {
     const { machine } = this;
     /** The probes that were told of the instruction that is running. */
     let told: readonly Probe<Find>[] = [];
@@ -206,8 +206,8 @@ export class Timeline {
     probes: readonly Probe<Find>[],
     end: number,
     earliest = this.history.firstStep,
-  ): Work<Found<Find> | undefined> {
-    let latest: Found<Find> | undefined;
+  ): Work<PastFind<Find> | undefined> {
+    let latest: PastFind<Find> | undefined;
     for (const [from, to] of probes.length > 0 ? windows(earliest, end) : []) {
       yield* this.travelTo(from);
       const detach = this.attach(probes, (found) => {

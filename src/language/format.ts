@@ -7,7 +7,7 @@ import { isStray } from "../assembler/syntax/strays.js";
 import type { Token } from "../assembler/syntax/token.js";
 import { Complaint } from "../program/complaint.js";
 import { SourceFile } from "../program/source.js";
-import type { Edit } from "./ranges.js";
+import type { Replacement } from "./ranges.js";
 
 const STATEMENT_COLUMN = 8;
 const HEAD_WIDTH = 8;
@@ -32,7 +32,7 @@ interface Row {
 }
 
 /** One edit for each line that changes. A line with text that is not MIPS is left as it is. */
-export function format(path: string, text: string, { tabSize }: Spacing = {}): Edit[] {
+export function format(path: string, text: string, { tabSize }: Spacing = {}): Replacement[] {
   if (text.length > LIMITS.sourceBytes)
     throw new Complaint(`this file is too large to format: the limit is ${LIMITS.sourceBytes >> 20} MiB`);
   const file = new SourceFile(path, tidy(text));

@@ -5,7 +5,7 @@ import { hex } from "../isa/hex.js";
 import { grouped, plural, quote, type Diagnostic } from "../program/diagnostic.js";
 import { outsideMacros, placeOf, textOf, trailOf, type Span } from "../program/source.js";
 import type { Fault } from "../runner/faults.js";
-import { rangeOf, type Edit, type SourceRange } from "./ranges.js";
+import { rangeOf, type Replacement, type SourceRange } from "./ranges.js";
 
 const MOST_TRAIL_STEPS = 5;
 
@@ -23,7 +23,7 @@ export interface Problem extends Pick<Diagnostic, "code" | "message" | "hint"> {
   readonly range: SourceRange | undefined;
   readonly trail: readonly ProblemStep[];
   /** The change that the hint suggests. For a problem inside a macro, it may be in the macro's body. */
-  readonly fix?: Edit | undefined;
+  readonly fix?: Replacement | undefined;
 }
 
 export interface LintProblem extends Problem {
@@ -40,7 +40,7 @@ export function problemOf(diagnostic: Diagnostic | Fault | Finding): Problem {
   return { severity, code, message, hint, range: span && rangeOf(outsideMacros(span)), trail, fix: fixOf(diagnostic) };
 }
 
-function fixOf({ slip, span }: Pick<Diagnostic, "slip" | "span">): Edit | undefined {
+function fixOf({ slip, span }: Pick<Diagnostic, "slip" | "span">): Replacement | undefined {
   // A word that a `.eqv` stands for is not written where it is reported.
   return slip && span && textOf(span) === slip.written ? { range: rangeOf(span), text: slip.meant } : undefined;
 }

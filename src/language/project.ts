@@ -29,7 +29,7 @@ export interface Uses {
 }
 
 /** Paths are as `normalize` spells them. */
-export class Project {
+export class EditedProject {
   /** By the file that would be run, with the latest used last. */
   private readonly kept = new Map<string, Kept>();
 

@@ -10,7 +10,7 @@ export interface SourceRange extends Cursor {
   readonly end: Position;
 }
 
-export interface Edit {
+export interface Replacement {
   readonly range: SourceRange;
   /** What takes its place. */
   readonly text: string;

@@ -8,14 +8,14 @@ import { quote } from "../program/diagnostic.js";
 import { SourceFile } from "../program/source.js";
 import type { Definition } from "./names.js";
 import type { Problem } from "./problems.js";
-import { Project, type Uses } from "./project.js";
-import type { Cursor, Edit, SourceRange } from "./ranges.js";
+import { EditedProject, type Uses } from "./project.js";
+import type { Cursor, Replacement, SourceRange } from "./ranges.js";
 import type { Workspace } from "./workspace.js";
 
 const LONGEST_NAME = 200;
 
 /** The name at the cursor. It throws a `Complaint` if that cannot be renamed. */
-export function renamable(project: Project, cursor: Cursor): { range: SourceRange; definition: Definition } {
+export function renamable(project: EditedProject, cursor: Cursor): { range: SourceRange; definition: Definition } {
   const hover = project.workspaceOf(cursor.path).hover(cursor);
   if (hover?.kind !== "name")
     throw new Complaint("only a label, constant, macro or parameter that the program defines can be renamed");
@@ -24,7 +24,7 @@ export function renamable(project: Project, cursor: Cursor): { range: SourceRang
 }
 
 /** It throws a `Complaint` for a name that is not one, is taken, or would change a program. */
-export function rename(project: Project, cursor: Cursor, typed: string): Edit[] {
+export function rename(project: EditedProject, cursor: Cursor, typed: string): Replacement[] {
   const { definition } = renamable(project, cursor);
   const name = definition.kind === "parameter" ? typed.trim().replace(/^(?![%$])/, "%") : typed.trim();
   if (name === definition.name) return [];
@@ -55,7 +55,7 @@ function requireName(name: string, { kind }: Definition): void {
   if (reservedFormsNamed(name)) throw new Complaint(`${quote(name)} is an instruction`, "Choose another name.");
 }
 
-function requireFree(project: Project, name: string, { ranges, roots }: Uses): void {
+function requireFree(project: EditedProject, name: string, { ranges, roots }: Uses): void {
   for (const workspace of roots.map((root) => project.widenedAt(root))) {
     const { members } = workspace;
     for (const range of ranges.filter(({ path }) => members.includes(path))) {
@@ -80,7 +80,7 @@ function requireSame(before: Workspace, after: Workspace, name: string): void {
     throw new Complaint(`renaming it to ${quote(name)} would change what the program does, or where it starts`);
 }
 
-function edited(project: Project, edits: readonly Edit[]): Project {
+function edited(project: EditedProject, edits: readonly Replacement[]): EditedProject {
   const [loader, texts] = [project.loader(), new Map<string, string>()];
   // From the end, so that each leaves the places of the rest as they were.
   const backwards = edits.toSorted((a, b) => b.range.line - a.range.line || b.range.column - a.range.column);
@@ -91,5 +91,5 @@ function edited(project: Project, edits: readonly Edit[]): Project {
   }
   const { files, settings } = project;
   const read = (path: string): string | Uint8Array | undefined => texts.get(path) ?? files.read(path);
-  return new Project({ read, list: (folder) => files.list?.(folder) ?? [] }, () => [], settings);
+  return new EditedProject({ read, list: (folder) => files.list?.(folder) ?? [] }, () => [], settings);
 }

@@ -1,6 +1,6 @@
 // The lab and the bot in words and in characters, and the geometry that the terminal and the page share.
 import { MILLISECONDS_A_PIXEL, strideOf } from "../machine/devices/bot.js";
-import type { BotView, Displays, KeypadView, Line, Point } from "../machine/devices/device.js";
+import type { BotView, Displays, KeypadView, Stroke, Point } from "../machine/devices/device.js";
 import { hexDigits } from "../isa/hex.js";
 import { plural } from "../program/diagnostic.js";
 import type { Palette } from "./text.js";
@@ -78,7 +78,7 @@ export function drawBot(bot: BotView, rows: number, palette: Palette): string[] 
   return [palette.faint(`┌${edge}┐`), ...shown.map((row) => side + row.join("") + side), palette.faint(`└${edge}┘`)];
 }
 
-function dotsAlong({ from, to }: Line): Point[] {
+function dotsAlong({ from, to }: Stroke): Point[] {
   const count = Math.max(Math.abs(to.x - from.x), Math.abs(to.y - from.y), 1);
   return Array.from({ length: count + 1 }, (_, i) => ({
     x: Math.round(from.x + ((to.x - from.x) * i) / count),

@@ -4,7 +4,7 @@ import { RA } from "../isa/registers.js";
 import { TOUCHED } from "../machine/memory.js";
 import { EITHER_SEGMENT } from "./emitting/addresses.js";
 import type { Extent, Partition } from "./partition.js";
-import type { Profile } from "./profile.js";
+import type { TextProfile } from "./profile.js";
 import type { Text } from "./text.js";
 
 // A jump finds a few targets by comparing, which a processor predicts well. For more, a table is quicker.
@@ -24,7 +24,7 @@ export class Observations {
   constructor(
     private readonly text: Text,
     { extents, arrivals, regionIds }: Partition,
-    readonly profile: Profile | undefined,
+    readonly profile: TextProfile | undefined,
   ) {
     this.touched = profile?.touched ?? new Uint8Array(regionIds.length);
     this.arrivals = arrivals;

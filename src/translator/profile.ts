@@ -3,7 +3,7 @@ import type { Extent } from "./partition.js";
 import { HANDLER, type Tables } from "./stepper/tables.js";
 import type { Text } from "./text.js";
 
-export class Profile {
+export class TextProfile {
   readonly touched: Uint8Array;
   readonly arrivals: Uint8Array;
   private readonly handlers: Uint8Array;

@@ -4,11 +4,11 @@ import type { Interpreter } from "../machine/interpreter.js";
 import type { Engine, Machine } from "../machine/machine.js";
 import { AREA } from "../machine/storage.js";
 import type { EmitterOptions } from "./emitting/emitter.js";
-import { instantiate, LONGEST_CALL, type Compiled } from "./emitting/module.js";
+import { instantiate, LONGEST_CALL, type WasmFunction } from "./emitting/module.js";
 import { Observations } from "./observations.js";
 import { partition, type Partition } from "./partition.js";
 import type { PrintQueue } from "./print-queue.js";
-import { Profile } from "./profile.js";
+import { TextProfile } from "./profile.js";
 import { isFramePointer } from "./region/addressing.js";
 import { compileRegion, type RegionSource } from "./region/compile.js";
 import { ALREADY_SAVED, entryWord, slotOf } from "./region/linkage.js";
@@ -35,7 +35,7 @@ export abstract class Translator implements Engine {
   protected readonly regionIds: Uint16Array;
   protected readonly entries: Int32Array;
   protected readonly observations: Observations;
-  protected readonly dispatch: Compiled;
+  protected readonly dispatch: WasmFunction;
   /** During a call, the step count at which the fuel would be gone. */
   protected emptyAt = 0;
   private readonly parts: Partition;
@@ -50,7 +50,7 @@ export abstract class Translator implements Engine {
     stepper?: Stepper,
   ) {
     const machine = (this.machine = text.machine);
-    const profile = stepper && new Profile(text, stepper.tables);
+    const profile = stepper && new TextProfile(text, stepper.tables);
     const parts = (this.parts = partition(text, profile));
     this.observations = new Observations(text, parts, profile);
     this.entries = new Int32Array(machine.storage.buffer, text.tables, parts.regionIds.length);
@@ -96,7 +96,7 @@ export abstract class Translator implements Engine {
   }
 
   /** Returns the position of an instruction that the code would not run, if there is more to do about that. */
-  protected run(code: Compiled, start: number, argument: number): number | undefined {
+  protected run(code: WasmFunction, start: number, argument: number): number | undefined {
     const { machine } = this;
     const allowed = Math.min(machine.deadline - machine.steps, LONGEST_CALL);
     this.emptyAt = machine.steps + allowed;

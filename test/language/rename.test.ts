@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { folded, normalize } from "../../src/assembler/files/paths.js";
-import { Project } from "../../src/language/project.js";
+import { EditedProject } from "../../src/language/project.js";
 import { rename } from "../../src/language/rename.js";
 
 /** Renames at ‸, on a disk that ignores case as Windows does, and gives the lines that change. " | " is a line break. */
@@ -17,7 +17,7 @@ function renamed(sources, name = "g", settings = {}) {
     list: (wanted) => (folded(wanted) === folded(folder) ? Object.keys(sources) : []),
   };
   const cursor = { path, line: before.length, column: before.at(-1).length + 1 };
-  const edits = rename(new Project(disk, () => [path], settings), cursor, name);
+  const edits = rename(new EditedProject(disk, () => [path], settings), cursor, name);
   return edits.map(({ range }) => `${range.path.replace(folder, "")}:${range.line}`).toSorted();
 }
 

@@ -6,7 +6,7 @@ import { usesCallersValue } from "../wording.js";
 import type { LintContext } from "./context.js";
 import { matters } from "./inputs.js";
 import { isAmong } from "./roles.js";
-import type { Routine, Use } from "./routine.js";
+import type { Routine, UseSite } from "./routine.js";
 import { givenIn } from "./values.js";
 
 export function checkCallersValues(context: LintContext): void {
@@ -31,7 +31,7 @@ function writesItself({ visits }: Routine, slot: number, restoring: Step): boole
 function report(
   { notes }: LintContext,
   routine: Routine,
-  { step, manner }: Use,
+  { step, manner }: UseSite,
   slot: number,
   { restoredAt, takenAt }: { restoredAt: Step | undefined; takenAt: Step | undefined },
 ): void {

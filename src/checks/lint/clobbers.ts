@@ -5,28 +5,28 @@ import { constantIn, isComparison } from "../../isa/effects.js";
 import { AT, GP, HI, RA, SP, V0 } from "../../isa/registers.js";
 import { alwaysUses, DEEPEST_SEARCH, matters } from "./inputs.js";
 import { isAmong, isArgument, isResult } from "./roles.js";
-import type { Call, Routine, Use } from "./routine.js";
-import { isIntact, type Source } from "./values.js";
+import type { CallSite, Routine, UseSite } from "./routine.js";
+import { isIntact, type ValueSource } from "./values.js";
 
 /** A `likely` one is a mistake only in a program that otherwise keeps to the convention. */
-export type Verdict = "spoilt" | "likely" | "result";
+export type Judgement = "spoilt" | "likely" | "result";
 
 export interface ChangedUse {
-  readonly use: Use;
-  readonly source: Source;
-  readonly call: Call;
-  readonly verdict: Verdict;
+  readonly use: UseSite;
+  readonly source: ValueSource;
+  readonly call: CallSite;
+  readonly verdict: Judgement;
 }
 
 /** Whether something is sure to come of the value, there or in the routine that it is passed to. */
-export function relies(use: Use): boolean {
+export function relies(use: UseSite): boolean {
   return matters(use) || use.manner === "stored" || (use.callee !== undefined && alwaysUses(use.callee, use.slot));
 }
 
 export class Clobbers {
   readonly all: ChangedUse[] = [];
-  private readonly usesBySource = new Map<Routine, Map<Source, Use[]>>();
-  private readonly callsByStep = new Map<Routine, Map<Step, Call>>();
+  private readonly usesBySource = new Map<Routine, Map<ValueSource, UseSite[]>>();
+  private readonly callsByStep = new Map<Routine, Map<Step, CallSite>>();
 
   constructor(private readonly routines: readonly Routine[]) {
     for (const routine of routines) {
@@ -41,7 +41,7 @@ export class Clobbers {
     }
   }
 
-  callAt(routine: Routine, step: Step): Call | undefined {
+  callAt(routine: Routine, step: Step): CallSite | undefined {
     if (!this.callsByStep.has(routine)) {
       const calls = [...routine.visits.values()].flatMap(({ call }) => call ?? []);
       this.callsByStep.set(routine, new Map(calls.map((call) => [call.block.last, call])));
@@ -63,7 +63,7 @@ export class Clobbers {
     return undefined;
   }
 
-  private judge(use: Use, { slot }: Source, { caller, callee, before }: Call): Verdict {
+  private judge(use: UseSite, { slot }: ValueSource, { caller, callee, before }: CallSite): Judgement {
     const { replaces, term } = callee.summary!.changes.get(slot)!;
     const own = before[slot]!.sources.filter((source) => source.kind === "written" || isPassedTo(caller, source));
     if (isAmong(KEPT, slot) && replaces && this.meantToKeep(callee, slot)) return "spoilt";
@@ -115,12 +115,12 @@ export class Clobbers {
 
   /** All that it leaves in $v0 is the number of its last syscall. */
   private holdsService(routine: Routine, slot: number): boolean {
-    const choosesService = (source: Source): boolean =>
+    const choosesService = (source: ValueSource): boolean =>
       source.kind === "written" && this.usesOf(routine, source).some(({ manner }) => manner === "syscall");
     return slot === V0 && finalSources(routine, slot).every(choosesService);
   }
 
-  usesOf(routine: Routine, source: Source): readonly Use[] {
+  usesOf(routine: Routine, source: ValueSource): readonly UseSite[] {
     let uses = this.usesBySource.get(routine);
     if (!uses) {
       this.usesBySource.set(routine, (uses = new Map()));
@@ -132,7 +132,7 @@ export class Clobbers {
 }
 
 /** It is an argument that the routine's callers do set, as far as they are known. */
-function isPassedTo({ isMain, calls }: Routine, { kind, slot }: Source): boolean {
+function isPassedTo({ isMain, calls }: Routine, { kind, slot }: ValueSource): boolean {
   if (kind !== "given" || !isArgument(slot) || isMain) return false;
   return (
     calls.length === 0 || calls.some(({ before }) => before[slot]!.sources.some((each) => each.kind === "written"))
@@ -141,18 +141,18 @@ function isPassedTo({ isMain, calls }: Routine, { kind, slot }: Source): boolean
 
 /** It gives a result, stores or prints. A routine that does none of those is there for the registers that it leaves. */
 function hasOtherWork({ uses, summary }: Routine): boolean {
-  const acts = ({ manner, callee }: Use): boolean =>
+  const acts = ({ manner, callee }: UseSite): boolean =>
     manner === "stored" || manner === "syscall" || callee !== undefined;
   return uses.some(acts) || [...summary!.changes.values()].some(({ replaces, slot }) => replaces && isResult(slot));
 }
 
-function finalSources(routine: Routine, slot: number): Source[] {
+function finalSources(routine: Routine, slot: number): ValueSource[] {
   const sources = new Set(routine.results(slot).flatMap((value) => value.sources));
   return [...sources].filter((source) => !isIntact(source, slot) && source.kind !== "unknown");
 }
 
 /** The routine's own instruction that put it in that register, if that is known. */
-export function writerOf({ kind, step, takenAt, changedAt }: Source, slot: number): Step | undefined {
+export function writerOf({ kind, step, takenAt, changedAt }: ValueSource, slot: number): Step | undefined {
   const writes = (each: Step | undefined): boolean =>
     each !== undefined &&
     !each.effects.transfer &&
@@ -161,7 +161,7 @@ export function writerOf({ kind, step, takenAt, changedAt }: Source, slot: numbe
 }
 
 /** It is worked into another value, as `n` is in `n * factorial(n - 1)`, and not put back or used as an address. */
-function isOperand({ manner, step: { effects }, slot }: Use, register: number): boolean {
+function isOperand({ manner, step: { effects }, slot }: UseSite, register: number): boolean {
   return (
     manner === "computed" &&
     slot === register &&

@@ -1,10 +1,10 @@
 import type { Customs } from "./customs.js";
-import type { Notes } from "./notes.js";
+import type { LintNotes } from "./notes.js";
 import type { Survey } from "./survey.js";
 
 /** What every check of lint works from. */
 export interface LintContext {
   readonly survey: Survey;
-  readonly notes: Notes;
+  readonly notes: LintNotes;
   readonly customs: Customs;
 }

@@ -5,9 +5,9 @@ import { A0, FP, GP, HI, registerName } from "../../isa/registers.js";
 import { listOf } from "../../program/diagnostic.js";
 import { Clobbers } from "./clobbers.js";
 import { Inputs, matters } from "./inputs.js";
-import type { Notes } from "./notes.js";
+import type { LintNotes } from "./notes.js";
 import { isAmong, isArgument, isResult } from "./roles.js";
-import type { Call, Routine, Use } from "./routine.js";
+import type { CallSite, Routine, UseSite } from "./routine.js";
 import type { Survey } from "./survey.js";
 import { givenIn, isIntact } from "./values.js";
 
@@ -55,20 +55,20 @@ export class Customs {
   private isLeftOver(routine: Routine, slot: number): boolean {
     const isAddedTo = routine.uses.some(({ manner, value }) => manner === "updated" && givenIn(value) === slot);
     // A number that was read may be left in $v0 for the routine to start from. A service's number never is.
-    const isSpent = (use: Use): boolean => isOwnUse(use) && (!isResult(slot) || use.manner === "syscall");
-    const isCallersOwn = ({ caller, before }: Call): boolean =>
+    const isSpent = (use: UseSite): boolean => isOwnUse(use) && (!isResult(slot) || use.manner === "syscall");
+    const isCallersOwn = ({ caller, before }: CallSite): boolean =>
       before[slot]!.sources.every(
         (source) => source.kind === "given" || this.clobbers.usesOf(caller, source).some(isSpent),
       );
     const calls = routine.calls.filter(({ caller }) => caller !== routine);
-    const passesUnread = ({ caller, before }: Call): boolean =>
+    const passesUnread = ({ caller, before }: CallSite): boolean =>
       before[A0]!.sources.some((source) => source.kind === "written" && !this.clobbers.usesOf(caller, source).length);
     const hasArguments = routine.summary!.reads.some(isArgument) || calls.some(passesUnread);
     const isOwn = isAddedTo || routine.savingOf(slot) !== undefined;
     return isOwn && hasArguments && calls.length > 0 && calls.every(isCallersOwn);
   }
 
-  private isInput(routine: Routine, use: Use, slot: number): boolean {
+  private isInput(routine: Routine, use: UseSite, slot: number): boolean {
     if (isArgument(slot) || (slot >= GP && slot !== FP && slot < 32) || slot >= HI) return false;
     const isStoredAsData = use.manner === "stored" && use.step.decoded.rs !== FP && !routine.summary!.changes.get(slot);
     if (!(matters(use) || isStoredAsData) || use.value.sources.some(({ restoredAt }) => restoredAt)) return false;
@@ -82,16 +82,16 @@ export class Customs {
 
 function isAddedToOnce({ uses }: Routine, slot: number): boolean {
   const reads = uses.filter((use) => use.slot === slot && matters(use) && givenIn(use.value) === slot);
-  const isFirstValue = ({ value }: Use): boolean => value.sources.every((source) => isIntact(source, slot));
+  const isFirstValue = ({ value }: UseSite): boolean => value.sources.every((source) => isIntact(source, slot));
   return reads[0]?.manner === "updated" && isFirstValue(reads[0]);
 }
 
 /** The caller has a use for the value as it is, and not as a routine may have changed it. */
-function isOwnUse({ callee, value }: Use): boolean {
+function isOwnUse({ callee, value }: UseSite): boolean {
   return !callee && value.sources.every(({ kind }) => kind !== "left");
 }
 
-export function remarkOnCustoms({ registers }: Customs, notes: Notes): void {
+export function remarkOnCustoms({ registers }: Customs, notes: LintNotes): void {
   if (registers.size === 0) return;
   const names = [...registers.keys()].toSorted((a, b) => a - b).map(registerName);
   const listed = names.length > MOST_NAMED ? [...names.slice(0, MOST_NAMED - 1), "others"] : names;

@@ -6,7 +6,7 @@ import { A0, A1, AT, GP, RA, SP, ZERO } from "../../isa/registers.js";
 import { forEachInstruction } from "../../program/program.js";
 import { contains } from "../../program/layout.js";
 import { isAmong } from "./roles.js";
-import type { Call, Routine, Use } from "./routine.js";
+import type { CallSite, Routine, UseSite } from "./routine.js";
 import type { Survey } from "./survey.js";
 import { givenIn } from "./values.js";
 
@@ -14,7 +14,7 @@ import { givenIn } from "./values.js";
 export const DEEPEST_SEARCH = 200;
 
 /** The value matters there: it is not only moved, or handed on. */
-export function matters({ manner }: Use): boolean {
+export function matters({ manner }: UseSite): boolean {
   return manner === "computed" || manner === "updated" || manner === "syscall" || manner === "returned";
 }
 
@@ -82,7 +82,7 @@ export class Inputs {
     return isOffered && calls.length === (this.sites.get(entry) ?? 0);
   }
 
-  isUnsetAt({ caller, before }: Call, slot: number, depth = 0): boolean {
+  isUnsetAt({ caller, before }: CallSite, slot: number, depth = 0): boolean {
     return givenIn(before[slot]!) === slot && !caller.isPartial && this.isUnset(caller, slot, depth);
   }
 
@@ -92,7 +92,7 @@ export class Inputs {
 }
 
 /** `main` is given the number of arguments in $a0, which it tests, and a table of them in $a1, which it reads. */
-function readsCommandLine({ value, manner, step }: Use): boolean {
+function readsCommandLine({ value, manner, step }: UseSite): boolean {
   const given = givenIn(value);
   if (given === A1) return manner !== "syscall" && manner !== "passed" && manner !== "pushed" && manner !== "copied";
   return given === A0 && (manner === "stored" || (manner === "computed" && !step.effects.access));

@@ -3,7 +3,7 @@ import type { Program } from "../../program/program.js";
 import { checkCallersValues } from "./callers-values.js";
 import { Customs, remarkOnCustoms } from "./customs.js";
 import { checkFalls } from "./falls.js";
-import { Notes, type LintFinding } from "./notes.js";
+import { LintNotes, type LintFinding } from "./notes.js";
 import { checkReturns } from "./returns.js";
 import { checkSavedRegisters } from "./saved-registers.js";
 import { Survey } from "./survey.js";
@@ -15,7 +15,7 @@ import { checkUnset } from "./unset.js";
 export function lint(program: Program, skipped: readonly string[] = []): LintFinding[] | undefined {
   const survey = new Survey(program);
   if (survey.isTooLarge) return undefined;
-  const context = { survey, notes: new Notes(program, skipped), customs: new Customs(survey) };
+  const context = { survey, notes: new LintNotes(program, skipped), customs: new Customs(survey) };
   checkFalls(context);
   checkReturns(context);
   checkCallersValues(context);

@@ -18,7 +18,7 @@ export interface LintFinding extends Finding {
   readonly rank: Rank;
 }
 
-export interface Note {
+export interface Remark {
   readonly message: string;
   readonly origins?: readonly (string | undefined)[];
   readonly hint: string;
@@ -27,7 +27,7 @@ export interface Note {
 
 const MOST_FINDINGS = 100;
 
-export class Notes {
+export class LintNotes {
   private readonly all: LintFinding[] = [];
   private readonly seen = new Set<string>();
   private names: Map<number, string> | undefined;
@@ -38,7 +38,7 @@ export class Notes {
   ) {}
 
   /** `subject` tells one mistake from another. The finding is shown at the first of `steps`, and any can silence it. */
-  add(code: CheckName, subject: string | number, steps: readonly (Step | undefined)[], word: () => Note): void {
+  add(code: CheckName, subject: string | number, steps: readonly (Step | undefined)[], word: () => Remark): void {
     const key = `${code} ${subject}`;
     if (this.seen.has(key) || this.skipped.includes(code)) return;
     this.seen.add(key);

@@ -3,9 +3,9 @@ import type { Step } from "../../flow/blocks.js";
 import { RA, registerName, SP } from "../../isa/registers.js";
 import { howToKeepRa, howToLoop, OWN_WORDS, stackUnbalanced } from "../wording.js";
 import type { LintContext } from "./context.js";
-import type { Note } from "./notes.js";
-import type { Call, Exit, Routine } from "./routine.js";
-import type { Source } from "./values.js";
+import type { Remark } from "./notes.js";
+import type { CallSite, Exit, Routine } from "./routine.js";
+import type { ValueSource } from "./values.js";
 
 export function checkReturns(context: LintContext): void {
   for (const routine of context.survey.all) {
@@ -25,8 +25,9 @@ function isInAnother({ survey }: LintContext, routine: Routine, { step }: Exit):
 
 /** A helper may give up by jumping to the end of the routine that called it, which then returns as usual. */
 function returnsForCaller(routine: Routine, { step, destination }: Exit): boolean {
-  const isCallers = ({ kind, step: load }: Source): boolean => kind === "written" && routine.loads.get(load!)! >= 0;
-  const endsThere = ({ caller }: Call): boolean =>
+  const isCallers = ({ kind, step: load }: ValueSource): boolean =>
+    kind === "written" && routine.loads.get(load!)! >= 0;
+  const endsThere = ({ caller }: CallSite): boolean =>
     caller !== routine && caller.exits.some((exit) => exit.step === step);
   return destination.sources.every(isCallers) && routine.calls.some(endsThere);
 }
@@ -60,12 +61,12 @@ function checkDestination(context: LintContext, routine: Routine, exit: Exit, is
   const { step, destination } = exit;
   const saving = routine.savingOf(RA);
   // A load from anywhere but this routine's frame may bring back what was saved there.
-  const isWrongLoad = ({ kind, step: load, takenAt }: Source): boolean => {
+  const isWrongLoad = ({ kind, step: load, takenAt }: ValueSource): boolean => {
     if (isOutOfPlace) return false;
     if (!saving) return kind === "written" && routine.loadsUnstored(load!);
     return kind === "written" ? routine.loads.has(load!) : takenAt?.effects.access !== undefined;
   };
-  const isRight = ({ kind, slot }: Source): boolean => kind === "unknown" || (kind === "given" && slot === RA);
+  const isRight = ({ kind, slot }: ValueSource): boolean => kind === "unknown" || (kind === "given" && slot === RA);
   const wrong = destination.sources.filter(
     (source) => !isRight(source) && (source.kind === "link" || isWrongLoad(source)),
   );
@@ -86,7 +87,7 @@ function checkDestination(context: LintContext, routine: Routine, exit: Exit, is
   });
 }
 
-type Explanation = Pick<Note, "origins" | "hint">;
+type Explanation = Pick<Remark, "origins" | "hint">;
 
 function explainCall({ notes, survey }: LintContext, routine: Routine, call: Step, always: boolean): Explanation {
   const lost = `${always ? "$ra" : "On a way here, $ra"} is overwritten by the call at ${notes.place(call)}`;
@@ -99,7 +100,7 @@ function explainCall({ notes, survey }: LintContext, routine: Routine, call: Ste
   return { origins, hint };
 }
 
-function explainLoad({ notes }: LintContext, routine: Routine, load: Step, { kind, slot }: Source): Explanation {
+function explainLoad({ notes }: LintContext, routine: Routine, load: Step, { kind, slot }: ValueSource): Explanation {
   const saving = routine.savingOf(RA);
   if (!saving) {
     return {

@@ -3,33 +3,33 @@ import type { Block, Step } from "../../flow/blocks.js";
 import type { Term } from "../../isa/effects.js";
 import type { Service } from "../../syscalls/service.js";
 import type { State } from "./state.js";
-import { isIntact, type Value } from "./values.js";
+import { isIntact, type TracedValue } from "./values.js";
 
 /** A copy or a store only moves a value, which is no mistake even if the value is one. */
 export type Manner = "computed" | "updated" | "syscall" | "passed" | "returned" | "copied" | "stored" | "pushed";
 
-export interface Use {
+export interface UseSite {
   readonly block: Block;
   readonly step: Step;
   readonly slot: number;
-  readonly value: Value;
+  readonly value: TracedValue;
   readonly manner: Manner;
   /** For a value that is passed: the routine that reads it. */
   readonly callee?: Routine | undefined;
   readonly service?: Service | undefined;
 }
 
-export interface Call {
+export interface CallSite {
   readonly caller: Routine;
   readonly block: Block;
   readonly callee: Routine;
-  readonly before: readonly Value[];
+  readonly before: readonly TracedValue[];
 }
 
 /** What is seen on going through one block. */
 export interface Visit {
-  readonly uses: Use[];
-  call: Call | undefined;
+  readonly uses: UseSite[];
+  call: CallSite | undefined;
   /** False if the run stops on the way, at an exit or in a call. */
   isFinished: boolean;
   /** The blocks that the run can go on to. */
@@ -42,12 +42,12 @@ export interface Visit {
 
 export interface Exit {
   readonly step: Step;
-  readonly destination: Value;
+  readonly destination: TracedValue;
   readonly state: State;
 }
 
 /** What a call does to one register. More than one may hold, on different ways through the routine. */
-export interface Change {
+export interface RegisterChange {
   readonly slot: number;
   readonly keeps: boolean;
   /** It makes the new value from the old. */
@@ -62,7 +62,7 @@ export interface Change {
 export interface Summary {
   readonly returns: boolean;
   /** By slot. There is none for a register that the routine never touches. */
-  readonly changes: ReadonlyMap<number, Change>;
+  readonly changes: ReadonlyMap<number, RegisterChange>;
   /** The registers whose first values it may read. */
   readonly reads: readonly number[];
   /** How far it moves `$sp` on purpose, by taking arguments from the stack or leaving results. */
@@ -74,10 +74,10 @@ export interface Summary {
 
 export class Routine {
   visits = new Map<Block, Visit>();
-  uses: Use[] = [];
+  uses: UseSite[] = [];
   exits: Exit[] = [];
   /** The calls of it that have been followed. */
-  readonly calls: Call[] = [];
+  readonly calls: CallSite[] = [];
   /** Undefined until it has been followed once. */
   summary: Summary | undefined;
   isRecursive = false;
@@ -100,7 +100,7 @@ export class Routine {
 
   /** The instruction that puts the caller's value of a register on the stack. */
   savingOf(slot: number): Step | undefined {
-    const saves = ({ manner, value }: Use): boolean =>
+    const saves = ({ manner, value }: UseSite): boolean =>
       manner === "pushed" && value.sources.some((source) => isIntact(source, slot));
     return this.uses.find(saves)?.step;
   }
@@ -119,7 +119,7 @@ export class Routine {
   }
 
   /** What a register may hold at each way out. */
-  results(slot: number): Value[] {
+  results(slot: number): TracedValue[] {
     return this.exits.map(({ state }) => state.registers[slot]!);
   }
 }

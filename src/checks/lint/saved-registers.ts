@@ -6,7 +6,7 @@ import { listOf } from "../../program/diagnostic.js";
 import { notRestored, OWN_WORDS } from "../wording.js";
 import { writerOf, type ChangedUse } from "./clobbers.js";
 import type { LintContext } from "./context.js";
-import type { Note } from "./notes.js";
+import type { Remark } from "./notes.js";
 import type { Exit, Routine } from "./routine.js";
 import { spoiltUses } from "./temporaries.js";
 import { givenIn, isIntact } from "./values.js";
@@ -74,7 +74,7 @@ function report(
   { notes }: LintContext,
   routine: Routine,
   breaches: readonly Breach[],
-  word: () => Partial<Note>,
+  word: () => Partial<Remark>,
 ): void {
   const { slot, exit, writer } = breaches[0]!;
   // What is kept in other memory may well come back from there.
@@ -97,7 +97,7 @@ function explain(
   { slot, exit, writer }: Breach,
   saving: Step | undefined,
   victim: ChangedUse | undefined,
-): Partial<Note> {
+): Partial<Remark> {
   const name = registerName(slot);
   const other = givenIn(exit.state.registers[slot]!);
   const isSwapped = other !== undefined && other !== slot && writer.effects.access;
@@ -123,7 +123,7 @@ function explain(
   };
 }
 
-function explainUnsaved({ notes }: LintContext, breaches: readonly Breach[]): Partial<Note> {
+function explainUnsaved({ notes }: LintContext, breaches: readonly Breach[]): Partial<Remark> {
   const origins = breaches.map(({ slot, writer }) => `${registerName(slot)} is written at ${notes.place(writer)}.`);
   if (breaches.length === 1) return { rank: "convention", origins };
   const hint = "Save each on the stack at the start of the routine, and load it from the same offset before `jr $ra`.";

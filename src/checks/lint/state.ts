@@ -1,7 +1,7 @@
 // The registers and the stack at one place in a routine, over every way there.
 import type { Term } from "../../isa/effects.js";
 import { CONTROL, HI, SLOT_COUNT, ZERO } from "../../isa/registers.js";
-import { joined, Source, union, UNKNOWN, valueOf, type Value } from "./values.js";
+import { joined, ValueSource, union, UNKNOWN, valueOf, type TracedValue } from "./values.js";
 
 /** A stack with more depths than this at one place is being pushed in a loop. */
 const MOST_DEPTHS = 3;
@@ -10,9 +10,9 @@ export class State {
   private ownsStack = false;
 
   constructor(
-    readonly registers: Value[],
+    readonly registers: TracedValue[],
     /** Words by their offset from the routine's first `$sp`. States share one map until they change it. */
-    private words: Map<number, Value>,
+    private words: Map<number, TracedValue>,
     /** Each offset that `$sp` may have from its first value, unless that is not known. */
     public depths: readonly number[] | undefined,
   ) {}
@@ -20,7 +20,7 @@ export class State {
   static atEntry(): State {
     const registers = Array.from({ length: SLOT_COUNT }, (_, slot) => {
       if (slot >= CONTROL && slot < HI) return UNKNOWN;
-      return valueOf(slot === ZERO ? UNKNOWN.sources : [new Source("given", slot)], { slot, offset: 0 });
+      return valueOf(slot === ZERO ? UNKNOWN.sources : [new ValueSource("given", slot)], { slot, offset: 0 });
     });
     return new State(registers, new Map(), [0]);
   }
@@ -30,11 +30,11 @@ export class State {
     return new State(this.registers.slice(), this.words, this.depths);
   }
 
-  get stack(): ReadonlyMap<number, Value> {
+  get stack(): ReadonlyMap<number, TracedValue> {
     return this.words;
   }
 
-  store(offset: number, value: Value): void {
+  store(offset: number, value: TracedValue): void {
     if (!this.ownsStack) [this.words, this.ownsStack] = [new Map(this.words), true];
     this.words.set(offset, value);
   }

@@ -3,8 +3,8 @@ import type { Step } from "../../flow/blocks.js";
 import { KEPT, RESULTS } from "../../isa/convention.js";
 import { AT, CONTROL, HI, RA, SLOT_COUNT, SP, ZERO } from "../../isa/registers.js";
 import { isAmong } from "./roles.js";
-import type { Change, Routine, Summary, Use } from "./routine.js";
-import { isIntact, joined, type Source } from "./values.js";
+import type { RegisterChange, Routine, Summary, UseSite } from "./routine.js";
+import { isIntact, joined, type ValueSource } from "./values.js";
 
 export function summaryOf(routine: Routine): Summary {
   const { exits, uses, stores } = routine;
@@ -18,7 +18,7 @@ export function summaryOf(routine: Routine): Summary {
       if (manner === "stored" || (manner === "pushed" && step.effects.access)) stowed.add(slot);
     }
   }
-  const changes = new Map<number, Change>();
+  const changes = new Map<number, RegisterChange>();
   for (let slot = ZERO + 1; slot < SLOT_COUNT && exits.length > 0; slot = slot + 1 === CONTROL ? HI : slot + 1) {
     const change = slot === SP || slot === RA ? undefined : changeOf(routine, slot, stowed.has(slot));
     if (change) changes.set(slot, change);
@@ -37,19 +37,20 @@ export function summaryOf(routine: Routine): Summary {
   };
 }
 
-function changeOf(routine: Routine, slot: number, isStowed: boolean): Change | undefined {
+function changeOf(routine: Routine, slot: number, isStowed: boolean): RegisterChange | undefined {
   let value = routine.exits[0]!.state.registers[slot]!;
   for (let i = 1; i < routine.exits.length; i++) value = joined(value, routine.exits[i]!.state.registers[slot]!);
   const { sources, term } = value;
   if (sources.length === 1 && isIntact(sources[0]!, slot) && !sources[0]!.restoredAt) return undefined;
   if (term?.slot === slot && term.offset === 0)
     return { slot, keeps: true, updates: false, replaces: false, isUnknown: false, term };
-  const isOwn = ({ kind, slot: first, changedAt }: Source): boolean =>
+  const isOwn = ({ kind, slot: first, changedAt }: ValueSource): boolean =>
     first === slot && (kind === "given" || changedAt !== undefined);
   // The caller may have pushed it, for the routine to load back.
   const mayBeBack = (load: Step): boolean =>
     isStowed ? load.effects.access?.kind === "load" : routine.loads.get(load)! >= 0 && !isAmong(RESULTS, slot);
-  const isUnknown = ({ kind, step }: Source): boolean => kind === "unknown" || (kind === "written" && mayBeBack(step!));
+  const isUnknown = ({ kind, step }: ValueSource): boolean =>
+    kind === "unknown" || (kind === "written" && mayBeBack(step!));
   return {
     slot,
     keeps: sources.some((source) => isIntact(source, slot)),
@@ -69,7 +70,7 @@ function isOnPurpose({ loads, stores, exits, uses }: Routine, depth: number): bo
     (!isAmong(KEPT | (1 << RA), load.effects.writes[0]!.slot) ||
       uses.some(({ value }) => value.sources.some(({ step }) => step === load)));
   if (depth > 0) return [...loads].some(takesArgument);
-  const isOwn = ({ kind }: Source): boolean => kind !== "given";
+  const isOwn = ({ kind }: ValueSource): boolean => kind !== "given";
   const lastStore = uses.findLast(({ manner }) => manner === "pushed")?.step.address ?? -Infinity;
   const isReadBack = [...loads].some(([{ address }, offset]) => offset === depth && address > lastStore);
   return stores.has(depth) && !isReadBack && exits.every(({ state }) => state.stack.get(depth)?.sources.some(isOwn));
@@ -88,7 +89,7 @@ function onlyPushesOrPops({ loads, stores, visits, uses }: Routine, depth: numbe
     return stores.size === 0 && loads.size > 0 && [...loads.keys()].every((load) => isOnlyLoaded(load));
   }
   // What is pushed and then changed was being saved, and should have been popped.
-  const isSaved = ({ manner, slot }: Use): boolean =>
+  const isSaved = ({ manner, slot }: UseSite): boolean =>
     manner === "pushed" && (slot === RA || (isAmong(KEPT, slot) && isWritten(slot)));
   return loads.size === 0 && stores.size > 0 && !uses.some(isSaved);
 }

@@ -7,12 +7,12 @@ import { reliedOnAcrossCall } from "../wording.js";
 import { relies, type ChangedUse } from "./clobbers.js";
 import type { LintContext } from "./context.js";
 import { isAmong, isResult } from "./roles.js";
-import type { Call, Routine, Use } from "./routine.js";
+import type { CallSite, Routine, UseSite } from "./routine.js";
 
 /** A use of a temporary that has come through a call unchanged. */
 interface Lucky {
-  readonly use: Use;
-  readonly call: Call;
+  readonly use: UseSite;
+  readonly call: CallSite;
 }
 
 export function checkTemporaries(context: LintContext): void {
@@ -46,7 +46,7 @@ function subjectOf({ entry }: Routine, slot: number): string {
   return `${entry.start} ${slot >= FLOAT ? slot & ~1 : slot}`;
 }
 
-function whereSet({ notes }: LintContext, { before, caller }: Call, slot: number): string | undefined {
+function whereSet({ notes }: LintContext, { before, caller }: CallSite, slot: number): string | undefined {
   const { sources } = before[slot]!;
   const step = sources.find(({ kind }) => kind === "written")?.step ?? sources.find(({ takenAt }) => takenAt)?.takenAt;
   if (step) return `${registerName(slot)} was set at ${notes.place(step)}.`;

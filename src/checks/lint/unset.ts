@@ -8,10 +8,10 @@ import { purposeAt } from "../purposes.js";
 import { howToSupply, nameOfSlot, usedUnset, usesCallersValue } from "../wording.js";
 import type { LintContext } from "./context.js";
 import { isUnconditional, matters } from "./inputs.js";
-import type { Note } from "./notes.js";
+import type { Remark } from "./notes.js";
 import { isAmong, isArgument } from "./roles.js";
-import type { Routine, Use } from "./routine.js";
-import { givenIn, type Source } from "./values.js";
+import type { Routine, UseSite } from "./routine.js";
+import { givenIn, type ValueSource } from "./values.js";
 
 export function checkUnset(context: LintContext): void {
   // A sum that was never started is shown where it is added to, before where it is printed.
@@ -28,7 +28,7 @@ export function checkUnset(context: LintContext): void {
   }
 }
 
-function checkUse(context: LintContext, routine: Routine, use: Use, source: Source): void {
+function checkUse(context: LintContext, routine: Routine, use: UseSite, source: ValueSource): void {
   const { notes, customs } = context;
   const { slot } = source;
   const name = nameOfSlot(slot);
@@ -87,10 +87,10 @@ function checkUse(context: LintContext, routine: Routine, use: Use, source: Sour
 function report(
   { notes, survey }: LintContext,
   routine: Routine,
-  use: Use,
-  { slot, takenAt }: Source,
+  use: UseSite,
+  { slot, takenAt }: ValueSource,
   origin: string,
-  ownWords: Partial<Note> = {},
+  ownWords: Partial<Remark> = {},
 ): void {
   const { step, service, manner, slot: usedSlot } = use;
   const shown = takenAt ?? step;
@@ -115,14 +115,14 @@ function report(
   });
 }
 
-function isSecondHalf({ step, service, slot }: Use): boolean {
+function isSecondHalf({ step, service, slot }: UseSite): boolean {
   if (service) return service.wants?.[slot - 1] === "double";
   return step.effects.inputs.some((input) => input.view === "double" && input.slot === slot - 1);
 }
 
 function isWrittenAbove({ visits, uses }: Routine, { address }: Step, slot: number): boolean {
   const writes = (step: Step): boolean => step.address < address && step.effects.writes[0]?.slot === slot;
-  const choosesGiver = (use: Use): boolean =>
+  const choosesGiver = (use: UseSite): boolean =>
     use.step.address < address &&
     use.manner === "syscall" &&
     use.slot === V0 &&
@@ -134,7 +134,7 @@ function isWrittenAbove({ visits, uses }: Routine, { address }: Step, slot: numb
 function isSetForAnother(
   { survey, customs }: LintContext,
   routine: Routine,
-  { block, step, slot }: Use,
+  { block, step, slot }: UseSite,
   given: number,
 ): boolean {
   return survey.all.some((other) => {
@@ -147,12 +147,12 @@ function isSetForAnother(
 }
 
 /** The copy is only one of the ways in which the register that is used gets its value. */
-function isMadeElsewhere({ takenAt }: Source): (other: Source) => boolean {
+function isMadeElsewhere({ takenAt }: ValueSource): (other: ValueSource) => boolean {
   return (other) => takenAt !== undefined && other.takenAt !== takenAt && other.step !== takenAt;
 }
 
 /** In a loop, all that sets it comes after the use, so the first time round it has no value. */
-function isSetOnlyAfter({ entry, visits }: Routine, { block, value }: Use): boolean {
+function isSetOnlyAfter({ entry, visits }: Routine, { block, value }: UseSite): boolean {
   if (value.sources.some(({ kind }) => kind === "unknown")) return false;
   const setters = new Set(value.sources.map((source) => source.takenAt ?? source.step));
   const earlier = reachedFrom([entry], (at) => (at === block ? [] : (visits.get(at)?.onward ?? [])));
@@ -165,7 +165,7 @@ const LONGEST_ARM = 8;
  * A register that is set on one side of a single branch, and used just after the two sides meet. Where more branches or
  * a loop take part, the way with no value is too often one that cannot be taken.
  */
-function branchPastSetting(routine: Routine, { block, value }: Use, slot: number): Step | undefined {
+function branchPastSetting(routine: Routine, { block, value }: UseSite, slot: number): Step | undefined {
   const { visits } = routine;
   const waysTo = (to: Block): Block[] => to.before.filter((from) => visits.get(from)?.onward.includes(to));
   const isPlain = (from: Block): boolean => visits.get(from)!.onward.length === 1;
@@ -184,7 +184,7 @@ function branchPastSetting(routine: Routine, { block, value }: Use, slot: number
   const onward = (from: Block): Block[] => visits.get(from)?.onward ?? [];
   const arms = reachedFrom(onward(branch), (from) => (from === meeting ? [] : onward(from)));
   const steps = new Set([...arms].flatMap((arm) => (arm === meeting ? [] : arm.steps)));
-  const isGivenOrSet = (source: Source): boolean =>
+  const isGivenOrSet = (source: ValueSource): boolean =>
     source.slot === slot && source.kind === "given" ? !source.changedAt : steps.has((source.step ?? source.takenAt)!);
   if (!value.sources.every(isGivenOrSet) || reachedFrom(onward(branch), onward).has(branch)) return undefined;
   // The second of two tests may have only one outcome left.

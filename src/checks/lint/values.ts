@@ -13,39 +13,39 @@ import { ZERO } from "../../isa/registers.js";
 export type SourceKind = "given" | "written" | "link" | "left" | "unknown";
 
 /** There is one object for each, so sources are compared by identity. */
-export class Source {
+export class ValueSource {
   /** The first instruction that copied it to another register. */
   takenAt: Step | undefined;
   /** The instruction that put a given value back in its own register. */
   restoredAt: Step | undefined;
   /** The first instruction that worked a given value into a new one in the same register, as `addi $t0, $t0, 1` does. */
   changedAt: Step | undefined;
-  private variants: Map<Step, Source> | undefined;
+  private variants: Map<Step, ValueSource> | undefined;
 
   /** `slot` is the register that it was first in. */
   constructor(
     readonly kind: SourceKind,
     readonly slot: number,
     readonly step?: Step,
-    readonly original?: Source,
+    readonly original?: ValueSource,
   ) {}
 
   /** A copy that `step` makes, in the register `slot`. */
-  copied(step: Step, slot: number): Source {
+  copied(step: Step, slot: number): ValueSource {
     if (slot !== this.slot) return this.takenAt ? this : this.variant(step, "takenAt");
     const original = this.original ?? this;
     if (this.changedAt) return original.changed(this.changedAt);
     return this.kind === "given" ? original.variant(step, "restoredAt") : original;
   }
 
-  changed(step: Step): Source {
+  changed(step: Step): ValueSource {
     return this.changedAt ? this : this.variant(step, "changedAt");
   }
 
-  private variant(step: Step, mark: "takenAt" | "restoredAt" | "changedAt"): Source {
+  private variant(step: Step, mark: "takenAt" | "restoredAt" | "changedAt"): ValueSource {
     let variant = this.variants?.get(step);
     if (variant) return variant;
-    variant = new Source(this.kind, this.slot, this.step, this.original ?? this);
+    variant = new ValueSource(this.kind, this.slot, this.step, this.original ?? this);
     [variant.restoredAt, variant.changedAt] = [this.restoredAt, this.changedAt];
     variant[mark] = step;
     (this.variants ??= new Map()).set(step, variant);
@@ -53,27 +53,27 @@ export class Source {
   }
 }
 
-export interface Value {
-  readonly sources: readonly Source[];
+export interface TracedValue {
+  readonly sources: readonly ValueSource[];
   /** What it is on every way here, in terms of the registers that the routine was given. */
   readonly term: Term | undefined;
   /** For a temporary: a call that it has lived through on some way here, only because the routine left it alone. */
   readonly across: Step | undefined;
 }
 
-export function valueOf(sources: readonly Source[], term?: Term, across?: Step): Value {
+export function valueOf(sources: readonly ValueSource[], term?: Term, across?: Step): TracedValue {
   return { sources, term, across };
 }
 
-export const UNKNOWN = valueOf([new Source("unknown", ZERO)]);
+export const UNKNOWN = valueOf([new ValueSource("unknown", ZERO)]);
 
 /** It is what the caller had in that register, and is in that register. */
-export function isIntact({ kind, slot, changedAt }: Source, register: number): boolean {
+export function isIntact({ kind, slot, changedAt }: ValueSource, register: number): boolean {
   return kind === "given" && slot === register && !changedAt;
 }
 
 /** The register whose first value it is made from on every way here, if there is one. */
-export function givenIn({ sources }: Value): number | undefined {
+export function givenIn({ sources }: TracedValue): number | undefined {
   const { slot } = sources[0]!;
   return sources.every((source) => source.kind === "given" && source.slot === slot) ? slot : undefined;
 }
@@ -92,7 +92,7 @@ export function union<T>(a: readonly T[], b: readonly T[]): readonly T[] {
 const MOST_SOURCES = 24;
 
 /** Where two ways meet. It is `a` itself if `b` adds nothing. */
-export function joined(a: Value, b: Value): Value {
+export function joined(a: TracedValue, b: TracedValue): TracedValue {
   if (a === b) return a;
   const isFull = a.sources.length > MOST_SOURCES;
   const added = isFull ? b.sources.map((each) => (each.kind === "given" ? each : UNKNOWN.sources[0]!)) : b.sources;

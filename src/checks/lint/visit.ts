@@ -6,9 +6,9 @@ import { A0, A1, AT, F0, FLOAT, FP, GP, RA, SP, V0, ZERO } from "../../isa/regis
 import { serviceNumbered } from "../../syscalls/table.js";
 import { operandsOf } from "../plan.js";
 import { isArgument } from "./roles.js";
-import type { Change, Manner, Routine, Summary, Visit } from "./routine.js";
+import type { RegisterChange, Manner, Routine, Summary, Visit } from "./routine.js";
 import type { State } from "./state.js";
-import { givenIn, Source, union, UNKNOWN, valueOf, type SourceKind, type Value } from "./values.js";
+import { givenIn, ValueSource, union, UNKNOWN, valueOf, type SourceKind, type TracedValue } from "./values.js";
 
 /** What some syscall gives. */
 const SYSCALL_RESULTS = [V0, A0, A1, F0, F0 + 1];
@@ -23,7 +23,7 @@ interface Operands {
 
 export class Visitor {
   private readonly operands = new Map<number, Operands>();
-  private readonly sources = new Map<Step, Source[]>();
+  private readonly sources = new Map<Step, ValueSource[]>();
   private routine!: Routine;
   private block!: Block;
   private state!: State;
@@ -193,7 +193,11 @@ export class Visitor {
     return true;
   }
 
-  private afterCall(old: Value, { slot, keeps, updates, replaces, isUnknown }: Change, term: Term | undefined): Value {
+  private afterCall(
+    old: TracedValue,
+    { slot, keeps, updates, replaces, isUnknown }: RegisterChange,
+    term: Term | undefined,
+  ): TracedValue {
     if (!updates && !replaces && !isUnknown) return old;
     const step = this.block.last;
     const left = this.sourceAt(step, slot, "left");
@@ -219,7 +223,7 @@ export class Visitor {
     }
   }
 
-  private use(step: Step, slot: number, manner: Manner): Value {
+  private use(step: Step, slot: number, manner: Manner): TracedValue {
     const value = this.state.registers[slot]!;
     if (slot > AT && slot !== SP) this.visit.uses.push({ block: this.block, step, slot, value, manner });
     // MARS's expansions copy a register to $at before they use it.
@@ -227,7 +231,7 @@ export class Visitor {
     return value;
   }
 
-  private set({ effects: { result } }: Step, slot: number, value: Value): void {
+  private set({ effects: { result } }: Step, slot: number, value: TracedValue): void {
     const { state } = this;
     state.registers[slot] = slot === SP ? valueOf(UNKNOWN.sources, value.term) : value;
     if (slot !== SP) {
@@ -239,7 +243,7 @@ export class Visitor {
     else state.depths = value.term?.slot === SP ? [value.term.offset] : undefined;
   }
 
-  private copyOf({ sources, term }: Value, step: Step, slot: number): Value {
+  private copyOf({ sources, term }: TracedValue, step: Step, slot: number): TracedValue {
     const copies = sources.map((source) => {
       if (source.kind === "unknown") return source;
       return source.kind === "written" ? this.sourceAt(step, slot, "written") : source.copied(step, slot);
@@ -247,16 +251,16 @@ export class Visitor {
     return valueOf(copies.length > 1 ? union([], copies) : copies, term);
   }
 
-  private sourceAt(step: Step, slot: number, kind: SourceKind): Source {
+  private sourceAt(step: Step, slot: number, kind: SourceKind): ValueSource {
     const made = this.sources.get(step) ?? this.sources.set(step, []).get(step)!;
     for (const source of made) if (source.slot === slot && source.kind === kind) return source;
-    made.push(new Source(kind, slot, step));
+    made.push(new ValueSource(kind, slot, step));
     return made.at(-1)!;
   }
 }
 
 /** A register that is only ever added to still owes its value to what it was given. */
-function updated({ sources }: Value, slot: number, step: Step, own: Source): readonly Source[] {
+function updated({ sources }: TracedValue, slot: number, step: Step, own: ValueSource): readonly ValueSource[] {
   const next = sources.map((source) => {
     if (source.kind === "unknown") return slot < FLOAT && slot !== RA ? own : source;
     return source.kind === "given" && source.slot === slot ? source.changed(step) : own;

@@ -5,7 +5,7 @@ import { PAGE_SIZE, type Label } from "../../program/program.js";
 import type { Service, ValueKind } from "../../syscalls/service.js";
 import type { Bounds } from "../bounds.js";
 import type { CheckContext } from "../context.js";
-import type { Plan } from "../plan.js";
+import type { StepPlan } from "../plan.js";
 import { isSmallInteger, type Reals } from "../reals.js";
 import { FIRST_LABEL, HEAP_ADDRESS, HIGH_HALF, LOW_HALF, NOWHERE, PLAIN, SINGLE } from "../shadow.js";
 import type { Descriptors } from "./descriptors.js";
@@ -37,7 +37,7 @@ export class Arguments {
     this.intent = new Intent(context);
   }
 
-  check(service: Service, plan: Plan): void {
+  check(service: Service, plan: StepPlan): void {
     const wants = (this.wants[service.number] ??= wantsOf(service));
     for (let i = 0; i < wants.length; i++) {
       const { slot, kind } = wants[i]!;
@@ -51,7 +51,7 @@ export class Arguments {
     }
   }
 
-  private checkNumber(service: Service, plan: Plan, slot: number, kind: ValueKind): void {
+  private checkNumber(service: Service, plan: StepPlan, slot: number, kind: ValueKind): void {
     const { shadow, machine } = this.context;
     const [tag, value] = [shadow.registers[slot]!, machine.registers[slot]!];
     const name = registerName(slot);
@@ -87,7 +87,7 @@ export class Arguments {
     this.report(service, plan, slot, wanted, holds, hint, kind === "room");
   }
 
-  private checkString(service: Service, plan: Plan, slot: number, tag: number): void {
+  private checkString(service: Service, plan: StepPlan, slot: number, tag: number): void {
     const label = tag >= FIRST_LABEL ? this.bounds.labelOf(tag) : undefined;
     const holds = label?.holds;
     if (!label || holds === "text" || holds === "bytes" || (!holds && !label.reals)) return;
@@ -127,7 +127,7 @@ export class Arguments {
     return (this.context.machine.program.data.get((address - offset) >>> 0)?.[offset] ?? 0) !== byte;
   }
 
-  private checkRoom(service: Service, plan: Plan, slot: number, kind: "room" | "size"): void {
+  private checkRoom(service: Service, plan: StepPlan, slot: number, kind: "room" | "size"): void {
     const { machine, shadow, findings } = this.context;
     const size = machine.registers[slot]!;
     if (size > (kind === "room" ? 1 : 0) || !service.buffers?.some(({ access }) => access === "store")) return;
@@ -148,7 +148,7 @@ export class Arguments {
 
   private report(
     service: Service,
-    plan: Plan,
+    plan: StepPlan,
     slot: number,
     wanted: string,
     holds: string,

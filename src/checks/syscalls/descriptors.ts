@@ -7,7 +7,7 @@ import { LAST_DESCRIPTOR } from "../../syscalls/files.js";
 import type { FailedOpen, Service } from "../../syscalls/service.js";
 import type { CheckContext } from "../context.js";
 import type { Wording } from "../findings.js";
-import type { Plan } from "../plan.js";
+import type { StepPlan } from "../plan.js";
 import { NOWHERE, type Marker } from "../shadow.js";
 import { nameOf } from "./words.js";
 
@@ -39,7 +39,7 @@ export class Descriptors {
 
   constructor(private readonly context: CheckContext) {}
 
-  afterOpen({ address }: Plan): void {
+  afterOpen({ address }: StepPlan): void {
     const { system, shadow, findings, machine } = this.context;
     const { failedOpen } = system;
     if (!failedOpen) return void this.closedAt.delete(machine.registers[V0]!);
@@ -57,7 +57,7 @@ export class Descriptors {
     if (findings.isOn("failed-open")) shadow.registers[V0] = failure.tag;
   }
 
-  check(service: Service, plan: Plan, slot: number): void {
+  check(service: Service, plan: StepPlan, slot: number): void {
     const { machine, shadow, system } = this.context;
     const [number, tag] = [machine.registers[slot]!, shadow.registers[slot]!];
     const access = service.buffers?.[0]?.access;
@@ -83,7 +83,7 @@ export class Descriptors {
     }
   }
 
-  private reportFailure(service: Service, plan: Plan, failure: Failure): void {
+  private reportFailure(service: Service, plan: StepPlan, failure: Failure): void {
     const { findings } = this.context;
     findings.add("failed-open", failure.site, [failure.site, plan.address], () => {
       const wording = failure.word();
@@ -92,7 +92,7 @@ export class Descriptors {
     });
   }
 
-  private reportBad(service: Service, plan: Plan, slot: number, mode?: string, needs?: string): void {
+  private reportBad(service: Service, plan: StepPlan, slot: number, mode?: string, needs?: string): void {
     const { findings, machine, shadow } = this.context;
     const [name, number, writer] = [registerName(slot), machine.registers[slot]!, shadow.writers[slot]!];
     const closedAt = mode === undefined ? this.closedAt.get(number) : undefined;

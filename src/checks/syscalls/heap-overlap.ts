@@ -5,7 +5,7 @@ import { plural, quote } from "../../program/diagnostic.js";
 import { endOf } from "../../program/layout.js";
 import type { Label } from "../../program/program.js";
 import type { CheckContext } from "../context.js";
-import type { Plan } from "../plan.js";
+import type { StepPlan } from "../plan.js";
 
 export class HeapOverlap {
   /** The data that lies where the heap may come to be. */
@@ -19,7 +19,7 @@ export class HeapOverlap {
     );
   }
 
-  afterAllocation(plan: Plan): void {
+  afterAllocation(plan: StepPlan): void {
     if (this.exposed.length === 0) return;
     const { machine, system, findings } = this.context;
     const [start, end] = [machine.registers[V0]! >>> 0, system.heapEnd];

@@ -4,7 +4,7 @@ import { isCopy, slotsOf, type Effects } from "../../isa/effects.js";
 import { FLOAT, SP } from "../../isa/registers.js";
 import { shareStatement, type Label } from "../../program/program.js";
 import type { CheckContext } from "../context.js";
-import type { Plan } from "../plan.js";
+import type { StepPlan } from "../plan.js";
 
 /** The stems are of the languages that courses use. */
 const ADDRESSES = /addr|adres|endere|direcci|indirizz|pointer|ponteiro|puntero|\bptr|locat|memory|&\w|0x|地址|주소/i;
@@ -15,7 +15,7 @@ const [BEFORE_SYSCALL, BEFORE_CALL] = [64, 8];
 
 export class Intent {
   private readonly spoken = new Map<RegExp, boolean>();
-  private readonly passedOn = new Map<Plan, boolean>();
+  private readonly passedOn = new Map<StepPlan, boolean>();
   private readonly handlings = new Map<Label, { readonly loadedInto: number; readonly isPassed: boolean }>();
 
   constructor(private readonly context: CheckContext) {}
@@ -25,7 +25,7 @@ export class Intent {
   }
 
   /** `isStart` says that the address in the register is the label's own. */
-  showsAddress(syscall: Plan, slot: number, label: Label, isStart: boolean): boolean {
+  showsAddress(syscall: StepPlan, slot: number, label: Label, isStart: boolean): boolean {
     if (!this.passedOn.has(syscall)) this.passedOn.set(syscall, this.isPassedOn(syscall, slot));
     if (this.speaksOf(ADDRESSES) || this.passedOn.get(syscall)) return true;
     if (!this.handlings.has(label)) this.handlings.set(label, this.handlingOf(label));
@@ -50,7 +50,7 @@ export class Intent {
   }
 
   /** A driver prints whatever a routine returns, and a dump whatever is in memory. Either may be a pointer. */
-  private isPassedOn({ address }: Plan, argument: number): boolean {
+  private isPassedOn({ address }: StepPlan, argument: number): boolean {
     let slot = argument;
     for (let at = address - 4; at >= address - 4 * BEFORE_SYSCALL; at -= 4) {
       const effects = this.effectsAt(at);

@@ -5,7 +5,7 @@ import type { Service } from "../../syscalls/service.js";
 import type { Bounds } from "../bounds.js";
 import type { CheckContext } from "../context.js";
 import type { Wording } from "../findings.js";
-import type { Plan, SyscallSite } from "../plan.js";
+import type { StepPlan, SyscallSite } from "../plan.js";
 import { NOWHERE, PLAIN, type Doubt } from "../shadow.js";
 import { nameOf } from "./words.js";
 
@@ -24,7 +24,7 @@ export class Results {
     this.isOn = context.findings.isOn("syscall-result");
   }
 
-  before(service: Service | undefined, plan: Plan): void {
+  before(service: Service | undefined, plan: StepPlan): void {
     const chooser = this.context.shadow.writers[V0]!;
     const known = plan.lastSite;
     const isSame = known !== undefined && known.service === service && known.chooser === chooser;
@@ -38,7 +38,7 @@ export class Results {
     if (rival !== PLAIN && this.bounds.labelOf(tags[A0]!)?.holds === "text") tags[A0] = rival;
   }
 
-  private siteFor(service: Service | undefined, plan: Plan, chooser: number): SyscallSite {
+  private siteFor(service: Service | undefined, plan: StepPlan, chooser: number): SyscallSite {
     const key = `${plan.address} ${service?.number} ${chooser}`;
     const known = this.sites.get(key);
     if (known) return known;
@@ -53,7 +53,7 @@ export class Results {
     return site;
   }
 
-  private doubt(service: Service, { address }: Plan, slot: number): number {
+  private doubt(service: Service, { address }: StepPlan, slot: number): number {
     const { findings, shadow } = this.context;
     const doubt: Doubt = {
       check: "syscall-result",
@@ -66,7 +66,7 @@ export class Results {
   }
 
   /** The service's number should be no result, of a syscall or of a call. */
-  private checkChoice({ address }: Plan, chooser: number): void {
+  private checkChoice({ address }: StepPlan, chooser: number): void {
     const { machine, findings, routines, shadow } = this.context;
     const writer = machine.code.fetch(chooser);
     if (!writer || shadow.registers[V0]! < 0) return;
@@ -95,7 +95,7 @@ export class Results {
   }
 
   /** In `li $v0, 1` and then `move $a0, $v0`, the value to be printed has been lost. */
-  private checkOrder(service: Service, { address }: Plan, chooser: number): void {
+  private checkOrder(service: Service, { address }: StepPlan, chooser: number): void {
     const { findings, routines } = this.context;
     if (chooser >= address || chooser < address - 4 * NEARBY || !routines.setsConstant(chooser)) return;
     let copy: number | undefined;
@@ -115,7 +115,7 @@ export class Results {
   }
 
   /** Whether the code that follows reads $a0 as the syscall left it, and overwrites $v0 unread. */
-  private dropsResult({ address }: Plan): boolean {
+  private dropsResult({ address }: StepPlan): boolean {
     let [readsRival, isRivalKept] = [false, true];
     for (let at = address + 4; at <= address + 4 * NEARBY; at += 4) {
       const effects = this.context.routines.flow.effectsAt(at);

@@ -3,7 +3,7 @@ import { effectsOf } from "../../isa/effects.js";
 import { A0 } from "../../isa/registers.js";
 import { listOf } from "../../program/diagnostic.js";
 import type { Service } from "../../syscalls/service.js";
-import type { Plan } from "../plan.js";
+import type { StepPlan } from "../plan.js";
 import { NOWHERE } from "../shadow.js";
 import type { CheckContext } from "../context.js";
 
@@ -15,7 +15,7 @@ export class Seeds {
 
   constructor(private readonly context: CheckContext) {}
 
-  beforeSyscall(service: Service, plan: Plan): void {
+  beforeSyscall(service: Service, plan: StepPlan): void {
     const { machine, findings, shadow } = this.context;
     const stream = machine.registers[A0]!;
     if (service.stream === "seeds") {

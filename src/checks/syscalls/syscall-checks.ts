@@ -5,7 +5,7 @@ import { serviceNumbered } from "../../syscalls/table.js";
 import type { Bounds } from "../bounds.js";
 import type { CheckContext } from "../context.js";
 import type { Doubts } from "../doubts.js";
-import type { Plan } from "../plan.js";
+import type { StepPlan } from "../plan.js";
 import type { Reals } from "../reals.js";
 import { PLAIN } from "../shadow.js";
 import type { Tracker } from "../tracker.js";
@@ -38,7 +38,7 @@ export class SyscallChecks {
     this.seeds = new Seeds(context);
   }
 
-  before(plan: Plan): void {
+  before(plan: StepPlan): void {
     const { machine, shadow } = this.context;
     const service = (this.service = serviceNumbered(machine.registers[V0]!));
     const tag = shadow.registers[V0]!;
@@ -53,7 +53,7 @@ export class SyscallChecks {
     this.seeds.beforeSyscall(service, plan);
   }
 
-  after(plan: Plan): void {
+  after(plan: StepPlan): void {
     if (this.isPlainPrint) return this.results.after();
     const service = this.service!;
     this.tracker.afterSyscall(service, plan);

@@ -1,7 +1,7 @@
 // A folder that can be read without reaching anything else on the disk, even through a link.
 import fs from "node:fs";
 import path from "node:path";
-import { attempt, kindOf, listFolder, readSource, type Reading } from "./disk.js";
+import { attempt, kindOf, listFolder, readSource, type ReadOptions } from "./disk.js";
 
 const realPathOf = (name: string | undefined): string | undefined =>
   name === undefined ? undefined : attempt(() => fs.realpathSync.native(name));
@@ -25,7 +25,7 @@ export class Confined {
     this.secrets = secrets.flatMap((each) => realPathOf(each) ?? []).filter((each) => real && isWithin(each, real));
   }
 
-  read(name: string, reading?: Reading): Uint8Array | undefined {
+  read(name: string, reading?: ReadOptions): Uint8Array | undefined {
     // Not a device or a pipe, which could keep the reader waiting.
     return this.hasFile(name) ? attempt(() => readSource(this.resolve(name)!, reading)) : undefined;
   }

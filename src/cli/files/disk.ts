@@ -46,14 +46,14 @@ export function listFolder(folder: string): string[] {
   return attempt(() => fs.readdirSync(folder || ".").toSorted()) ?? [];
 }
 
-export interface Reading {
+export interface ReadOptions {
   readonly most?: number;
   /** False for a mere look, after which the file may still be replaced. */
   readonly isNoted?: boolean;
 }
 
 /** Stops just past the limit, so that a huge or endless file is refused without being read. */
-export function readSource(path: string, { most = LIMITS.sourceBytes, isNoted = true }: Reading = {}): Uint8Array {
+export function readSource(path: string, { most = LIMITS.sourceBytes, isNoted = true }: ReadOptions = {}): Uint8Array {
   const descriptor = fs.openSync(path, "r");
   if (isNoted) noteRead(path);
   try {

@@ -8,7 +8,7 @@ import {
   registersPane,
   sourcePane,
   type Contents,
-  type Pane,
+  type TextPane,
 } from "./panes.js";
 
 export const CODE_VIEWS = ["src", "asm", "split"] as const;
@@ -50,7 +50,7 @@ function framed({ title, lines }: Contents, columns: number, rows: number): Piec
 }
 
 /** One above another, with the rows shared by weight. Each needs two: its title and a line. */
-function stacked(panes: readonly (readonly [Pane, weight: number])[], columns: number, rows: number): Piece[][] {
+function stacked(panes: readonly (readonly [TextPane, weight: number])[], columns: number, rows: number): Piece[][] {
   const total = panes.reduce((sum, [, weight]) => sum + weight, 0);
   const heights = panes.map(([, weight]) => Math.max(2, Math.floor((rows * weight) / total)));
   heights[0]! += rows - heights.reduce((sum, height) => sum + height);
@@ -86,9 +86,9 @@ export class PaneLayout {
     // The output is shown nowhere else, so its pane is never the one to go.
     const left = codePanes
       .slice(0, isNarrow && rows < 6 ? 1 : 2)
-      .map((pane): [Pane, number] => [(...size) => pane(session, ...size), 2]);
-    const output: [Pane, number] = [(...size) => outputPane(session, ...size), 1];
-    const memory: [Pane, number] = [(...size) => this.memory.contents(session, ...size), 1];
+      .map((pane): [TextPane, number] => [(...size) => pane(session, ...size), 2]);
+    const output: [TextPane, number] = [(...size) => outputPane(session, ...size), 1];
+    const memory: [TextPane, number] = [(...size) => this.memory.contents(session, ...size), 1];
     const rowsForMemory = isNarrow ? 8 * left.length : 6;
     const others = rows < rowsForMemory ? [output] : [output, memory];
     if (isNarrow) return stacked([...left, ...others], columns, rows);

@@ -18,7 +18,7 @@ export interface Contents {
   readonly lines: readonly StyledLine[];
 }
 
-export type Pane = (columns: number, rows: number) => Contents;
+export type TextPane = (columns: number, rows: number) => Contents;
 
 const REGISTER_COLUMNS = 16;
 const OUTPUT_BYTES = 16 << 10;

@@ -4,7 +4,7 @@ import type { Completion } from "../../language/completion.js";
 import { format } from "../../language/format.js";
 import type { Definition } from "../../language/names.js";
 import type { Problem } from "../../language/problems.js";
-import type { Project } from "../../language/project.js";
+import type { EditedProject } from "../../language/project.js";
 import type { Cursor } from "../../language/ranges.js";
 import { renamable, rename } from "../../language/rename.js";
 import { quote } from "../../program/diagnostic.js";
@@ -38,7 +38,7 @@ const sharesLine = (a: lsp.Range, b: lsp.Range): boolean => a.start.line <= b.en
 export class Answers {
   constructor(
     private readonly buffers: Buffers,
-    private readonly project: Project,
+    private readonly project: EditedProject,
   ) {}
 
   diagnosticOf({ severity, code, message, hint, range, trail }: Problem): lsp.Diagnostic {

@@ -4,7 +4,7 @@ import type { Location, Position, Range, TextDocumentContentChangeEvent, TextEdi
 import { TextDocument } from "vscode-languageserver-textdocument";
 import type { SourceFiles } from "../../assembler/files/loader.js";
 import { folderOf, isAbsolute, normalize } from "../../assembler/files/paths.js";
-import type { Cursor, Edit, SourceRange } from "../../language/ranges.js";
+import type { Cursor, Replacement, SourceRange } from "../../language/ranges.js";
 
 /** What is not on the disk, such as `untitled:Untitled-1`, goes by its URI. */
 export function pathOf(uri: string): string {
@@ -71,12 +71,12 @@ export class Buffers implements SourceFiles {
     return { uri: this.uriOf(range.path), range: this.rangeOf(range) };
   }
 
-  editOf({ range, text }: Edit): TextEdit {
+  editOf({ range, text }: Replacement): TextEdit {
     return { range: this.rangeOf(range), newText: text };
   }
 
   /** By URI. */
-  changesOf(edits: readonly Edit[]): Record<string, TextEdit[]> {
+  changesOf(edits: readonly Replacement[]): Record<string, TextEdit[]> {
     const changes: Record<string, TextEdit[]> = {};
     for (const edit of edits) (changes[this.uriOf(edit.range.path)] ??= []).push(this.editOf(edit));
     return changes;

@@ -2,7 +2,7 @@
 import type { Readable, Writable } from "node:stream";
 import * as lsp from "vscode-languageserver";
 import type { SourceFiles } from "../../assembler/files/loader.js";
-import { Project, type ProjectSettings } from "../../language/project.js";
+import { EditedProject, type ProjectSettings } from "../../language/project.js";
 import type { Cursor } from "../../language/ranges.js";
 import { PROGRAM_REQUEST } from "../protocol.js";
 import { Answers } from "./answers.js";
@@ -54,7 +54,7 @@ const optionsIn = ({ options }: lsp.DocumentFormattingParams): lsp.FormattingOpt
 class Server {
   readonly channel: Channel;
   private readonly buffers: Buffers;
-  private readonly project: Project;
+  private readonly project: EditedProject;
   private readonly answers: Answers;
   private client: lsp.ClientCapabilities | undefined;
   private timer: NodeJS.Timeout | undefined;
@@ -63,7 +63,7 @@ class Server {
 
   constructor(input: Readable, output: Writable, { disk, settings, version }: ServerSetup) {
     this.buffers = new Buffers(disk);
-    this.project = new Project(this.buffers, () => this.buffers.paths, settings);
+    this.project = new EditedProject(this.buffers, () => this.buffers.paths, settings);
     this.answers = new Answers(this.buffers, this.project);
     this.channel = new Channel(input, output, ({ capabilities }) => {
       this.client = capabilities;

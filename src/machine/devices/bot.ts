@@ -2,7 +2,7 @@
 import type { Machine } from "../machine.js";
 import { AREA, type Restore } from "../storage.js";
 import type { RunClock } from "./clock.js";
-import type { Device, DeviceState, Line, OutputTarget, Point, Wiring } from "./device.js";
+import type { Device, DeviceState, Stroke, OutputTarget, Point, Wiring } from "./device.js";
 
 /** The same in every layout, so the compact ones cannot reach it. */
 const START = 0xffff_8010;
@@ -17,7 +17,7 @@ const MOST_ADDED = 100_000;
 
 /** The latest first. A saved state shares the lines before it. */
 interface Track {
-  readonly line: Line;
+  readonly line: Stroke;
   readonly count: number;
   readonly earlier: Track | undefined;
 }
@@ -101,7 +101,7 @@ export class Bot implements Device {
   state(): DeviceState {
     const { heading, isMoving, lineFrom, beat } = this.bot;
     const place = pixelAt(this.placeNow());
-    const track: Line[] = lineFrom ? [{ from: lineFrom, to: place }] : [];
+    const track: Stroke[] = lineFrom ? [{ from: lineFrom, to: place }] : [];
     for (let each = this.bot.track; each; each = each.earlier) track.push(each.line);
     const moved: Record<number, number> = isMoving && this.beat > beat ? { [X]: place.x, [Y]: place.y } : {};
     const registers = [HEADING, LEAVE_TRACK, X, Y, MOVING].map((offset) => ({

@@ -59,7 +59,7 @@ export interface Point {
   readonly y: number;
 }
 
-export interface Line {
+export interface Stroke {
   readonly from: Point;
   readonly to: Point;
 }
@@ -69,7 +69,7 @@ export interface BotView extends Point {
   readonly isMoving: boolean;
   /** Then the last line of `track` ends at the bot. */
   readonly leavesTrack: boolean;
-  readonly track: readonly Line[];
+  readonly track: readonly Stroke[];
 }
 
 /** What a front end draws. */

@@ -6,7 +6,7 @@ import type { AddressParts, CacheSettings } from "../../models/cache/settings.js
 import { MISS_KINDS, type CacheAccess, type MissKind } from "../../models/cache/trace.js";
 import { grouped, plural } from "../../program/diagnostic.js";
 import { cacheAccessBlocks, PROGRAM_STYLE } from "./accesses.js";
-import { bar, figure, percent, ranked, type Block } from "./blocks.js";
+import { bar, figure, percent, ranked, type ReportPart } from "./blocks.js";
 
 const KINDS = {
   compulsory: "Compulsory misses: the block's first use",
@@ -39,14 +39,14 @@ export function countsText({ accesses, hits, misses, missRate }: Omit<CacheCount
   return `${plural(accesses, "access", "accesses")}: ${plural(hits, "hit")} and ${plural(misses, "miss", "misses")}, a miss rate of ${percent(missRate)}.`;
 }
 
-export function cacheSummary(cache: CacheResult, level: Level): Block[] {
+export function cacheSummary(cache: CacheResult, level: Level): ReportPart[] {
   return [
     { kind: "heading", text: LEVEL_NAMES[level], detail: shapeOf(cache, level) },
     { kind: "text", text: countsText(cache) },
   ];
 }
 
-export function addressBlock({ tagBits, indexBits, offsetBits }: CacheSettings, parts: AddressParts): Block {
+export function addressBlock({ tagBits, indexBits, offsetBits }: CacheSettings, parts: AddressParts): ReportPart {
   const digits = binaryDigits(parts.address);
   const fields = [
     { name: "tag", low: indexBits + offsetBits, width: tagBits, value: parts.tag, role: "which block" },
@@ -69,7 +69,7 @@ export function addressBlock({ tagBits, indexBits, offsetBits }: CacheSettings, 
   };
 }
 
-export function traceBlock(title: string, trace: readonly CacheAccess[]): Block {
+export function traceBlock(title: string, trace: readonly CacheAccess[]): ReportPart {
   const outcomeOf = ({ outcome, evicted, wroteBack }: CacheAccess): string =>
     (outcome === "hit" ? outcome : `${outcome} miss`) +
     (evicted === undefined ? "" : `, ${wroteBack ? "writes back" : "evicts"} ${hex(evicted)}`);
@@ -88,7 +88,10 @@ export function traceBlock(title: string, trace: readonly CacheAccess[]): Block 
 }
 
 /** `nameOf` gives a label for an address, if it has one. */
-export function contentsBlock(blocks: readonly CacheBlock[], nameOf: (address: number) => string | undefined): Block {
+export function contentsBlock(
+  blocks: readonly CacheBlock[],
+  nameOf: (address: number) => string | undefined,
+): ReportPart {
   return {
     kind: "table",
     title: "Contents (age 0 is the newest in its set)",
@@ -104,7 +107,7 @@ export function contentsBlock(blocks: readonly CacheBlock[], nameOf: (address: n
   };
 }
 
-export function timeBlock(cache: CacheResult, level: Level): Block {
+export function timeBlock(cache: CacheResult, level: Level): ReportPart {
   const { accesses, misses, hitTime, missPenalty, averageAccessTime, fills, writeBacks, writeThroughs } = cache;
   const time = `${hitTime} + ${grouped(misses)}/${grouped(accesses)} × ${Number(missPenalty.toFixed(2))} = ${averageAccessTime.toFixed(2)} cycles`;
   const traffic = [
@@ -115,7 +118,7 @@ export function timeBlock(cache: CacheResult, level: Level): Block {
   return { kind: "text", text: `Average access time: ${time}. Traffic: ${traffic.join(", ")}.` };
 }
 
-function levelBlocks(cache: CacheResult, level: Level, traced: Traced): Block[] {
+function levelBlocks(cache: CacheResult, level: Level, traced: Traced): ReportPart[] {
   const { accesses, hits, trace } = cache;
   if (accesses === 0) return cacheSummary(cache, level);
   return [
@@ -152,16 +155,16 @@ function levelBlocks(cache: CacheResult, level: Level, traced: Traced): Block[] 
 }
 
 /** Every level of the first configuration, and then any others beside it. */
-export function cacheBlocks(result: AnalysisResult, traced: Traced): Block[] {
+export function cacheBlocks(result: AnalysisResult, traced: Traced): ReportPart[] {
   const levels = LEVELS.filter((level) => result[level]);
   const blocks = levels.flatMap((level) => levelBlocks(result[level]!, level, traced));
   return [...blocks, ...comparisonBlocks(result)];
 }
 
-export function comparisonBlocks({ caches }: Pick<AnalysisResult, "caches">): Block[] {
+export function comparisonBlocks({ caches }: Pick<AnalysisResult, "caches">): ReportPart[] {
   if (!caches) return [];
   const levels = LEVELS.filter((level) => caches[0]![level]);
-  const comparisons = levels.map((level): Block => ({
+  const comparisons = levels.map((level): ReportPart => ({
     kind: "table",
     headings: [LEVEL_NAMES[level], "Misses", "Compulsory", "Capacity", "Conflict", "Time", "Miss rate"],
     rows: caches.map((each) => {

@@ -5,7 +5,7 @@ import { LARGEST, SMALLEST } from "../../machine/interpreter.js";
 import { ANY, type ValueRanges } from "./value-ranges.js";
 import { OP, REAL_OP, type FunctionBody, type Local, type WasmValue, type ValueType } from "./wasm.js";
 
-export type Real = Local<"f32" | "f64">;
+export type RealLocal = Local<"f32" | "f64">;
 
 /** Whatever could fault is only tested for. The interpreter then runs it, so faults are raised and worded in one place. */
 export interface Exits {
@@ -134,31 +134,31 @@ export class Arithmetic {
     return this.unary(OP.eqz, condition);
   }
 
-  realAdd(a: Real, b: Real): Real {
+  realAdd(a: RealLocal, b: RealLocal): RealLocal {
     return this.realResult("add", a, b);
   }
-  realSubtract(a: Real, b: Real): Real {
+  realSubtract(a: RealLocal, b: RealLocal): RealLocal {
     return this.realResult("sub", a, b);
   }
-  realMultiply(a: Real, b: Real): Real {
+  realMultiply(a: RealLocal, b: RealLocal): RealLocal {
     return this.realResult("mul", a, b);
   }
-  realDivide(a: Real, b: Real): Real {
+  realDivide(a: RealLocal, b: RealLocal): RealLocal {
     return this.realResult("div", a, b);
   }
-  realSquareRoot(a: Real): Real {
+  realSquareRoot(a: RealLocal): RealLocal {
     return this.realResult("sqrt", a);
   }
-  realEqual(a: Real, b: Real): WasmValue {
+  realEqual(a: RealLocal, b: RealLocal): WasmValue {
     return this.binary(REAL_OP[a.type].eq, a, b);
   }
-  realLess(a: Real, b: Real): WasmValue {
+  realLess(a: RealLocal, b: RealLocal): WasmValue {
     return this.binary(REAL_OP[a.type].lt, a, b);
   }
-  realLessOrEqual(a: Real, b: Real): WasmValue {
+  realLessOrEqual(a: RealLocal, b: RealLocal): WasmValue {
     return this.binary(REAL_OP[a.type].le, a, b);
   }
-  realRound(a: Real, mode: WasmValue): Real {
+  realRound(a: RealLocal, mode: WasmValue): RealLocal {
     if (typeof mode === "number") return this.realResult(ROUNDING_MODES[mode]!, a);
     ROUNDING_MODES.forEach((rounding, i) => {
       this.body.push(a).op(REAL_OP[a.type][rounding]);
@@ -166,15 +166,15 @@ export class Arithmetic {
     });
     return this.result(a.type);
   }
-  fromInteger(a: WasmValue): Real {
+  fromInteger(a: WasmValue): RealLocal {
     this.body.with(OP.f64FromInt, a);
     return this.result("f64");
   }
-  toIntegerSaturating(a: Real): WasmValue {
+  toIntegerSaturating(a: RealLocal): WasmValue {
     this.body.with(OP.prefix, a).op(REAL_OP[a.type].truncate);
     return this.result("i32");
   }
-  toInteger(a: Real, rounding: Rounding): WasmValue {
+  toInteger(a: RealLocal, rounding: Rounding): WasmValue {
     // Saturation covers the top of the range. NaN and what lies below it both fail this comparison.
     const smallest = new Uint8Array((a.type === "f32" ? Float32Array : Float64Array).of(SMALLEST).buffer);
     const rounded = this.toIntegerSaturating(this.realResult(rounding, a));
@@ -188,7 +188,7 @@ export class Arithmetic {
     return this.result("i32");
   }
 
-  protected realResult(name: keyof (typeof REAL_OP)["f32"], a: Real, b?: Real): Real {
+  protected realResult(name: keyof (typeof REAL_OP)["f32"], a: RealLocal, b?: RealLocal): RealLocal {
     this.body.push(a);
     if (b) this.body.push(b);
     this.body.op(REAL_OP[a.type][name]);

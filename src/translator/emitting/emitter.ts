@@ -11,7 +11,7 @@ import type { Access } from "../../machine/trap.js";
 import { PRINTS_END } from "../print-queue.js";
 import type { Text } from "../text.js";
 import { markWritten, type BufferPlace } from "./addresses.js";
-import { Arithmetic, type Exits, type Real } from "./arithmetic.js";
+import { Arithmetic, type Exits, type RealLocal } from "./arithmetic.js";
 import type { ValueRanges } from "./value-ranges.js";
 import { OP, REAL_OP, type FunctionBody, type Local, type WasmValue } from "./wasm.js";
 
@@ -41,7 +41,7 @@ export interface Expectations {
   readonly expectsNaN: boolean;
 }
 
-export abstract class Emitter extends Arithmetic implements Operations<WasmValue, Real> {
+export abstract class Emitter extends Arithmetic implements Operations<WasmValue, RealLocal> {
   constructor(
     body: FunctionBody,
     exits: Exits,
@@ -103,16 +103,16 @@ export abstract class Emitter extends Arithmetic implements Operations<WasmValue
     this.storeAt(place, OP.store, this.or(kept, this.and(value, mask)));
   }
 
-  real(precision: Precision, slot: number): Real {
+  real(precision: Precision, slot: number): RealLocal {
     return { type: ACCESS[precision].type, index: this.read(slot, precision).index };
   }
-  toPrecision(precision: Precision, value: Real): Real {
+  toPrecision(precision: Precision, value: RealLocal): RealLocal {
     const { type } = ACCESS[precision];
     this.body.push(value);
     if (value.type !== type) this.body.op(type === "f32" ? OP.demote : OP.promote);
     return this.result(type);
   }
-  setReal(precision: Precision, slot: number, value: Real): void {
+  setReal(precision: Precision, slot: number, value: RealLocal): void {
     const { body } = this;
     const { type } = ACCESS[precision];
     const { chipResults } = this.text.machine.program;

@@ -44,11 +44,11 @@ export function moduleOf(body: FunctionBody, others: readonly (keyof typeof IMPO
   return module;
 }
 
-export type Compiled = (first: number, second: number) => number;
+export type WasmFunction = (first: number, second: number) => number;
 
-export function instantiate(module: WebAssembly.Module, imports: WebAssembly.Imports): Compiled {
+export function instantiate(module: WebAssembly.Module, imports: WebAssembly.Imports): WasmFunction {
   // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- `moduleOf` exports nothing else
-  return new WebAssembly.Instance(module, imports).exports.run as Compiled;
+  return new WebAssembly.Instance(module, imports).exports.run as WasmFunction;
 }
 
 function section(id: number, entries: number[][]): number[] {

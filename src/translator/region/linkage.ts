@@ -70,7 +70,7 @@ export function compileSteppingDispatcher(text: Text): Uint8Array {
   return moduleOf(body, ["step", "table"]);
 }
 
-export interface Call {
+export interface LinkedCall {
   readonly target: WasmValue;
   /** The target's number, if it is an entry of the caller's own region. */
   readonly number: number | undefined;
@@ -90,7 +90,7 @@ export class CallWriter {
   }
 
   /** Goes on if the routine returns. If not, it passes the result to `exit`. */
-  write({ target, number, returnsTo }: Call, exit: BlockLabel): void {
+  write({ target, number, returnsTo }: LinkedCall, exit: BlockLabel): void {
     const { body, result, depth, fuel } = this;
     body.storeFixed(fuel, AREA.fuel).push(body.secondParameter).with(OP.add, 1).set(depth);
     const returned = body.begin(OP.block);

@@ -5,7 +5,7 @@
 import { isTransfer } from "../../isa/decode.js";
 import { effectsOf } from "../../isa/effects.js";
 import type { Extent, RegionEdge } from "../partition.js";
-import type { Profile } from "../profile.js";
+import type { TextProfile } from "../profile.js";
 import type { Text } from "../text.js";
 
 export interface Ordering {
@@ -31,7 +31,7 @@ export function inFlowOrder(
   text: Text,
   region: Extent & { readonly edges: readonly RegionEdge[] },
   arrivals: readonly number[],
-  profile: Profile,
+  profile: TextProfile,
 ): Ordering {
   const targets = region.edges.filter(({ from }) => profile.hasRun(from)).map(({ to }) => to);
   const blocks = blocksOf(text, region, new Set([...arrivals, ...targets]), profile);
@@ -58,7 +58,7 @@ function isCallAt(text: Text, position: number): boolean {
   return text.fetch(position)!.links;
 }
 
-function blocksOf(text: Text, region: Extent, heads: Set<number>, profile: Profile): Map<number, Block> {
+function blocksOf(text: Text, region: Extent, heads: Set<number>, profile: TextProfile): Map<number, Block> {
   const blocks = new Map<number, Block>();
   const isWanted = (position: number): boolean =>
     position < region.end && profile.hasRun(position) && text.fetch(position) !== undefined;

@@ -6,7 +6,7 @@ import type { Access } from "../../machine/trap.js";
 import type { BufferPlace } from "../emitting/addresses.js";
 import { ACCESS, Emitter, type EmitterOptions, type Expectations } from "../emitting/emitter.js";
 import { OP, type FunctionBody, type Local, type WasmValue } from "../emitting/wasm.js";
-import type { Profile } from "../profile.js";
+import type { TextProfile } from "../profile.js";
 import { HANDLER } from "../stepper/tables.js";
 import type { Text } from "../text.js";
 import type { Addressing } from "./addressing.js";
@@ -42,7 +42,7 @@ export class RegionEmitter extends Emitter {
     private readonly flow: RegionFlow,
     private readonly addressing: Addressing,
     text: Text,
-    private readonly profile: Profile | undefined,
+    private readonly profile: TextProfile | undefined,
     options: EmitterOptions & Expectations,
   ) {
     super(body, flow, cache.ranges, text, options);
@@ -201,7 +201,7 @@ export class RegionEmitter extends Emitter {
     return { position, word };
   }
 
-  private requireSteppable(position: Local, { tables }: Profile): void {
+  private requireSteppable(position: Local, { tables }: TextProfile): void {
     this.flow.bailIf(() =>
       this.body.push(position).access(OP.load8U, tables.handlers).with(OP.eq, HANDLER.interpreter),
     );

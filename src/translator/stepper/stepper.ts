@@ -6,7 +6,7 @@ import type { Engine } from "../../machine/machine.js";
 import { AREA } from "../../machine/storage.js";
 import { contains, type Range } from "../../program/layout.js";
 import type { EmitterOptions } from "../emitting/emitter.js";
-import { instantiate, LONGEST_CALL, moduleOf, type Compiled } from "../emitting/module.js";
+import { instantiate, LONGEST_CALL, moduleOf, type WasmFunction } from "../emitting/module.js";
 import { FunctionBody } from "../emitting/wasm.js";
 import type { PrintQueue } from "../print-queue.js";
 import { isInSlot, type Text } from "../text.js";
@@ -33,7 +33,7 @@ export const NOWHERE = -1;
 
 export class Stepper implements Engine {
   /** `heedTripwires` must come first. */
-  readonly run: Compiled;
+  readonly run: WasmFunction;
   private tripwired: ReadonlySet<number> | undefined;
   private guarded: readonly Range[] | undefined;
   /** The handlers that tripwires have displaced, by their offsets. */

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { Modal, submitting } from "../controls/modal.js";
-import { question, type Question } from "../state/view.js";
+import { question, type DialogQuestion } from "../state/view.js";
 
-export function QuestionDialog({ asked }: { asked: Question }): JSX.Element {
+export function QuestionDialog({ asked }: { asked: DialogQuestion }): JSX.Element {
   const { title, text, field, button, isDangerous, other } = asked;
   const close = (): void => (question.value = undefined);
   const cancel = (): void => (close(), asked.cancel?.());

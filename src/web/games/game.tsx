@@ -6,10 +6,10 @@ import { IconButton } from "../controls/buttons.js";
 import { ACTIONS } from "../state/actions.js";
 import { enter, isInThePast, isStale, restart, run, seek, state, step } from "../state/run.js";
 import type { Board } from "../worker/views/board.js";
-import type { State } from "../worker/views/state.js";
+import type { RunState } from "../worker/views/state.js";
 
 export interface BoardProps {
-  readonly now: State;
+  readonly now: RunState;
   readonly board: Board;
 }
 
@@ -24,7 +24,7 @@ export function play(keys: string): void {
 }
 
 /** Makes a move, and gives the state in which the program asks for the next. It gives none if the run is over by then. */
-export function playAndWait(keys: string): Promise<State | undefined> {
+export function playAndWait(keys: string): Promise<RunState | undefined> {
   const before = state.peek()!;
   play(keys);
   return new Promise((resolve) => {
@@ -44,7 +44,7 @@ export async function newGame(): Promise<void> {
 }
 
 /** The whole lines of words that the program has printed since the last move, without its drawing of the board. */
-export function remarks({ said }: State): string[] {
+export function remarks({ said }: RunState): string[] {
   return said
     .split("\n")
     .slice(0, -1)
@@ -57,7 +57,7 @@ async function catchUp(frontier: number): Promise<void> {
 }
 
 interface GameProps {
-  readonly now: State;
+  readonly now: RunState;
   readonly title: string;
   /** What the program has said, or else what to do. */
   readonly message: string | undefined;

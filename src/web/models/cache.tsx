@@ -9,7 +9,7 @@ import { Choice, labelled, optionsOf } from "../controls/fields.js";
 import { BitFields } from "../controls/prose.js";
 import { BLOCK_SIZES, CACHE_SETS, CACHE_WAYS, type ModelSettings } from "../formats/project.js";
 import { models } from "../state/project.js";
-import type { State } from "../worker/views/state.js";
+import type { RunState } from "../worker/views/state.js";
 import { Figures, Live, percentOf, setModels } from "./shared.js";
 
 type Chosen = ModelSettings["cache"];
@@ -121,7 +121,7 @@ function Results({ cache }: { cache: LiveCache }): JSX.Element {
   );
 }
 
-export function CachePanel({ now }: { now: State }): JSX.Element {
+export function CachePanel({ now }: { now: RunState }): JSX.Element {
   const chosen = models.value.cache;
   const set = (change: Partial<Chosen>): void => setModels({ cache: { ...chosen, ...change } });
   return (

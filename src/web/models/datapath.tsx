@@ -15,7 +15,7 @@ import { theme } from "../state/preferences.js";
 import { seek, step } from "../state/run.js";
 import { download } from "../state/transfer.js";
 import { datapathKind } from "../state/view.js";
-import type { State } from "../worker/views/state.js";
+import type { RunState } from "../worker/views/state.js";
 import { Drawing } from "./datapath-drawing.js";
 import { PipelineChoices } from "./pipeline.js";
 import { Live } from "./shared.js";
@@ -33,17 +33,17 @@ interface Shown {
   readonly on?: (() => unknown) | undefined;
 }
 
-const stepBack = (now: State): Shown["back"] =>
+const stepBack = (now: RunState): Shown["back"] =>
   ACTIONS.back.isEnabled() && now.step > now.firstStep ? () => seek(now.step - 1) : undefined;
 const stepOn = (): Shown["on"] => (ACTIONS.into.isEnabled() ? () => step("instruction") : undefined);
 
-function singleCycle(now: State): Shown {
+function singleCycle(now: RunState): Shown {
   const figure = now.passage && singleCycleFigure(now.passage);
   return { figure, fileName: `datapath-step-${now.step}.svg`, back: stepBack(now), on: stepOn() };
 }
 
 /** One stop of the run has several cycles if there are stalls or flushes. Past those, the run itself is stepped. */
-function pipelined(now: State): Shown {
+function pipelined(now: RunState): Shown {
   if (!now.models) return { figure: undefined, fileName: "" };
   const { pipeline, step: at } = now.models;
   const next = pipeline.passages.get(at + 1);
@@ -62,7 +62,7 @@ function pipelined(now: State): Shown {
   return { figure, fileName: `datapath-cycle-${cycle}.svg`, back: move(-1, stepBack(now)), on: move(1, stepOn()) };
 }
 
-export function Datapath({ now }: { now: State }): JSX.Element {
+export function Datapath({ now }: { now: RunState }): JSX.Element {
   const isPipelined = datapathKind.value === "pipelined";
   const { figure, fileName, back, on } = isPipelined ? pipelined(now) : singleCycle(now);
   const drawing = figure && <Drawing figure={figure} />;

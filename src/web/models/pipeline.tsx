@@ -6,7 +6,7 @@ import { PREDICTORS } from "../../models/predictor.js";
 import { eventsOf } from "../../report/models/pipeline.js";
 import { Choice, optionsOf, Tick } from "../controls/fields.js";
 import { models } from "../state/project.js";
-import type { State } from "../worker/views/state.js";
+import type { RunState } from "../worker/views/state.js";
 import { PipelineChart, hazardsOf } from "./pipeline-chart.js";
 import { Figures, Live, percentOf, setModels } from "./shared.js";
 
@@ -49,7 +49,7 @@ export function PipelineChoices(): JSX.Element {
   );
 }
 
-export function PipelinePanel({ now }: { now: State }): JSX.Element {
+export function PipelinePanel({ now }: { now: RunState }): JSX.Element {
   return (
     <>
       <div class="bar">

@@ -3,7 +3,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { grouped } from "../../program/diagnostic.js";
 import { RunLink } from "../controls/buttons.js";
 import type { ModelsView } from "../worker/models.js";
-import type { State } from "../worker/views/state.js";
+import type { RunState } from "../worker/views/state.js";
 import { Figures, Live, percentOf } from "./shared.js";
 
 const MOST_ROUTINES = 12;
@@ -91,6 +91,6 @@ function Results({ view: { profile, instructions } }: { view: ModelsView }): JSX
   );
 }
 
-export function ProfilePanel({ now }: { now: State }): JSX.Element {
+export function ProfilePanel({ now }: { now: RunState }): JSX.Element {
   return <Live now={now}>{(view) => <Results view={view} />}</Live>;
 }

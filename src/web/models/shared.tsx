@@ -5,7 +5,7 @@ import type { ModelSettings } from "../formats/project.js";
 import { configure, models } from "../state/project.js";
 import { counting } from "../state/run.js";
 import type { ModelsView } from "../worker/models.js";
-import type { State } from "../worker/views/state.js";
+import type { RunState } from "../worker/views/state.js";
 
 export function setModels(change: Partial<ModelSettings>): void {
   configure({ models: { ...models.peek(), ...change } });
@@ -29,11 +29,11 @@ export function Figures({ figures }: { figures: Readonly<Record<string, string |
 }
 
 interface LiveProps {
-  readonly now: State;
+  readonly now: RunState;
   readonly children: (view: ModelsView) => ComponentChildren;
 }
 
-function adviceFor({ activity, isCountStopped }: State): string {
+function adviceFor({ activity, isCountStopped }: RunState): string {
   if (isCountStopped) return "The count was paused before it reached this step.";
   if (activity !== "paused" && counting.value === undefined) return "Pause, or slow down, to have the run counted.";
   return "Counting the whole run…";

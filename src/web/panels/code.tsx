@@ -3,9 +3,9 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { hex } from "../../isa/hex.js";
 import { reveal } from "../state/view.js";
-import type { State } from "../worker/views/state.js";
+import type { RunState } from "../worker/views/state.js";
 
-export function CodePanel({ now: { code, pc } }: { now: State }): JSX.Element {
+export function CodePanel({ now: { code, pc } }: { now: RunState }): JSX.Element {
   const body = useRef<HTMLDivElement>(null);
   useLayoutEffect(
     () => body.current!.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" }),

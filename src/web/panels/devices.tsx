@@ -7,7 +7,7 @@ import type { Base } from "../state/preferences.js";
 import { configure, settings } from "../state/project.js";
 import { run } from "../state/run.js";
 import type { ShownRegister } from "../worker/views/devices.js";
-import type { State } from "../worker/views/state.js";
+import type { RunState } from "../worker/views/state.js";
 import { BotField } from "./bot.js";
 import { Lab } from "./lab.js";
 
@@ -44,7 +44,7 @@ function Missing({ name }: { name: DeviceName }): JSX.Element {
   );
 }
 
-export function DevicesPanel({ now }: { now: State }): JSX.Element | null {
+export function DevicesPanel({ now }: { now: RunState }): JSX.Element | null {
   const { shown, missing, hasKeyboard } = now.deviceUse;
   if (shown.length + missing.length === 0)
     return <p class="empty">Digital Lab Sim and MarsBot appear here when the program uses them.</p>;

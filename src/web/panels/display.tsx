@@ -10,7 +10,7 @@ import type { BitmapSettings } from "../formats/project.js";
 import { bitmap, configure } from "../state/project.js";
 import { frame } from "../state/screens.js";
 import type { Refused } from "../worker/views/memory.js";
-import type { State } from "../worker/views/state.js";
+import type { RunState } from "../worker/views/state.js";
 import { DeviceRegisters } from "./devices.js";
 import { typeOnKeyboard } from "./keyboard.js";
 import { Addresses } from "./memory.js";
@@ -69,7 +69,7 @@ function Offer({ offer }: { offer: BitmapSettings | undefined }): JSX.Element | 
   );
 }
 
-export function DisplayPanel({ now }: { now: State }): JSX.Element {
+export function DisplayPanel({ now }: { now: RunState }): JSX.Element {
   const chosen = bitmap.value;
   const set = (change: Partial<BitmapSettings>): void => configure({ bitmap: { ...chosen, ...change } });
   const size = (name: keyof BitmapSizes, label: string): JSX.Element => {

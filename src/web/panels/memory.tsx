@@ -13,7 +13,7 @@ import { prefer, preferences } from "../state/preferences.js";
 import { settings } from "../state/project.js";
 import { memory, memoryShape, type MemoryChoice } from "../state/view.js";
 import { UNIT_WIDTHS, type MemoryCell, type MemoryUnit } from "../worker/views/memory.js";
-import type { State } from "../worker/views/state.js";
+import type { RunState } from "../worker/views/state.js";
 
 const LONGEST_SIDE = 64;
 const MOST_SUGGESTIONS = 200;
@@ -111,7 +111,7 @@ function Table({ cells }: { cells: readonly MemoryCell[] }): JSX.Element {
   );
 }
 
-export function MemoryPanel({ now }: { now: State }): JSX.Element {
+export function MemoryPanel({ now }: { now: RunState }): JSX.Element {
   const choice = memory.value;
   const { rows, columns } = memoryShape(choice);
   const turn = (pages: number): void =>

@@ -13,7 +13,7 @@ import { range } from "../../program/counting.js";
 import { BaseChoice, ValueButton } from "../controls/values.js";
 import { prefer, preferences, REAL_BASES, type Base } from "../state/preferences.js";
 import { state } from "../state/run.js";
-import type { State } from "../worker/views/state.js";
+import type { RunState } from "../worker/views/state.js";
 
 const BANKS = {
   main: [...range(0, 32), HI, LO],
@@ -31,7 +31,7 @@ const BANK_NAMES = [
   ["control", "Exceptions"],
 ] as const;
 
-function Row({ now, bank, base, slot }: { now: State; bank: Bank; base: Base; slot: number }): JSX.Element {
+function Row({ now, bank, base, slot }: { now: RunState; bank: Bank; base: Base; slot: number }): JSX.Element {
   const { registers, changed, pointees } = now;
   const pointee =
     slot === CAUSE

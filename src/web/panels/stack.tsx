@@ -5,7 +5,7 @@ import { RunLink } from "../controls/buttons.js";
 import { rove } from "../controls/roving.js";
 import { CellValue } from "../controls/values.js";
 import type { StackFrame } from "../worker/views/stack.js";
-import type { State } from "../worker/views/state.js";
+import type { RunState } from "../worker/views/state.js";
 
 function remark({ size, words }: StackFrame): string | undefined {
   if (size === undefined) return "This call is too far back for its stack to be known.";
@@ -47,7 +47,7 @@ function Frame({ frame, number }: { frame: StackFrame; number: number }): JSX.El
   );
 }
 
-export function Stack({ now: { stack } }: { now: State }): JSX.Element {
+export function Stack({ now: { stack } }: { now: RunState }): JSX.Element {
   return (
     <div class="body">
       <ol class="frames" aria-label="Calls in progress, the innermost first">

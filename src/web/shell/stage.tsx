@@ -20,7 +20,7 @@ import { analysis } from "../state/analysis.js";
 import { state, wantedDevices } from "../state/run.js";
 import { panel } from "../state/view.js";
 import type { BoardGame } from "../worker/views/board.js";
-import type { Panel, State } from "../worker/views/state.js";
+import type { Panel, RunState } from "../worker/views/state.js";
 
 const BOARDS: Readonly<Record<BoardGame, FunctionComponent<BoardProps>>> = {
   minesweeper: Minesweeper,
@@ -28,13 +28,13 @@ const BOARDS: Readonly<Record<BoardGame, FunctionComponent<BoardProps>>> = {
   puzzle15: Puzzle15,
 };
 
-function Board({ now }: { now: State }): JSX.Element {
+function Board({ now }: { now: RunState }): JSX.Element {
   if (!now.board) return <p class="empty">No board can be drawn for this program.</p>;
   const View = BOARDS[now.board.game];
   return <View now={now} board={now.board} />;
 }
 
-const PANELS: readonly (readonly [Panel, string, FunctionComponent<{ now: State }>])[] = [
+const PANELS: readonly (readonly [Panel, string, FunctionComponent<{ now: RunState }>])[] = [
   ["board", "Board", Board],
   ["display", "Display", DisplayPanel],
   ["devices", "Devices", DevicesPanel],

@@ -7,9 +7,9 @@ import { PlaceLink } from "../controls/buttons.js";
 import { Counting } from "../models/counting.js";
 import { analysis } from "../state/analysis.js";
 import { isSearching, isStale, seek, state } from "../state/run.js";
-import type { State } from "../worker/views/state.js";
+import type { RunState } from "../worker/views/state.js";
 
-function statusOf(now: State | undefined): [kind: string, text: string] {
+function statusOf(now: RunState | undefined): [kind: string, text: string] {
   if (analysis.value?.assembles === false) return ["fault", "Does not assemble"];
   if (!now || !analysis.value) return ["idle", "Assembling…"];
   if (isStale.value && now.frontier > 0) return ["idle", "Edited: Run starts afresh"];

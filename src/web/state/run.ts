@@ -12,7 +12,7 @@ import type { FileLine } from "../formats/project.js";
 import type { StepButton } from "../worker/buttons.js";
 import type { Page } from "../worker/page.js";
 import type { Build } from "../worker/sources.js";
-import type { State } from "../worker/views/state.js";
+import type { RunState } from "../worker/views/state.js";
 import { analyseNow, analysis, build } from "./analysis.js";
 import { inform } from "./notices.js";
 import { isInView, showPane } from "./panes.js";
@@ -29,7 +29,7 @@ const FASTEST_FOLLOWED = 100;
 const SEARCH_MILLISECONDS = 400;
 const MOST_LOGGED = 200;
 
-export const state = signal<State | undefined>(undefined);
+export const state = signal<RunState | undefined>(undefined);
 /** The machine has been going through the past for long enough to say so. */
 export const isSearching = signal(false);
 /** How much of a long run the models have counted, from 0 to 1, while they are at it. */
@@ -93,7 +93,7 @@ function refocusDisplay(): void {
 const KEYPAD = '.keypad [tabindex="0"]';
 
 /** The answer must not be typed into the source. The board, the display and the keypad take keys themselves. */
-function offerConsole(now: State): void {
+function offerConsole(now: RunState): void {
   if ((panel.peek() === "board" && isInView("stage")) || isStale.peek()) return;
   drawer.value = "console";
   if (panel.peek() === "devices" && now.awaitsDevice && now.deviceUse.hasKeypad && isInView("stage")) {
@@ -101,12 +101,12 @@ function offerConsole(now: State): void {
   } else focusOn(panel.peek() === "display" ? "#bitmap" : ".console textarea");
 }
 
-function waitsForKeys(now: State | undefined): boolean {
+function waitsForKeys(now: RunState | undefined): boolean {
   return now?.activity === "waiting" && !now.dialog;
 }
 
 /** Those that the Devices tab has something to say of. */
-export function wantedDevices(now: State | undefined): DeviceName[] {
+export function wantedDevices(now: RunState | undefined): DeviceName[] {
   return now ? [...now.deviceUse.shown, ...now.deviceUse.missing] : [];
 }
 
@@ -114,7 +114,7 @@ export function wantedDevices(now: State | undefined): DeviceName[] {
 const introduced = new Set<DeviceName>();
 
 /** A picture or a board is more likely to be what is being watched, unless a device is missing. */
-function introduceDevices(next: State): void {
+function introduceDevices(next: RunState): void {
   const news = wantedDevices(next).filter((name) => !introduced.has(name));
   if (news.length === 0 || next.frontier === 0) return;
   for (const name of news) introduced.add(name);
@@ -126,7 +126,7 @@ function introduceDevices(next: State): void {
 /** Once for each program, however it is edited, since Memory may be a choice too. */
 let displayIntroducedFor: string | undefined;
 
-function introduceDisplay({ seemsToDraw, activity }: State): void {
+function introduceDisplay({ seemsToDraw, activity }: RunState): void {
   if (!seemsToDraw || displayIntroducedFor === record.peek().id || panel.peek() !== "memory") return;
   displayIntroducedFor = record.peek().id;
   panel.value = "display";
@@ -135,15 +135,16 @@ function introduceDisplay({ seemsToDraw, activity }: State): void {
 }
 
 /** When a running program begins to scan the keypad, typing must not go into its source. */
-function offerKeypad(next: State, before: State | undefined): void {
-  const isScanned = (now: State | undefined): boolean => now?.bench?.some(({ keypad }) => keypad?.isScanned) ?? false;
+function offerKeypad(next: RunState, before: RunState | undefined): void {
+  const isScanned = (now: RunState | undefined): boolean =>
+    now?.bench?.some(({ keypad }) => keypad?.isScanned) ?? false;
   const isNew = !isScanned(before) || before?.activity === "paused" || before?.dialog !== undefined;
   const isChoosingTab = document.activeElement?.closest('[role="tablist"]');
   const takesKeys = next.activity === "running" || next.awaitsDevice;
   if (takesKeys && isScanned(next) && isNew && !isChoosingTab && !isStale.peek() && isInView("stage")) focusOn(KEYPAD);
 }
 
-function show(next: State | undefined): void {
+function show(next: RunState | undefined): void {
   const before = state.peek();
   if (!next || (before && (next.run !== before.run || next.step < before.step))) silence();
   clearTimeout(searchTimer);

@@ -11,7 +11,7 @@ import type { DiskFile } from "../formats/store.js";
 import { dismiss, inform, reportBug, warn } from "./notices.js";
 import { files, isAtRisk, keepCopy, record, save, shownFile, update } from "./project.js";
 import { Outdated, putSource, served } from "./server.js";
-import { question, type Question } from "./view.js";
+import { question, type DialogQuestion } from "./view.js";
 
 export const unsaved = computed(() => new Set(unsavedFiles(record.value).map(({ path }) => path)));
 
@@ -133,7 +133,7 @@ async function offerReload(): Promise<void> {
 }
 
 type Answer = "yes" | "other" | "no";
-type Asking = Pick<Question, "title" | "text" | "button" | "isDangerous"> & { readonly other?: string };
+type Asking = Pick<DialogQuestion, "title" | "text" | "button" | "isDangerous"> & { readonly other?: string };
 
 function ask({ other, ...asking }: Asking): Promise<Answer> {
   return new Promise((resolve) => {

@@ -1,18 +1,18 @@
 // Whether the program has printed something while the console was out of view.
 import { computed, effect, signal } from "@preact/signals";
-import type { State } from "../worker/views/state.js";
+import type { RunState } from "../worker/views/state.js";
 import { isInView } from "./panes.js";
 import { state } from "./run.js";
 import { drawer } from "./view.js";
 
-type Seen = Pick<State, "run" | "printed">;
+type Seen = Pick<RunState, "run" | "printed">;
 
 /** How much of which run's output the person has had the chance to read. */
 const seen = signal<Seen>({ run: 0, printed: 0 });
 
 const isConsoleInView = computed(() => drawer.value === "console" && isInView("drawer"));
 
-function isNew(now: State | undefined, { run, printed }: Seen): boolean {
+function isNew(now: RunState | undefined, { run, printed }: Seen): boolean {
   return now !== undefined && now.printed > (now.run === run ? printed : 0);
 }
 

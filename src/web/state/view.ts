@@ -58,7 +58,7 @@ export function goTo(place: FileLine & { readonly column?: number }): void {
   revealed.value = { column: 1, ...place };
 }
 
-export interface Question {
+export interface DialogQuestion {
   readonly title: string;
   readonly text?: string;
   /** The label and first value of a field, if a name is asked for. */
@@ -71,4 +71,4 @@ export interface Question {
   cancel?(): void;
 }
 
-export const question = signal<Question | undefined>(undefined);
+export const question = signal<DialogQuestion | undefined>(undefined);

@@ -2,7 +2,7 @@
 import { batch, computed, effect, signal } from "@preact/signals";
 import type { Turns } from "../../debugger/provenance.js";
 import type { Refused } from "../worker/views/memory.js";
-import type { State } from "../worker/views/state.js";
+import type { RunState } from "../worker/views/state.js";
 import type { Why } from "../worker/views/why.js";
 import { isInView } from "./panes.js";
 import { record } from "./project.js";
@@ -21,7 +21,7 @@ const reply = signal<{ readonly to: Question; readonly moment: string; readonly 
   undefined,
 );
 const asking = signal(0);
-const busyAt = signal<State | undefined>(undefined);
+const busyAt = signal<RunState | undefined>(undefined);
 
 export const asked = computed(() => (latest.value?.project === record.value.id ? latest.value : undefined));
 

@@ -3,7 +3,7 @@ import type { Picture } from "../../machine/devices/device.js";
 import type { Note } from "../../syscalls/service.js";
 import type { PlanChanges } from "./breakpoint-link.js";
 import type { Refused } from "./views/memory.js";
-import type { State } from "./views/state.js";
+import type { RunState } from "./views/state.js";
 
 /** Frames come unevenly. With this many sent and not yet shown, there is one for every refresh of the screen. */
 export const FRAMES_IN_HAND = 3;
@@ -15,7 +15,7 @@ export const MOST_VOICES = 32;
 export interface Page {
   /** `isAfresh` empties the console first. */
   print(text: string, isAfresh: boolean): Promise<void>;
-  show(state: State | undefined): void;
+  show(state: RunState | undefined): void;
   /** The run is going through the past, where there is nothing worth showing. The next state ends that. */
   showSearching(): void;
   /** The models have counted this much of a long run, from 0 to 1. The next state ends that. */

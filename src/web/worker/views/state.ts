@@ -55,7 +55,7 @@ export interface Situation {
   readonly wakesAt: number;
 }
 
-export interface State extends Situation {
+export interface RunState extends Situation {
   /** It differs whenever the machine may. */
   readonly moment: string;
   readonly step: number;
@@ -110,7 +110,7 @@ export function momentOf({ machine, history, edits }: Session, run: number): str
   return [run, edits, machine.steps, history.runner.ending?.kind].join(" ");
 }
 
-export function stateOf(session: Session, situation: Situation, wanted: Wanted | undefined): State {
+export function stateOf(session: Session, situation: Situation, wanted: Wanted | undefined): RunState {
   const { machine, history, changes, map } = session;
   const { layout } = machine.program;
   const { ending } = history.runner;
