@@ -25,6 +25,15 @@ describe.concurrent("an executable", () => {
   });
 });
 
+test("tmpfile works when files are kept in memory", async (context) => {
+  needs(context, GCC);
+  const source = `#include <stdio.h>
+    int main(void) { FILE *file = tmpfile(); fputs("*", file); rewind(file); return fgetc(file); }`;
+  const cwd = scratch(context, { "a.c": source });
+  const { stdout } = await mipsRun(["debug", "a.c", "--file", "given=text", "-x", "run"], { cwd });
+  expect(stdout).toContain("ended with status 42");
+});
+
 test("without a compiler, C is answered with what to install", async (context) => {
   const cwd = scratch(context, { "a.c": "int main(void) {}" });
   const { status, stderr } = await mipsRun(["a.c"], { cwd, env: { PATH: cwd, MIPS_CC: undefined } });

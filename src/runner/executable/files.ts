@@ -2,6 +2,9 @@
 import type { FileError, FileStatus, FileSystem, FolderEntry, Opening } from "../../syscalls/file-system.js";
 import { bytesIn, plainPath, type MemoryFiles, type StoredFile } from "../memory-files.js";
 
+/** `tmpfile` makes its file only if this is said to be a folder. */
+const TEMPORARY_FOLDER = "/tmp";
+
 export class ExecutableFiles implements FileSystem {
   private readonly handles = new Map<number, StoredFile>();
   private lastHandle = 0;
@@ -40,6 +43,7 @@ export class ExecutableFiles implements FileSystem {
   }
 
   status(which: number | string): FileStatus | FileError {
+    if (which === TEMPORARY_FOLDER) return { kind: "folder", size: 0, permissions: 0o777, modified: 0, identity: 0 };
     const file = typeof which === "number" ? this.handles.get(which) : this.files.fileAt(plainPath(which));
     return file
       ? { kind: "file", size: file.size, permissions: 0o644, modified: 0, identity: file.identity }
