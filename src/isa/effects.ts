@@ -78,9 +78,9 @@ export function isCopy({ result, writes }: Effects): boolean {
 }
 
 /** It is a branch on a test of integers, or sets a register to the outcome of one. */
-export function isComparison({ operations: [first], transfer, writes }: Effects): boolean {
+export function isComparison({ operations: [first, next], transfer, writes }: Effects): boolean {
   const tests = first === "less" || first === "lessUnsigned" || first === "equal" || first === "notEqual";
-  return tests && (transfer !== undefined || writes.length > 0);
+  return tests && (transfer !== undefined || (writes.length > 0 && next === undefined));
 }
 
 /** Each register once, with both halves of a double, and without `$zero`. */

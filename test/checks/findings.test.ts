@@ -16,6 +16,7 @@ const MISTAKES: [title: string, source: string, finding: string, options?: objec
   ["a sum that is never started", "li $t1, 3 | loop: add $t0, $t0, $t1 | addi $t1, $t1, -1 | bnez $t1, loop", "uninitialized: add $t0, $t0, $t1"],
   ["an unset register, printed by way of another", `move $a0, $t5 | ${PRINT_INT} | move $a0, $t5 | syscall`, "uninitialized: move $a0, $t5"],
   ["a syscall without its argument", ".data | b: .space 8 | .text | la $a0, b | li $v0, 8 | syscall", "uninitialized: syscall", { input: "x" }],
+  ["an unset $a0, divided", "li $t0, 3 | div $a0, $t0", "uninitialized: div $a0, $t0"],
   ["an unset double", "add.d $f0, $f2, $f2", "uninitialized: add.d $f0, $f2, $f2"],
   ["LO before any product", "mflo $t0 | addi $t0, $t0, 1", "uninitialized: mflo $t0"],
   ["a flag before any comparison", "bc1t end | end: nop", "uninitialized: bc1t end"],
