@@ -85,6 +85,8 @@ test.for([
   ["syscall 99", "there is no syscall `99`"],
   ["0x123456789", "does not fit in 32 bits"],
   ["j 5", "no instruction can be at 0x00000005"],
+  ["jr 31", "`jr` needs a register"],
+  ["jalr 8", "`jalr` needs a register"],
   ["nop\nnop", "several lines"],
   ["", "nothing to explain"],
 ])("%j is refused", ([text, message]) => {

@@ -31,8 +31,10 @@ const NUMBER_AT_END = /([\s,])([-+]?(?:0x[\da-f]+|\d+))$/i;
 
 export function explainStatement(text: string, isa: Isa): ExplainedStatement | Diagnostic {
   const [mnemonic = ""] = text.split(/[\s,]/, 1);
-  const takesLabel = formsNamed(mnemonic)?.some(({ parameters }) => parameters.at(-1)?.kind === "label");
-  const number = takesLabel ? NUMBER_AT_END.exec(text)?.[2] : undefined;
+  const labelForm = formsNamed(mnemonic)?.findIndex(({ parameters }) => parameters.at(-1)?.kind === "label") ?? -1;
+  const takesLabel = labelForm >= 0;
+  // `jr` can take a label too, but usually takes a register, so in `jr 31` a dollar sign is missing.
+  const number = labelForm === 0 ? NUMBER_AT_END.exec(text)?.[2] : undefined;
   const statement = number === undefined ? text : text.replace(NUMBER_AT_END, "$1target");
   const tokens = tokensOf(statement);
   const labels = [...new Set(tokens.slice(1).flatMap(({ kind, text: name }) => (kind === "name" ? name : [])))];
