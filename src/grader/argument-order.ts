@@ -1,5 +1,5 @@
 // `anyOrder`: finds the order in which a routine takes its arguments or, if it is wrong in all of them, the likeliest.
-import { MissingLabel } from "../runner/call.js";
+import { Complaint } from "../program/complaint.js";
 import { isData } from "../runner/values.js";
 import { Attempt, type CaseContext } from "./attempt.js";
 import { Failure } from "./failure.js";
@@ -7,18 +7,11 @@ import { Footprints } from "./footprints.js";
 import { perform } from "./judging.js";
 import { Choices } from "./choices.js";
 import { tryOnce } from "./one-case.js";
-import type { Posed, PosedProblem } from "./posing.js";
+import type { PosedProblem } from "./posing.js";
 import { pointsOf } from "./results.js";
-import { isSuiteMistake } from "./suite-code.js";
 
 /** The indexes of a case's `args`, in the order in which they are passed. */
 export type Order = readonly number[];
-
-/** A case, as one submission is to take it. */
-export interface Sitting {
-  readonly context: CaseContext;
-  readonly posed: Posed;
-}
 
 interface Sample {
   readonly context: CaseContext;
@@ -33,8 +26,8 @@ const WATCHED = { runs: 4, steps: 2000 };
 const SCORED_STEPS = 100_000;
 
 /** For the cases of one routine. Undefined if there is nothing to choose. */
-export function findOrder(sittings: readonly Sitting[]): Order | undefined {
-  const samples = samplesOf(sittings.filter(({ context }) => context.routine !== undefined));
+export function findOrder(contexts: readonly CaseContext[]): Order | undefined {
+  const samples = samplesOf(contexts.filter(({ routine }) => routine !== undefined));
   const args = samples[0]?.problem.given.args ?? [];
   if (args.length < 2 || samples.some(({ problem }) => problem.given.args?.length !== args.length)) return undefined;
   const kinds = args.map(isData);
@@ -57,11 +50,11 @@ export function signatureOf({ routine, case: { names } }: CaseContext, order: Or
 }
 
 /** The cases take turns, so that each is among the first. */
-function samplesOf(sittings: readonly Sitting[]): Sample[] {
-  return sittings
-    .flatMap(({ context, posed }) => {
+function samplesOf(contexts: readonly CaseContext[]): Sample[] {
+  return contexts
+    .flatMap((context) => {
       const lenient = { ...context, case: { ...context.case, conventions: false, check: false } };
-      return Array.from(posed, ([seed, problem]) => ({ context: lenient, seed, problem }));
+      return Array.from(context.posed, ([seed, problem]) => ({ context: lenient, seed, problem }));
     })
     .toSorted((a, b) => Number(a.seed - b.seed));
 }
@@ -83,8 +76,8 @@ function attemptAt({ context, seed }: Sample, order: Order, mostSteps = Infinity
 }
 
 function passes(sample: Sample, order: Order, mostSteps?: number): boolean {
-  const known = sample.context.case.verify ? undefined : sample.problem;
-  const outcome = unlessFailing(() => tryOnce(attemptAt(sample, order, mostSteps), Choices.seeded(sample.seed), known));
+  const { seed, problem } = sample;
+  const outcome = unlessFailing(() => tryOnce(attemptAt(sample, order, mostSteps), Choices.seeded(seed), problem));
   return outcome !== undefined && !(outcome instanceof Failure);
 }
 
@@ -93,7 +86,7 @@ function unlessFailing<T>(action: () => T): T | undefined {
   try {
     return action();
   } catch (thrown) {
-    if (thrown instanceof Failure || thrown instanceof MissingLabel || isSuiteMistake(thrown)) return undefined;
+    if (thrown instanceof Failure || thrown instanceof Complaint) return undefined;
     throw thrown;
   }
 }

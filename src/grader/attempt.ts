@@ -6,35 +6,33 @@ import { MemoryFiles, plainPath } from "../runner/memory-files.js";
 import type { Call } from "../runner/call.js";
 import { lastTimeIn } from "../runner/script.js";
 import type { PictureFiles } from "./display/expected.js";
-import type { Answering } from "./posing.js";
+import type { Answering, Posed } from "./posing.js";
+import type { Submission } from "./submission.js";
 import type { SuiteCode } from "./suite-code.js";
 import { isTimed, type Case, type Given } from "./suite.js";
 import { MAX_STEPS, Trial, type Bench } from "./trial.js";
 
-export interface CaseContext {
-  readonly bench: Bench;
+/** A case, with what is the same for every submission. */
+export interface Rehearsed {
   /** With the suite's settings filled in. */
   readonly case: Case;
-  /** The name by which the submission knows the case's routine. */
+  readonly code: SuiteCode;
+  readonly posed: Posed;
+  readonly pictures: PictureFiles;
+  /** Set if the case is compared with the solution. */
+  readonly answering?: Answering | undefined;
+}
+
+/** A case, as one submission is to take it. */
+export interface CaseContext extends Rehearsed {
+  readonly submission: Submission;
+  readonly bench: Bench;
+  /** The first of the case's names for its routine that the submission has. */
   readonly routine: string | undefined;
   /** The indexes of the arguments, in the order in which the routine was found to take them. */
   readonly order?: readonly number[] | undefined;
-  readonly answering?: Answering | undefined;
-  readonly pictures?: PictureFiles | undefined;
-  /** Of the submission. */
-  readonly path: string;
-  /** What its student would call it, from the folder of its sources. */
-  readonly ownPath?: string;
-  /**
-   * The options that give the debugger the same files. Unless `isWanted`, only if assembling needs them.
-   * With `own` they are for the student's copy, and name nothing on the teacher's computer.
-   */
-  readonly debugOptions: (isWanted: boolean, own?: { readonly needsData: boolean }) => string[];
-  readonly code: SuiteCode;
   /** As it would be if the suite's own functions had never taken any time. */
   readonly deadline: number;
-  /** A file that the program may read. */
-  readonly find: (path: string) => Uint8Array | undefined;
 }
 
 const LEAST_OUTPUT_LIMIT = 1 << 20;
@@ -43,9 +41,13 @@ export const decode = (bytes: Uint8Array): string => new TextDecoder("utf-8", { 
 
 export const deadlineOf = ({ deadline, code }: CaseContext): number => deadline + code.milliseconds;
 
-/** The first of the case's names for its routine that the program has. */
-export const routineIn = ({ runner }: Bench, { call = [] }: Case): string | undefined =>
-  [call].flat().find((name) => labelNamed(runner.machine.program.labels, name));
+/** Its time starts now. */
+export function contextFor(rehearsed: Rehearsed, submission: Submission, bench: Bench, seconds: number): CaseContext {
+  const { labels } = bench.runner.machine.program;
+  const routine = [rehearsed.case.call ?? []].flat().find((name) => labelNamed(labels, name));
+  const deadline = Date.now() + 1000 * seconds - rehearsed.code.milliseconds;
+  return { ...rehearsed, submission, bench, routine, deadline };
+}
 
 export class Attempt {
   trial: Trial | undefined;
@@ -73,12 +75,12 @@ export class Attempt {
 
   begin(given: Given, call?: Call, expectedOutput = ""): Trial {
     const { context } = this;
-    const { bench, find, case: each } = context;
+    const { bench, submission, case: each } = context;
     const own = new Map(Object.entries(given.files ?? {}).map(([path, text]) => [plainPath(path), text]));
     const files = new MemoryFiles((path) => {
       if (own.has(path)) return new TextEncoder().encode(own.get(path)!);
       this.hasLookedOnDisk = true;
-      return find(path);
+      return submission.find(path);
     });
     [this.files, this.call, this.arguments, this.turns] = [files, call, given.arguments ?? [], []];
     [this.ownFiles, this.hasLookedOnDisk] = [own, false];

@@ -8,7 +8,7 @@ import { describeFinding } from "../report/findings.js";
 import { locationOf } from "../report/messages.js";
 import { serviceNumbered } from "../syscalls/table.js";
 import type { Attempt } from "./attempt.js";
-import { Ungiven, Unrestored, type Failure } from "./failure.js";
+import type { Failure } from "./failure.js";
 import { subjectOf } from "./reproduction.js";
 import type { Clues, Warning } from "./results.js";
 
@@ -24,19 +24,16 @@ export function errorOf({ code, message, span }: Diagnostic): Clues["error"] {
 }
 
 /** The machine must be as the attempt left it. */
-export function cluesOf(attempt: Attempt, failure: Failure): Clues {
+export function cluesOf(attempt: Attempt, { verdict, facts: { ungiven, isUnrestored } }: Failure): Clues {
   const { routine, bench } = attempt.context;
   const { ending, machine } = bench.runner;
   return {
     subject: subjectOf(attempt),
     routine,
     calls: routinesCalled(machine.program, routine),
-    error:
-      failure.verdict !== "wrong" && !(failure instanceof Ungiven) && ending?.kind === "fault"
-        ? errorOf(ending.fault)
-        : undefined,
-    ungiven: failure instanceof Ungiven ? failure.register : undefined,
-    isUnrestored: failure instanceof Unrestored,
+    error: verdict !== "wrong" && !ungiven && ending?.kind === "fault" ? errorOf(ending.fault) : undefined,
+    ungiven,
+    isUnrestored,
   };
 }
 

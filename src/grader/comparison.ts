@@ -19,10 +19,11 @@ import {
   type Value,
 } from "../runner/values.js";
 import { decode } from "./attempt.js";
+import type { Evidence } from "./blame/evidence.js";
 import { Failure } from "./failure.js";
-import { locating } from "./found-data.js";
 import { wordsFrom, type Reader } from "./reading.js";
-import type { Case, Expected, Given, Place } from "./suite.js";
+import { ArrayPlace } from "./shapes.js";
+import type { Case, Expected, Given, Grid, Place } from "./suite.js";
 import { requireSize, requirePlace } from "./validation.js";
 import { mismatchOf, realsAlikeFor, type RealsAlike } from "./values-alike.js";
 import { indexText, itemsOf, itemText, shortened, showData } from "./views.js";
@@ -58,37 +59,45 @@ export function compareText(what: string, expected: string, actual: string, { tr
   if (wanted === found) return;
   const summary =
     found === "" ? `gives no ${what}` : `gives the wrong ${what}, from line ${firstDifference(wanted, found)}`;
-  const failure = new Failure("wrong", summary, () => formatDifference(wanted, found, NO_COLOUR));
-  if (since !== undefined) failure.output = { since, expected, printed: actual, trim };
-  throw failure;
+  const output = since === undefined ? undefined : { since, expected, printed: actual, trim };
+  throw new Failure("wrong", summary, () => formatDifference(wanted, found, NO_COLOUR), { output });
 }
 
-export function compareData(
-  name: string,
-  expected: FlatData,
-  actual: FlatData,
-  { grid }: Case,
-  given?: Value,
-  argument?: number,
-): void {
-  let summary: string;
+/** Data in memory that is to be compared. */
+interface Compared {
+  readonly name: string;
+  readonly address: number;
+  /** For an argument: its index, and what it held before the call. */
+  readonly argument?: number;
+  readonly given?: Value | undefined;
+  /** The step at which the turn began. */
+  readonly since?: number;
+}
+
+/** For words and bytes, the failure has what is needed to name the store that spoiled them. */
+export function compareData(data: Compared, expected: FlatData, actual: FlatData, { grid }: Case): void {
+  const { name, address, argument: shows, since = 0 } = data;
+  const details = (): string => showStates(data, expected, actual, grid);
   if (typeof expected === "string" || typeof actual === "string") {
     if (expected === actual) return;
-    summary = `leaves ${shortened(valueText(actual))} in ${name}, where ${shortened(valueText(expected))} belongs`;
-  } else {
-    const found = itemsOf(actual);
-    const mask = "bytes" in expected ? 0xff : -1;
-    const index = itemsOf(expected).findIndex((item, i) => (item & mask) !== (found[i]! & mask));
-    if (index < 0) return;
-    summary = `leaves ${itemText(actual, index, expected)} in ${name}${indexText(index, expected, grid)}, where ${itemText(expected, index, actual)} belongs`;
+    const summary = `leaves ${describe(actual, false)} in ${name}, where ${describe(expected, false)} belongs`;
+    throw new Failure("wrong", summary, details, { shows });
   }
+  const [wanted, found, width] = [itemsOf(expected), itemsOf(actual), "bytes" in expected ? 1 : 4];
+  // Bytes have no sign here.
+  const cut = (item: number): number => (width === 1 ? item & 0xff : item | 0);
+  const index = wanted.findIndex((item, i) => cut(item) !== cut(found[i]!));
+  if (index < 0) return;
+  const summary = `leaves ${itemText(actual, index, expected)} in ${name}${indexText(index, expected, grid)}, where ${itemText(expected, index, actual)} belongs`;
+  const columns = grid && width === 4 && wanted.length % grid.columns === 0 ? grid.columns : undefined;
+  const place = new ArrayPlace(address | 0, width, wanted.length, columns);
+  const evidence: Evidence = { kind: "data", name, place, since, expected: wanted.map(cut), found: found.map(cut) };
+  throw new Failure("wrong", summary, details, { shows, evidence });
+}
+
+function showStates({ name, given }: Compared, expected: Data, found: Data, grid?: Grid): string {
   const before = given === undefined ? [] : [[`${name} before`, given] as const];
-  throw new Failure(
-    "wrong",
-    summary,
-    () => showData([...before, ["expected", expected], ["found", actual]], grid),
-    argument,
-  );
+  return showData([...before, ["expected", expected], ["found", found]], grid);
 }
 
 /** Of the values that one run left. */
@@ -119,32 +128,22 @@ export class Comparison {
 
   ofMemory(place: string, expected: Data): void {
     const address = addressOfData(this.reader.machine.program, place);
-    this.ofData(/^\d/.test(place) ? hex(address) : place, address, expected);
+    this.ofData({ name: /^\d/.test(place) ? hex(address) : place, address }, expected);
   }
 
   ofArgument(call: Call, index: number, expected: Data): void {
-    const name = argumentName(this.each, index, call);
-    this.ofData(name, this.reader.call!.blocks[index]!.start, expected, call.args[index], index);
+    const [name, address] = [argumentName(this.each, index, call), this.reader.call!.blocks[index]!.start];
+    this.ofData({ name, address, argument: index, given: call.args[index] }, expected);
   }
 
-  private ofData(name: string, address: number, expected: Data, given?: Value, argument?: number): void {
-    const found = this.reader.dataAt(address, expected);
-    if (isFlat(expected) && isFlat(found)) {
-      const compare = (): void => compareData(name, expected, found, this.each, given, argument);
-      if (typeof expected === "string" || typeof found === "string") return compare();
-      const where = { name, address, width: "bytes" in expected ? 1 : 4, grid: this.each.grid };
-      return locating(where, itemsOf(expected), itemsOf(found), compare);
-    }
+  private ofData(data: Compared, expected: Data): void {
+    const found = this.reader.dataAt(data.address, expected);
+    if (isFlat(expected) && isFlat(found)) return compareData(data, expected, found, this.each);
     const mismatch = mismatchOf(expected, found, this.realsAlike);
     if (!mismatch) return;
     const [wanted, left] = [mismatch.expected, mismatch.found].map((item) => describe(item, mismatch.isPointedTo));
-    const before = given === undefined ? [] : [[`${name} before`, given] as const];
-    throw new Failure(
-      "wrong",
-      `leaves ${left} in ${name}${mismatch.path}, where ${wanted} belongs`,
-      () => showData([...before, ["expected", expected], ["found", found]], undefined),
-      argument,
-    );
+    const summary = `leaves ${left} in ${data.name}${mismatch.path}, where ${wanted} belongs`;
+    throw new Failure("wrong", summary, () => showStates(data, expected, found), { shows: data.argument });
   }
 }
 

@@ -166,18 +166,12 @@ function standInsFor(driver: Driver, own: readonly OwnFile[]): Map<string, Sourc
   // The data may hold the file that students start from. But if the driver needs more of them, its parts are its own.
   const inParts = new Set([...driver.parts.values()].flatMap((labels) => [...labels]));
   const isLinked = own.some((each) => offersOf(each, driver).some((label) => !inParts.has(label)));
-  for (const [{ path }, labels] of driver.missing.length === 0 && !isLinked ? driver.parts : [])
-    match(path, (each) =>
-      isSuperset(
-        each.labels,
-        [...labels].filter((name) => driver.needed.has(name)),
-      ),
-    );
+  for (const [{ path }, labels] of driver.missing.length === 0 && !isLinked ? driver.parts : []) {
+    const needed = [...labels].filter((name) => driver.needed.has(name));
+    if (needed.length > 0) match(path, (each) => needed.every((name) => each.labels.has(name)));
+  }
   return standIns;
 }
-
-const isSuperset = (all: ReadonlySet<string>, some: readonly string[]): boolean =>
-  some.length > 0 && some.every((each) => all.has(each));
 
 /** A submission's `main` must not be where the run starts. */
 function enteredAtDriver(assembled: Assembled, path: string): Assembled {

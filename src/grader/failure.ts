@@ -45,37 +45,28 @@ export function gravest(verdicts: readonly Verdict[]): Verdict {
   return verdicts.reduce((a, b) => (order.indexOf(b) < order.indexOf(a) ? b : a), "passed");
 }
 
+/** What may be known of a failure besides its words. */
+export interface FailureFacts {
+  /** The argument that the details already show. */
+  readonly shows?: number | undefined;
+  /** What can lead to the line at fault. */
+  evidence?: Evidence | undefined;
+  /** What can lead to the line that printed it. */
+  readonly output?: WrongOutput | undefined;
+  readonly pictures?: () => Pictures;
+  /** A routine has returned with a register changed that it must keep. */
+  readonly isUnrestored?: true;
+  /** A register that the call was not given. The failure is told by this cause, and not by where the stray value ended up. */
+  readonly ungiven?: string;
+}
+
 /** Thrown to end a trial. Shrinking makes hundreds, so it is no Error, and its details are worded only on demand. */
 export class Failure {
-  /** What can lead to the line at fault. */
-  evidence: Evidence | undefined;
-  pictures: (() => Pictures) | undefined;
-  /** What can lead to the line that printed it. */
-  output: WrongOutput | undefined;
-
   constructor(
     readonly verdict: Exclude<Verdict, "passed">,
     /** Follows the routine's call, or "the program". */
     readonly summary: string,
     readonly details: () => string = () => "",
-    /** The argument that the details already show. */
-    readonly shows?: number,
+    readonly facts: FailureFacts = {},
   ) {}
-}
-
-/** A routine has returned with a register changed that it must keep. */
-export class Unrestored extends Failure {
-  constructor(register: string) {
-    super("wrong", `returns without restoring ${register}`);
-  }
-}
-
-/** A failure that is told by its cause, a register that the call was not given, and not by where the stray value ended up. */
-export class Ungiven extends Failure {
-  constructor(
-    readonly register: string,
-    ...failure: ConstructorParameters<typeof Failure>
-  ) {
-    super(...failure);
-  }
 }

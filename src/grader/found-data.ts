@@ -4,10 +4,10 @@ import type { Machine } from "../machine/machine.js";
 import { Complaint } from "../program/complaint.js";
 import { hex } from "../isa/hex.js";
 import { plural } from "../program/diagnostic.js";
-import { itemName, type NamedArray } from "./blame/evidence.js";
+import { itemName, type Evidence, type NamedArray } from "./blame/evidence.js";
 import { Failure } from "./failure.js";
 import { flag, listOfEach, recordOf, requireFit, shape, text } from "./rules.js";
-import { ArrayPlace, findByShape, FoundArray, toWidth } from "./shapes.js";
+import { findByShape, FoundArray, toWidth } from "./shapes.js";
 import type { Found, Grid, Grounds, Shape, Spread } from "./suite.js";
 import { requireWords } from "./validation.js";
 import { showData } from "./views.js";
@@ -58,9 +58,8 @@ export function compareFound(data: Found, items: readonly number[], spread: Spre
     ["found", actual],
   ] as const;
   const details = (): string => showData(states, gridFor(data, grid), Infinity) + describePlace({ name, place });
-  const failure = new Failure("wrong", when ? `${summary}, ${when}` : summary, details);
-  failure.evidence = { kind: "data", name, place, since, expected, found: actual, first, leadsTo };
-  throw failure;
+  const evidence: Evidence = { kind: "data", name, place, since, expected, found: actual, first, leadsTo };
+  throw new Failure("wrong", when ? `${summary}, ${when}` : summary, details, { evidence });
 }
 
 export function wrongDecision(message: string, printed: string, grounds: Grounds, since: number, grid?: Grid): Failure {
@@ -68,9 +67,8 @@ export function wrongDecision(message: string, printed: string, grounds: Grounds
   const { data, name = "data", questions = [] } = grounds;
   const array = data instanceof FoundArray ? data : undefined;
   const details = (): string => (array ? showData([[name, array.read()]], gridFor(array, grid)) : printed);
-  const failure = new Failure("wrong", message, details);
-  failure.evidence = { kind: "decision", since, data: array && { name, place: array.place }, questions };
-  return failure;
+  const evidence: Evidence = { kind: "decision", since, data: array && { name, place: array.place }, questions };
+  return new Failure("wrong", message, details, { evidence });
 }
 
 /** The symbols go with the program's own codes. */
@@ -82,34 +80,4 @@ function gridFor({ codes }: Found, grid: Grid | undefined): Grid | undefined {
 function describePlace({ name, place: { address, width, columns, rowBytes } }: NamedArray): string {
   const rows = columns && rowBytes !== width * columns ? `, and ${rowBytes} a row` : "";
   return `   (${name} is at ${hex(address)}, with ${plural(width, "byte")} an item${rows})\n`;
-}
-
-export interface ArrayLocation {
-  readonly name: string;
-  readonly address: number;
-  readonly width?: number;
-  readonly grid: Grid | undefined;
-  /** The step at which the turn began. */
-  readonly since?: number;
-}
-
-/** Makes a comparison of items that are in memory. If it fails, the store that spoiled them will be named. */
-export function locating(
-  where: ArrayLocation,
-  items: readonly number[],
-  actual: readonly number[],
-  compare: () => void,
-): void {
-  try {
-    compare();
-  } catch (thrown) {
-    const { name, address, width = 4, grid, since = 0 } = where;
-    const columns = grid && width === 4 && items.length % grid.columns === 0 ? grid.columns : undefined;
-    const place = new ArrayPlace(address | 0, width, items.length, columns);
-    // Bytes are told as the comparison tells them: without a sign.
-    const told = (item: number): number => (width === 1 ? item & 0xff : item | 0);
-    if (thrown instanceof Failure)
-      thrown.evidence = { kind: "data", name, place, since, expected: items.map(told), found: actual.map(told) };
-    throw thrown;
-  }
 }

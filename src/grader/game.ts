@@ -7,7 +7,7 @@ import type { Breakdown } from "./blame/evidence.js";
 import { Choices } from "./choices.js";
 import { compareData, compareText, wordsAt } from "./comparison.js";
 import { Failure, type Verdict } from "./failure.js";
-import { compareFound, findData, locating, wrongDecision } from "./found-data.js";
+import { compareFound, findData, wrongDecision } from "./found-data.js";
 import { Objections, type SuiteCode } from "./suite-code.js";
 import type { Found, Game, Given, Grounds, Random, Shape, Spread } from "./suite.js";
 import type { Trial } from "./trial.js";
@@ -142,8 +142,7 @@ class PlayedGame implements Game {
       if (typeof place !== "string") return compareFound(place, words, spread, since, each.grid);
       const found = this.wordsAt(place, words.length);
       const address = addressOfData(trial.machine.program, place);
-      const where = { name: place, address, grid: each.grid, since };
-      locating(where, words, found, () => compareData(place, words, found, each));
+      compareData({ name: place, address, since }, words, found, each);
     });
 
   readonly fail = (message: string, grounds?: Grounds): never =>
@@ -179,7 +178,7 @@ class PlayedGame implements Game {
       this.trial.run(Infinity, this.attempt.context.case.turnSteps);
     } catch (thrown) {
       const kind = thrown instanceof Failure && BREAKDOWNS[thrown.verdict];
-      if (kind) thrown.evidence = { kind, since };
+      if (kind) thrown.facts.evidence = { kind, since };
       throw thrown;
     }
   }

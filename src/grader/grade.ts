@@ -1,6 +1,5 @@
 // Grades one submission with a suite: it is assembled in each way that the cases ask for, and given to each case.
 import type { Assembled } from "../assembler/assemble.js";
-import type { Source, SourceFiles } from "../assembler/files/loader.js";
 import type { CheckOptions } from "../checks/checker.js";
 import { isCheckName, SUITE_CHECKS } from "../checks/names.js";
 import { Complaint } from "../program/complaint.js";
@@ -9,39 +8,23 @@ import { formatDiagnostics } from "../report/diagnostics.js";
 import { placedMessage } from "../report/messages.js";
 import { NO_COLOUR } from "../report/text.js";
 import { MissingLabel } from "../runner/call.js";
-import { findOrder, signatureOf, type Order, type Sitting } from "./argument-order.js";
-import { routineIn, type CaseContext } from "./attempt.js";
+import { findOrder, signatureOf, type Order } from "./argument-order.js";
+import { contextFor, type CaseContext, type Rehearsed } from "./attempt.js";
 import { builderFor } from "./building.js";
 import { errorOf } from "./clues.js";
 import { PictureFiles } from "./display/expected.js";
 import type { DataFiles } from "./driver.js";
 import { forbiddenUse } from "./forbidden.js";
 import { withGuesses } from "./guesses.js";
-import { nameOf } from "./handed-in/files.js";
 import { chooseProgram, narrowed } from "./handed-in/programs.js";
 import { gradeCase } from "./one-case.js";
-import { rehearse, type Rehearsed } from "./rehearsal.js";
+import { rehearse } from "./rehearsal.js";
 import { caseResult, submissionResult, type CaseResult, type SubmissionResult } from "./results.js";
 import { Solution } from "./solution.js";
+import type { Submission } from "./submission.js";
 import { SuiteCode, UNWATCHED, type Overseer } from "./suite-code.js";
 import { expectsSomething, type Case, type CaseSettings, type Suite } from "./suite.js";
-import type { Bench } from "./trial.js";
 import { UnsoundSuite } from "./validation.js";
-
-export interface Submission {
-  readonly name: string;
-  /** As the debugger would be given it. */
-  readonly path: string;
-  readonly sources: readonly Source[];
-  /** The paths of its files that may be programs too, and are not among the sources. */
-  readonly elsewhere?: readonly string[];
-  /** For its reports. */
-  readonly notes?: readonly string[];
-  /** What it may include, and what it may read as it runs. */
-  readonly includes: SourceFiles;
-  readonly find: CaseContext["find"];
-  readonly debugOptions: CaseContext["debugOptions"];
-}
 
 /** What a suite names on the disk. */
 export interface Materials {
@@ -92,21 +75,17 @@ function gradeSubmission(
   options: GradeOptions,
 ): SubmissionResult {
   const build = builderFor(submission.sources, submission.includes, data);
-  const sittingOf = (rehearsed: Rehearsed, bench: Bench): Sitting => ({
-    context: contextFor(rehearsed, bench, submission, options),
-    posed: rehearsed.posed,
-  });
   // A routine has one order for all its cases, or it could pass each in another.
   const orders = new Map<string, Order | undefined>();
   const orderFor = (each: Case): Order | undefined => {
     const key = JSON.stringify(each.call);
     if (!each.anyOrder || each.call === undefined) return undefined;
     if (!orders.has(key)) {
-      const sittings = cases.flatMap((other) => {
+      const contexts = cases.flatMap((other) => {
         const bench = other.case.anyOrder && JSON.stringify(other.case.call) === key && build(other.case).bench;
-        return bench ? [sittingOf(other, bench)] : [];
+        return bench ? [contextFor(other, submission, bench, options.seconds)] : [];
       });
-      orders.set(key, findOrder(sittings));
+      orders.set(key, findOrder(contexts));
     }
     return orders.get(key);
   };
@@ -119,7 +98,8 @@ function gradeSubmission(
     if (forbidden) return caseResult(each, "forbidden", forbidden);
     if (!expectsSomething(each) && !rehearsed.answering) return caseResult(each, "passed");
     const order = orderFor(each);
-    return withGuesses(tryCase(sittingOf(rehearsed, bench), order, options), diagnostics);
+    const context = { ...contextFor(rehearsed, submission, bench, options.seconds), order };
+    return withGuesses(tryCase(context, options), diagnostics);
   };
   const results = cases.map((rehearsed) => {
     const start = Date.now();
@@ -127,7 +107,7 @@ function gradeSubmission(
     const newPictures = rehearsed.pictures.renewed.splice(0);
     return { ...result, ...(newPictures.length > 0 && { newPictures }), seconds: (Date.now() - start) / 1000 };
   });
-  return submissionResult(submission.name, submission.path, results);
+  return submissionResult(submission, results);
 }
 
 function withSettings(own: Case, suite: Suite, options: GradeOptions): Case {
@@ -149,29 +129,6 @@ function refusal(each: Case, diagnostics: Assembled["diagnostics"]): CaseResult 
   return caseResult(each, "refused", { summary, details, clues: { error: errorOf(errors[0]!) } });
 }
 
-function contextFor(
-  { case: each, code, answering, pictures }: Rehearsed,
-  bench: Bench,
-  { path, sources, find, debugOptions }: Submission,
-  { seconds }: GradeOptions,
-): CaseContext {
-  const deadline = Date.now() + 1000 * seconds - code.milliseconds;
-  const ownPath = sources.length === 1 ? nameOf(sources[0]!.path) : ".";
-  return {
-    bench,
-    case: each,
-    routine: routineIn(bench, each),
-    answering,
-    pictures,
-    path,
-    ownPath,
-    find,
-    debugOptions,
-    code,
-    deadline,
-  };
-}
-
 function checkFor({ check, conventions, alsoCheck = [] }: Case, options: GradeOptions): CheckOptions | undefined {
   if (!check) return undefined;
   const skipped = options.check?.skipped ?? [];
@@ -179,15 +136,15 @@ function checkFor({ check, conventions, alsoCheck = [] }: Case, options: GradeOp
   return { skipped: conventions === false ? [...skipped, "not-restored"] : skipped, only };
 }
 
-function tryCase({ context, posed }: Sitting, found: Order | undefined, options: GradeOptions): CaseResult {
-  const { case: each, routine } = context;
+function tryCase(context: CaseContext, options: GradeOptions): CaseResult {
+  const { case: each, routine, order } = context;
   const names = [each.call ?? []].flat();
   if (names.length > 0 && routine === undefined)
     return caseResult(each, "missing", { summary: `there is no routine named ${listOf(names.map(quote), "or")}` });
 
   try {
-    const result = gradeCase({ ...context, order: found }, options.seed, checkFor(each, options), posed);
-    return found ? { ...result, signature: signatureOf(context, found) } : result;
+    const result = gradeCase(context, options.seed, checkFor(each, options));
+    return order ? { ...result, signature: signatureOf(context, order) } : result;
   } catch (error) {
     if (error instanceof MissingLabel) return caseResult(each, "missing", { summary: error.message });
     const { message, hint } = Complaint.from(error);

@@ -6,7 +6,7 @@ import { plural } from "../program/diagnostic.js";
 import { valueText } from "../report/call-text.js";
 import { MARGIN, type Call, type DataBlock, type PreparedCall } from "../runner/call.js";
 import { argumentName } from "./comparison.js";
-import { Failure, Unrestored } from "./failure.js";
+import { Failure } from "./failure.js";
 import { bytesAt } from "./reading.js";
 import type { Case, Expected } from "./suite.js";
 import { shortened } from "./views.js";
@@ -44,7 +44,7 @@ export class Guards {
     const lost = RESTORED.find(
       (slot) => this.machine.registers[slot] !== this.registers[slot] && !results.includes(slot),
     );
-    if (lost !== undefined) throw new Unrestored(registerName(lost));
+    if (lost !== undefined) throw new Failure("wrong", `returns without restoring ${registerName(lost)}`, undefined, { isUnrestored: true });
   }
 
   private nameOf(block: DataBlock, each: Case): string {

@@ -138,5 +138,5 @@ function failureOf(complaint: string, actual: Outcome, call: Call | undefined, e
     [`${argumentName(each, index, call!)} before`, args[index]!],
     ["after", actual.args[index]!],
   ] as const;
-  return new Failure("wrong", complaint, () => showData(states, each.grid), index);
+  return new Failure("wrong", complaint, () => showData(states, each.grid), { shows: index });
 }

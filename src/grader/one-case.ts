@@ -9,7 +9,7 @@ import { cluesOf, warningOf } from "./clues.js";
 import { Failure, isEndless } from "./failure.js";
 import { play } from "./game.js";
 import { judge, verifyAll } from "./judging.js";
-import { pose, type Posed, type PosedProblem } from "./posing.js";
+import { pose, type PosedProblem } from "./posing.js";
 import { runsOf } from "./rehearsal.js";
 import { debugCommand, showGiven, subjectOf } from "./reproduction.js";
 import { caseResult, type CaseResult, type Warning } from "./results.js";
@@ -26,16 +26,14 @@ export function gradeCase(
   context: CaseContext,
   firstSeed: bigint,
   check: CheckOptions | undefined,
-  posed: Posed,
 ): CaseResult {
-  const { case: each, bench, routine } = context;
+  const { case: each, bench, routine, posed } = context;
   const total = runsOf(each);
   const actuals: Outcome[] = [];
   for (let runs = 1, seed = firstSeed; runs <= total; runs++, seed++) {
     const attempt = new Attempt(context, seed, check);
     const choices = Choices.seeded(seed);
-    // `verify` may look at a variable that `generate` has just set, so there the problem is made anew.
-    const outcome = tryOnce(attempt, choices, each.verify ? undefined : posed.get(seed));
+    const outcome = tryOnce(attempt, choices, posed.get(seed));
     if (outcome instanceof Failure) {
       // It is kept only in case the failure does not come again, which is too rare to pay for describing a loop twice.
       const asFound = resultOf(
@@ -58,6 +56,8 @@ export function gradeCase(
 /** `known` is the problem that the choices make, if that has been worked out already. */
 export function tryOnce(attempt: Attempt, choices: Choices, known?: PosedProblem): Outcome | Failure | undefined {
   const { case: each, code, answering = (problem): PosedProblem => problem } = attempt.context;
+  // `verify` may look at a variable that `generate` has just set, so there the problem is made anew.
+  if (each.verify) known = undefined;
   try {
     let actual: Outcome | undefined;
     if (each.play) play(attempt, choices);
@@ -119,20 +119,21 @@ function explain(
   const attempt = again(unhurried);
   const last = tryOnce(attempt, new Choices(made));
   if (!(last instanceof Failure)) return undefined;
+  const { output, evidence } = last.facts;
   const result = resultOf(attempt, reword(last), findings.map(warningOf));
   const repeat = (limit: number): void =>
     void tryOnce(again({ ...unhurried, case: { ...each, maxSteps: limit } }), new Choices(made));
   const printsAlike = (): boolean => {
     const outcome = tryOnce(again(unhurried), new Choices(made));
-    return outcome instanceof Failure && outcome.output?.printed === last.output!.printed;
+    return outcome instanceof Failure && outcome.facts.output?.printed === output!.printed;
   };
   // The cases share one allowance, so that a program which fails them all does not hold up the class.
   const mayRetrace = bench.stepsRetraced + machine.steps <= MOST_OUTPUT_STEPS;
-  const blame = last.output && mayRetrace ? blameOutput(machine, last.output, printsAlike) : undefined;
+  const blame = output && mayRetrace ? blameOutput(machine, output, printsAlike) : undefined;
   if (blame) bench.stepsRetraced += machine.steps;
   const printedBy = blame && describePrintedBy(blame);
   if (printedBy) return { ...result, printedBy, details: `${result.details}${printedBy.text}` };
-  const named = last.evidence && nameBug(machine, last.evidence, repeat);
+  const named = evidence && nameBug(machine, evidence, repeat);
   return named ? { ...result, bug: named.bug, details: `${result.details}${named.text}` } : result;
 }
 
@@ -145,11 +146,11 @@ function unconnectedIn({ context }: Attempt): string {
 function resultOf(attempt: Attempt, failure: Failure, findings: readonly Warning[]): CaseResult {
   return caseResult(attempt.context.case, failure.verdict, {
     summary: `${subjectOf(attempt)} ${failure.summary}`,
-    details: [showGiven(attempt, failure.shows), failure.details(), unconnectedIn(attempt)].join(""),
+    details: [showGiven(attempt, failure.facts.shows), failure.details(), unconnectedIn(attempt)].join(""),
     reproduce: debugCommand(attempt, failure, "teacher")?.text,
     reproduceOwn: debugCommand(attempt, failure, "student"),
     findings,
-    pictures: failure.pictures?.(),
+    pictures: failure.facts.pictures?.(),
     clues: cluesOf(attempt, failure),
   });
 }

@@ -13,11 +13,12 @@ import {
   type Item,
   type Value,
 } from "../runner/values.js";
+import type { Rehearsed } from "./attempt.js";
 import { Choices } from "./choices.js";
 import { IGNORED } from "./display/comparison.js";
 import { paintedBy, setupOf, type PictureFiles } from "./display/expected.js";
 import { requireDriver, type DataFiles } from "./driver.js";
-import { pose, solve, type Answering, type Posed, type PosedProblem } from "./posing.js";
+import { pose, solve, type Posed, type PosedProblem } from "./posing.js";
 import type { Solution } from "./solution.js";
 import type { SuiteCode } from "./suite-code.js";
 import { expectsSomething, type Case, type Random } from "./suite.js";
@@ -27,15 +28,6 @@ const RUNS = 100;
 const MOST_REMEMBERED = 1000;
 const SOLVED_TWICE = 3;
 const PROBES = 100;
-
-export interface Rehearsed {
-  readonly case: Case;
-  readonly code: SuiteCode;
-  readonly posed: Posed;
-  readonly pictures: PictureFiles;
-  /** Set if the case is compared with the solution. */
-  readonly answering?: Answering | undefined;
-}
 
 export const runsOf = (each: Case): number => (each.generate || each.play || each.verifyAll ? (each.runs ?? RUNS) : 1);
 
@@ -58,12 +50,12 @@ export function rehearse(
   for (const one of all) if (one.case.display !== undefined) inCase(one.case, () => requireDisplay(one));
   if (!solution) return all;
   const compared = all.filter((one) => one.case.compare ?? !expectsSomething(one.case));
-  for (const one of compared) inCase(one.case, () => solution.tryOut(one.case, one.posed, one.code));
+  for (const one of compared) inCase(one.case, () => solution.tryOut(one));
   return all.map((one) => (compared.includes(one) ? inCase(one.case, () => answeredBy(solution, one)) : one));
 }
 
 function answeredBy(solution: Solution, one: Rehearsed): Rehearsed {
-  const answering = solution.answeringFor(one.case, one.code);
+  const answering = solution.answeringFor(one);
   const posed = new Map(Array.from(one.posed, ([seed, problem]) => [seed, answering(problem, seed)]));
   return { ...one, posed, answering };
 }

@@ -9,6 +9,7 @@ import type { Plot } from "../runner/script.js";
 import { decode, type Attempt } from "./attempt.js";
 import { argumentName } from "./comparison.js";
 import { isEndless, type Failure } from "./failure.js";
+import { nameOf } from "./handed-in/files.js";
 import { OWN_DATA, type DebugCommand } from "./results.js";
 import type { Trial } from "./trial.js";
 import { isShort, shortened, showData } from "./views.js";
@@ -60,15 +61,16 @@ export function debugCommand(
 ): DebugCommand | undefined {
   const { call, seed, context, trial, check, arguments: words } = attempt;
   if (!trial) return undefined;
-  const { bench, ownPath = "." } = context;
-  const path = reader === "student" ? ownPath : context.path;
+  const { bench, submission } = context;
+  const ownPath = submission.sources.length === 1 ? nameOf(submission.sources[0]!.path) : ".";
+  const path = reader === "student" ? ownPath : submission.path;
   const { driver } = context.case;
   const { system, machine, ending, script } = trial.runner;
   const hasReadClock = system.clockStart !== undefined;
   const wasStopped = !ending && (verdict === "timeout" || isEndless(verdict) || script !== undefined);
   const files = textFiles(attempt);
   const needsData = driver !== undefined || files.length < (attempt.files?.opened.size ?? 0);
-  const fileOptions = context.debugOptions(
+  const fileOptions = submission.debugOptions(
     driver !== undefined ||
       script !== undefined ||
       hasReadClock ||

@@ -4,6 +4,7 @@ import type { DescribedFinding } from "../report/findings.js";
 import type { Diagnostic } from "../report/message-types.js";
 import type { PrintedBy } from "./blame/wrong-output.js";
 import { gravest, isUnmarked, type Pictures, type Verdict } from "./failure.js";
+import type { Submission } from "./submission.js";
 import type { Case } from "./suite.js";
 
 const MOST_FINDINGS = 3;
@@ -120,36 +121,21 @@ export function totalOf(cases: readonly CaseResult[], field: "score" | "points")
   return Number(cases.reduce((sum, each) => sum + (each[field] ?? 0), 0).toFixed(6));
 }
 
+type Named = Pick<Submission, "name" | "path">;
+
 export function submissionResult(
-  name: string,
-  path: string,
+  { name, path }: Named,
   cases: readonly CaseResult[],
   verdict = gravest(cases.map((each) => each.verdict)),
 ): SubmissionResult {
-  return {
-    name,
-    path,
-    verdict,
-    score: isUnmarked(verdict) ? null : totalOf(cases, "score"),
-    points: totalOf(cases, "points"),
-    cases,
-  };
+  const score = isUnmarked(verdict) ? null : totalOf(cases, "score");
+  return { name, path, verdict, score, points: totalOf(cases, "points"), cases };
 }
 
 /** For a submission of which no case could be tried. */
-export function ungraded(
-  cases: readonly CaseHeading[],
-  name: string,
-  path: string,
-  verdict: Verdict,
-  summary: string,
-): SubmissionResult {
-  return submissionResult(
-    name,
-    path,
-    cases.map((each) => caseResult(each, verdict, { summary })),
-    verdict,
-  );
+export function ungraded(cases: readonly CaseHeading[], whose: Named, verdict: Verdict, summary: string): SubmissionResult {
+  const results = cases.map((each) => caseResult(each, verdict, { summary }));
+  return submissionResult(whose, results, verdict);
 }
 
 /** The notes of a submission that could not be tried. A report that shows the summary leaves these out. */

@@ -17,7 +17,6 @@ import { bytesAt, type Reader } from "./reading.js";
 
 /** A pointer to no bytes: any address of data will do. */
 const ANY_DATA: Data = { bytes: [] };
-const NO_STORES: ReadonlyMap<number, Stored> = new Map();
 
 export class SolutionValues {
   private readonly stores: ReadonlyMap<number, Stored>;
@@ -33,7 +32,7 @@ export class SolutionValues {
     private readonly argumentCount: number,
   ) {
     const labels = reader.machine.program.labels.filter(({ kind, size }) => kind === "data" && size > 0);
-    this.stores = footprints?.stores ?? NO_STORES;
+    this.stores = footprints?.stores ?? new Map();
     this.own = new Map([
       ...labels.map(({ address, size }) => [address | 0, size] as const),
       ...(footprints?.allocated ?? []),

@@ -1,21 +1,20 @@
 // The teacher's own MIPS as the reference: what it does with an input is what a submission must do.
-import type { Source, SourceFiles } from "../assembler/files/loader.js";
 import { F0, FLOAT, looseRegisterSlot, V0 } from "../isa/registers.js";
 import { Complaint } from "../program/complaint.js";
 import { listOf, quote } from "../program/diagnostic.js";
 import { placedMessage } from "../report/messages.js";
 import { addressOfData, MissingLabel } from "../runner/call.js";
 import { isData, realOf, type Value } from "../runner/values.js";
-import { Attempt, decode, routineIn, type CaseContext } from "./attempt.js";
+import { Attempt, contextFor, decode, type Rehearsed } from "./attempt.js";
 import { builderFor, type Builder } from "./building.js";
 import type { DataFiles } from "./driver.js";
 import { Failure } from "./failure.js";
 import { Footprints, type Fate } from "./footprints.js";
 import { asData, perform, type Performance } from "./judging.js";
-import type { Answering, Posed, PosedProblem } from "./posing.js";
+import type { Answering, PosedProblem } from "./posing.js";
 import { showGiven, subjectOf } from "./reproduction.js";
 import { SolutionValues } from "./solution-values.js";
-import type { SuiteCode } from "./suite-code.js";
+import type { Submission } from "./submission.js";
 import { COMPARABLE, type Case, type Expected, type Given } from "./suite.js";
 import type { Bench } from "./trial.js";
 
@@ -34,12 +33,6 @@ interface Observation {
   readonly hasEffect: boolean;
 }
 
-interface Files {
-  readonly sources: readonly Source[];
-  readonly includes: SourceFiles;
-  readonly find: CaseContext["find"];
-}
-
 /** Its methods throw `Complaint`: whatever is wrong with the solution is wrong with the suite. */
 export class Solution {
   private readonly build: Builder;
@@ -48,7 +41,7 @@ export class Solution {
   private readonly history = new Map<string, Observation[]>();
 
   constructor(
-    private readonly files: Files,
+    private readonly files: Submission,
     data: DataFiles,
     private readonly seconds: number,
   ) {
@@ -64,14 +57,15 @@ export class Solution {
   }
 
   /** Call it for every case before `answeringFor`, since what a routine returns may show in only some of its runs. */
-  tryOut(each: Case, posed: Posed, code: SuiteCode): void {
-    for (const [seed, problem] of posed) {
-      this.observed.set(problem, this.observe(each, problem, seed, code));
-      this.runsOf(each).push(this.observed.get(problem)!);
+  tryOut(one: Rehearsed): void {
+    for (const [seed, problem] of one.posed) {
+      this.observed.set(problem, this.observe(one, problem, seed));
+      this.runsOf(one.case).push(this.observed.get(problem)!);
     }
   }
 
-  answeringFor(each: Case, code: SuiteCode): Answering {
+  answeringFor(one: Rehearsed): Answering {
+    const { case: each, code } = one;
     const runs = this.runsOf(each);
     const result = resultOf(runs, each.compare?.includes("returns") ?? false);
     if (each.compare?.includes("returns") && !result) throw new Complaint("the solution never sets $v0 or $f0");
@@ -84,7 +78,7 @@ export class Solution {
     const compares = (field: string): boolean => each.compare?.includes(field) ?? true;
     return (problem, seed) => {
       const { left, labelled, results } =
-        this.observed.get(problem) ?? code.timed(() => this.observe(each, problem, seed, code));
+        this.observed.get(problem) ?? code.timed(() => this.observe(one, problem, seed));
       const all = { ...left, returns: result && results[result] };
       const chosen: Expected = Object.fromEntries(Object.entries(all).filter(([field]) => compares(field)));
       const { expected } = problem;
@@ -100,14 +94,11 @@ export class Solution {
     return this.history.get(key)!;
   }
 
-  private observe(each: Case, { given, expected }: PosedProblem, seed: bigint, code: SuiteCode): Observation {
-    const bench = this.benchFor(each);
-    const routine = routineIn(bench, each);
+  private observe(one: Rehearsed, { given, expected }: PosedProblem, seed: bigint): Observation {
+    const context = contextFor(one, this.files, this.benchFor(one.case), this.seconds);
+    const { case: each, bench, routine } = context;
     if (each.call !== undefined && routine === undefined)
       throw new Complaint(`the solution has no routine named ${listOf([each.call].flat().map(quote), "or")}`);
-    const deadline = Date.now() + 1000 * this.seconds - code.milliseconds;
-    const { find } = this.files;
-    const context = { bench, case: each, routine, path: "", find, debugOptions: () => [], code, deadline };
     const attempt = new Attempt(context, seed, undefined);
     try {
       let footprints: Footprints | undefined;

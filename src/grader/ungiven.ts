@@ -6,7 +6,7 @@ import { outsideMacros, placeOf } from "../program/source.js";
 import { CALLERS_REGISTERS, CALLERS_VALUE, orderOf, type Call } from "../runner/call.js";
 import { Attempt } from "./attempt.js";
 import { argumentName, registerOf } from "./comparison.js";
-import { Failure, Ungiven } from "./failure.js";
+import { Failure } from "./failure.js";
 import { isSuiteMistake } from "./suite-code.js";
 import type { Case } from "./suite.js";
 
@@ -58,13 +58,13 @@ export function blameUngiven(
   const use = uses.find((finding) => finding.slot === slot);
   const name = registerName(slot);
   const where = use?.span ? ` at ${placeOf(outsideMacros(use.span))}` : "";
-  return ({ summary, details, shows }) => {
+  return ({ summary, details, facts: { shows } }) => {
     if (!use && slot === V0 && !isSetAtEnd)
-      return new Failure("wrong", `never sets $v0, so it ${summary}`, details, shows);
+      return new Failure("wrong", `never sets $v0, so it ${summary}`, details, { shows });
     const cause = `counts on ${name}${where}, which it was not given`;
     const advice = `${whatIsGiven(call, each)} ${name} holds whatever the caller left there.\n`;
-    if (verdict === "fault") return new Ungiven(name, verdict, cause, () => advice);
-    return new Ungiven(name, verdict, `${cause}, and ${summary}`, () => advice + details(), shows);
+    if (verdict === "fault") return new Failure(verdict, cause, () => advice, { ungiven: name });
+    return new Failure(verdict, `${cause}, and ${summary}`, () => advice + details(), { ungiven: name, shows });
   };
 }
 

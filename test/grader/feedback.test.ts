@@ -146,7 +146,7 @@ test("a hidden case gives nothing away, even when it is the first thing to mend"
 
 test("a submission without a mark looks so on both pages, and counts in no figure", () => {
   const right = SAMPLES["nothing to mend"];
-  const unmarked = ungraded(right.cases, "bo", "bo", "error", "the suite failed: the answer is 42");
+  const unmarked = ungraded(right.cases, { name: "bo", path: "bo" }, "error", "the suite failed: the answer is 42");
   const page = studentPage("s", unmarked);
   expect(page).toContain("This is no mark");
   expect(page).not.toMatch(/answer is 42|0 of 1|0 \/ 1\b/);
@@ -157,7 +157,7 @@ test("a submission without a mark looks so on both pages, and counts in no figur
 
 test("the teacher's page says once that no program was handed in", () => {
   const { verdict, summary, notes } = whyNoSource(["report.pdf"]);
-  const result = { ...ungraded(SAMPLES["nothing to mend"].cases, "bo", "bo", verdict, summary), notes };
+  const result = { ...ungraded(SAMPLES["nothing to mend"].cases, { name: "bo", path: "bo" }, verdict, summary), notes };
   expect(classPage(classResult("s", 1n, [result]), String).match(/only report\.pdf/g)).toHaveLength(1);
 });
 

@@ -71,7 +71,7 @@ test.for([
   expect(read(summary)).toMatch(/^(?: {4}\|.*\n)+$/);
 });
 
-const classOf = (name, ...cases) => classResult("s", 1n, [submissionResult(name, name, cases)]);
+const classOf = (name, ...cases) => classResult("s", 1n, [submissionResult({ name, path: name }, cases)]);
 
 test("JUnit has each case's time, and their sums", () => {
   const cases = [0.25, 1.5].map((seconds) => caseResult({ name: "a" }, "passed", { seconds }));

@@ -1,7 +1,7 @@
 // What the options of case-options.ts do to a run. As in grading, what such a run writes stays in memory.
 import { assemble } from "../../assembler/assemble.js";
 import { assembleWithDriver } from "../../grader/driver.js";
-import type { Submission } from "../../grader/grade.js";
+import type { Submission } from "../../grader/submission.js";
 import { narrowed } from "../../grader/handed-in/programs.js";
 import { assembleRoutines } from "../../grader/routine-assembly.js";
 import type { InputKind } from "../../machine/trap.js";

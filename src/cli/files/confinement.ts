@@ -4,7 +4,7 @@ import path from "node:path";
 import type { Source } from "../../assembler/files/loader.js";
 import { folderOf, isAbsolute, isAssemblyFile } from "../../assembler/files/paths.js";
 import type { DataFiles } from "../../grader/driver.js";
-import type { Submission } from "../../grader/grade.js";
+import type { Submission } from "../../grader/submission.js";
 import { isOtherArchive, isZipName, type HandedFile } from "../../grader/handed-in/files.js";
 import {
   findSources,

@@ -51,7 +51,7 @@ export async function gradeAll(
       if (answer.kind === "graded") finished[index] = answer.result;
       else if (answer.kind === "badSuite") unsound ??= new Complaint(answer.message, answer.hint);
       else if (answer.kind === "lost" && !signal)
-        finished[index] = ungraded(cases, job.name, job.path, "error", `the suite failed: ${answer.reason}`);
+        finished[index] = ungraded(cases, job, "error", `the suite failed: ${answer.reason}`);
       onProgress(++done);
       if (answer.kind !== "graded") return;
     }
@@ -74,9 +74,9 @@ export async function gradeAll(
   if (refusal && !signal && done === 0) throw refusal;
 
   const outline = started.find((thread) => thread.outline)?.outline ?? { name: undefined, cases: [] };
-  const unfinished = ({ name, path }: GradingJob): SubmissionResult =>
+  const unfinished = (job: GradingJob): SubmissionResult =>
     signal
-      ? ungraded(outline.cases, name, path, "interrupted", "the grading was interrupted before it was finished")
-      : ungraded(outline.cases, name, path, "error", `the suite failed: ${refusal?.message}`);
+      ? ungraded(outline.cases, job, "interrupted", "the grading was interrupted before it was finished")
+      : ungraded(outline.cases, job, "error", `the suite failed: ${refusal?.message}`);
   return { outline, results: jobs.map((job, i) => withListing(finished[i] ?? unfinished(job), job)), signal };
 }

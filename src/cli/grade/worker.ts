@@ -35,14 +35,14 @@ async function serve({ suite: named, options, activity }: ThreadData): Promise<v
     const submission = openSubmission(job, loaded, { routines });
     const result =
       "verdict" in submission
-        ? { ...ungraded(cases, job.name, job.path, submission.verdict, submission.summary), notes: submission.notes }
+        ? { ...ungraded(cases, job, submission.verdict, submission.summary), notes: submission.notes }
         : grade(submission);
     reply({ kind: "read", files: takeReads() });
     // Promises that the suite left behind settle first, so that they count against this result and not the next.
     setImmediate(() => {
       const isSpoilt = lateMistake !== undefined && result.score !== null;
       const summary = `the suite failed: ${lateMistake}`;
-      reply({ kind: "graded", result: isSpoilt ? ungraded(cases, job.name, job.path, "error", summary) : result });
+      reply({ kind: "graded", result: isSpoilt ? ungraded(cases, job, "error", summary) : result });
       lateMistake = undefined;
     });
   };

@@ -47,9 +47,8 @@ export function compareDisplay(
     ].join("");
   };
   const count = `${grouped(wrong.length)} of ${plural(columns * rows, "unit")} ${wrong.length === 1 ? "differs" : "differ"}`;
-  const failure = new Failure("wrong", `has a wrong display${when}: ${count}`, details);
-  failure.pictures = () => picturesOf(expected, actual, setup);
-  throw failure;
+  const pictures = (): Pictures => picturesOf(expected, actual, setup);
+  throw new Failure("wrong", `has a wrong display${when}: ${count}`, details, { pictures });
 }
 
 function picturesOf(expected: Picture, actual: Picture, { unitWidth, unitHeight }: BitmapSetup): Pictures {

@@ -28,9 +28,9 @@ export function judgeDisplay(attempt: Attempt, given: Given): void {
   const { case: each, code, pictures } = attempt.context;
   const { machine } = attempt.trial!;
   const [setup, actual] = [setupOf(each), displayOf(machine, each)];
-  if (typeof each.display === "string") pictures!.offer(each.display, setup, actual);
+  if (typeof each.display === "string") pictures.offer(each.display, setup, actual);
   const expected =
-    typeof each.display === "string" ? pictures!.unitsIn(each.display, setup)! : paintedBy(each, given, code);
+    typeof each.display === "string" ? pictures.unitsIn(each.display, setup)! : paintedBy(each, given, code);
   compareDisplay(expected, actual, setup, baseIn(machine, each), momentOf(attempt));
 }
 

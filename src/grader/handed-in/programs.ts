@@ -1,27 +1,19 @@
 // Which program is graded when a submission holds several. `docs/submissions.md` states the rule.
 import { assemble } from "../../assembler/assemble.js";
-import { Loader, unlessRefused, type Source, type SourceFiles } from "../../assembler/files/loader.js";
+import { Loader, unlessRefused } from "../../assembler/files/loader.js";
 import { folderOf, normalize } from "../../assembler/files/paths.js";
 import { arrangeFolder, outline, type Outline } from "../../assembler/files/selection.js";
 import { listOf } from "../../program/diagnostic.js";
 import { partOf } from "../../program/settings.js";
 import type { SourceFile } from "../../program/source.js";
 import { portableText } from "../../report/shell.js";
-import type { CaseContext } from "../attempt.js";
+import type { Submission } from "../submission.js";
 import type { Case } from "../suite.js";
 import { byCode, isSpare, nameOf } from "./files.js";
 
 const MOST_NAMED = 8;
 const STUB_RATIO = 4;
 const COPY_NUMBER = / ?\((\d+)\)(?=(?:\.\w+)*$)/;
-
-interface Sources {
-  readonly sources: readonly Source[];
-  readonly includes: SourceFiles;
-  /** The paths of what may be programs too, and is not among the sources. */
-  readonly elsewhere?: readonly string[];
-  readonly debugOptions: CaseContext["debugOptions"];
-}
 
 export interface ProgramChoice {
   /** The names of the sources that are not to be assembled. */
@@ -38,7 +30,7 @@ interface Candidate extends Outline {
   readonly serves: readonly Case[];
 }
 
-export function chooseProgram({ sources, includes, elsewhere = [] }: Sources, cases: readonly Case[]): ProgramChoice {
+export function chooseProgram({ sources, includes, elsewhere = [] }: Submission, cases: readonly Case[]): ProgramChoice {
   if (sources.length + elsewhere.length < 2) return { without: [], notes: [] };
   const loader = new Loader(includes, undefined);
   const files = sources.flatMap((source) => unlessRefused(() => loader.open(source)) ?? []);
@@ -130,12 +122,12 @@ export function chooseProgram({ sources, includes, elsewhere = [] }: Sources, ca
 }
 
 /** The submission without some of its sources, which its commands for the debugger then leave out too. */
-export function narrowed<T extends Sources>(whole: T, without: readonly string[]): T {
+export function narrowed(whole: Submission, without: readonly string[]): Submission {
   if (without.length === 0) return whole;
   const sources = whole.sources.filter(({ path }) => !without.includes(nameOf(path)));
   const options = without.flatMap((name) => ["--without", portableText(name)]);
   // A student's command names a single source itself.
-  const debugOptions: Sources["debugOptions"] = (isWanted, own) =>
+  const debugOptions: Submission["debugOptions"] = (isWanted, own) =>
     own && sources.length === 1 ? whole.debugOptions(isWanted, own) : [...whole.debugOptions(true, own), ...options];
   return { ...whole, sources, debugOptions };
 }
