@@ -44,7 +44,8 @@ export class Guards {
     const lost = RESTORED.find(
       (slot) => this.machine.registers[slot] !== this.registers[slot] && !results.includes(slot),
     );
-    if (lost !== undefined) throw new Failure("wrong", `returns without restoring ${registerName(lost)}`, undefined, { isUnrestored: true });
+    if (lost !== undefined)
+      throw new Failure("wrong", `returns without restoring ${registerName(lost)}`, undefined, { isUnrestored: true });
   }
 
   private nameOf(block: DataBlock, each: Case): string {

@@ -22,11 +22,7 @@ const SHRINKING = { attempts: 3000, steps: 100_000_000 };
 /** The checks are slow, and what they find in a run that never ends, they find early. */
 const CHECKED_STEPS = { endless: 100_000, other: 10_000_000 };
 
-export function gradeCase(
-  context: CaseContext,
-  firstSeed: bigint,
-  check: CheckOptions | undefined,
-): CaseResult {
+export function gradeCase(context: CaseContext, firstSeed: bigint, check: CheckOptions | undefined): CaseResult {
   const { case: each, bench, routine, posed } = context;
   const total = runsOf(each);
   const actuals: Outcome[] = [];

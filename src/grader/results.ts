@@ -133,7 +133,12 @@ export function submissionResult(
 }
 
 /** For a submission of which no case could be tried. */
-export function ungraded(cases: readonly CaseHeading[], whose: Named, verdict: Verdict, summary: string): SubmissionResult {
+export function ungraded(
+  cases: readonly CaseHeading[],
+  whose: Named,
+  verdict: Verdict,
+  summary: string,
+): SubmissionResult {
   const results = cases.map((each) => caseResult(each, verdict, { summary }));
   return submissionResult(whose, results, verdict);
 }

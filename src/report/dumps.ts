@@ -5,8 +5,7 @@ import { fieldBits, joinOperands, operandNumber, type Field } from "../isa/forma
 import { binaryDigits, hex, hexDigits } from "../isa/hex.js";
 import type { Machine } from "../machine/machine.js";
 import { contains, endOf, type Range } from "../program/layout.js";
-import { startOfText, type Program } from "../program/program.js";
-import { statementAt } from "../program/program.js";
+import { startOfText, statementAt, type Program } from "../program/program.js";
 import { locate, outsideMacros } from "../program/source.js";
 
 type Format = (words: readonly number[], start: number, machine: Machine) => string | Uint8Array;

@@ -7,7 +7,7 @@ import { Snippet } from "../../models/snippet/snippet.js";
 import type { Slip } from "../../program/diagnostic.js";
 import { textOf } from "../../program/source.js";
 import { kindOf } from "../files/disk.js";
-import { assembleAndReport, assembleItemsAndReport, type AssemblyFlags } from "../options/assembly.js";
+import { assembleAndReport, assemblerOptionsOf, reported, type AssemblyFlags } from "../options/assembly.js";
 import { withBundled } from "../options/execution.js";
 import { plainText } from "./plain-text.js";
 
@@ -24,7 +24,7 @@ function isTypedCode(name: string): boolean {
 export async function assembleProgramOrSnippet(names: readonly string[], flags: AssemblyFlags): Promise<MaybePrinted> {
   if (names.every(isTypedCode)) {
     const typed = { path: "snippet", content: names.join("\n").replace(/; */g, "\n") };
-    return assembleItemsAndReport([typed], flags, (_, options) => assemblePrinted(typed, options));
+    return reported(assemblePrinted(typed, assemblerOptionsOf(flags)));
   }
   return assembleAndReport(await withBundled(names), flags, (items, options = {}) => {
     const assembled = assemble(items, options);
@@ -36,7 +36,7 @@ export async function assembleProgramOrSnippet(names: readonly string[], flags: 
   });
 }
 
-function assemblePrinted({ path, content }: Source, options: AssemblerOptions = {}): MaybePrinted {
+function assemblePrinted({ path, content }: Source, options: AssemblerOptions): MaybePrinted {
   const assembleAlone = (code: string): Assembled =>
     assemble([{ path, content: code }], { ...options, linkNeighbours: false });
   const rewritten = rewrite(plainText(content), (code) => missingLabelsIn(assembleAlone(code)));

@@ -1,5 +1,4 @@
 // Loads a program for an editor as `mips-run debug` would, and joins it to its input and output.
-import fs from "node:fs";
 import path from "node:path";
 import type { Assembled } from "../../assembler/assemble.js";
 import { checkOptionsOf } from "../../checks/names.js";
@@ -10,7 +9,7 @@ import type { Program } from "../../program/program.js";
 import { diagnosticLines, formatDiagnostics } from "../../report/diagnostics.js";
 import { NO_COLOUR, painted } from "../../report/text.js";
 import { randomSeed } from "../../runner/build.js";
-import { attempt, kindOf } from "../files/disk.js";
+import { kindOf, realPathOf } from "../files/disk.js";
 import { bundledProgram, openItem } from "../files/sources.js";
 import { assembleNamed, isCompiled } from "../options/assembly.js";
 import { buildExecutable } from "../options/compiled.js";
@@ -68,7 +67,7 @@ export async function launch(request: LaunchRequest, client: Client): Promise<La
     },
     ...driving(session, place, input),
     report: (text) => place.report(text),
-    isSameFile: (a, b) => path.relative(realPathOf(a), realPathOf(b)) === "",
+    isSameFile: (a, b) => path.relative(realPathOf(a) ?? a, realPathOf(b) ?? b) === "",
     statusOf: (ending) => (!ending ? STATUS.interrupted : ending.kind === "exit" ? ending.status : STATUS[ending.kind]),
     close: () => {
       session.flush();
@@ -77,8 +76,6 @@ export async function launch(request: LaunchRequest, client: Client): Promise<La
     },
   };
 }
-
-const realPathOf = (name: string): string => attempt(() => fs.realpathSync.native(name)) ?? name;
 
 /** The program runs in `cwd`, or else in its own folder. Its name is kept short, since every message repeats it. */
 function enterFolder({ program, cwd }: LaunchRequest): { folder: string; name: string } {

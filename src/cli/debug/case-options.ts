@@ -1,5 +1,6 @@
 // Sets a debugging run up as a case of a suite was: one call, with its input and files given on the command line.
 import { InvalidArgumentError, Option, type Command } from "commander";
+import { addAnother } from "../options/settings.js";
 
 export interface CaseFlags {
   readonly call?: string;
@@ -41,10 +42,6 @@ export function withCaseOptions(command: Command): Command {
     .addOption(graded("--student <name>", "one student of a download"))
     .addOption(graded("--within <folder>", "the sources in this folder or zip of the submission"))
     .addOption(graded("--without <file>", "with this source left out; repeatable").argParser(addAnother));
-}
-
-export function addAnother(text: string, earlier: readonly string[] = []): string[] {
-  return [...earlier, text];
 }
 
 function addKey(text: string, earlier: readonly string[] | undefined): string[] {

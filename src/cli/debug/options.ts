@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { withRunningOptions, type RunningFlags } from "../options/execution.js";
 import { withModelOptions, type ModelFlags } from "../options/models.js";
-import { withSettings } from "../options/settings.js";
-import { addAnother, withCaseOptions, type CaseFlags } from "./case-options.js";
+import { addAnother, withSettings } from "../options/settings.js";
+import { withCaseOptions, type CaseFlags } from "./case-options.js";
 
 export interface DebugFlags extends RunningFlags, CaseFlags, ModelFlags {
   readonly execute?: readonly string[];

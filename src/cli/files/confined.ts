@@ -1,10 +1,6 @@
 // A folder that can be read without reaching anything else on the disk, even through a link.
-import fs from "node:fs";
 import path from "node:path";
-import { attempt, kindOf, listFolder, readSource, type ReadOptions } from "./disk.js";
-
-const realPathOf = (name: string | undefined): string | undefined =>
-  name === undefined ? undefined : attempt(() => fs.realpathSync.native(name));
+import { attempt, kindOf, listFolder, readSource, realPathOf, type ReadOptions } from "./disk.js";
 
 /** Whether it is that file or folder, or lies in it. Both are real paths. */
 const isWithin = (real: string, root: string): boolean => real === root || real.startsWith(path.join(root, path.sep));
@@ -21,8 +17,11 @@ export class Confined {
 
   /** `secrets` are files and folders that cannot be reached either, if they lie within the root. */
   constructor(root: string | undefined, secrets: readonly (string | undefined)[]) {
-    const real = (this.root = realPathOf(root));
-    this.secrets = secrets.flatMap((each) => realPathOf(each) ?? []).filter((each) => real && isWithin(each, real));
+    const real = (this.root = root === undefined ? undefined : realPathOf(root));
+    this.secrets = secrets
+      .filter((each) => each !== undefined)
+      .flatMap((each) => realPathOf(each) ?? [])
+      .filter((each) => real && isWithin(each, real));
   }
 
   read(name: string, reading?: ReadOptions): Uint8Array | undefined {

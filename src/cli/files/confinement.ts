@@ -19,7 +19,7 @@ import { Unpacked } from "../../grader/handed-in/unpacking.js";
 import { OWN_DATA } from "../../grader/results.js";
 import { portableText } from "../../report/shell.js";
 import { Confined, liesWithin } from "./confined.js";
-import { attempt, kindOf } from "./disk.js";
+import { attempt, kindOf, withSlashes } from "./disk.js";
 import { entriesIn, folderStore, readSubmission } from "./download.js";
 
 /** How far to look for the sources, as when an archive was unpacked with its own folder. */
@@ -114,9 +114,7 @@ function onDisk(
   const paths = entries.map((entry) => entry.path);
   if (isWholeClass(paths)) return WHOLE_CLASS;
   const whole = (own: string): string => path.join(given, own);
-  const found = findSources(paths, (own) => files.read(whole(own), { isNoted: false }), {
-    routines: sought.routines ?? [],
-  });
+  const found = findSources(paths, (own) => files.read(whole(own), { isNoted: false }), sought);
   const archives = paths.filter((own) => isZipName(own) || isOtherArchive(own));
   if (found.sources.length === 0 || sought.within !== undefined || (!found.isWork && archives.length > 0))
     return inMemory(given, readSubmission(folderStore(given, entries), entries), [], sought);
@@ -183,6 +181,3 @@ function sourcesAt(paths: readonly string[], files: Work["files"]): Source[] {
     return content ? [{ path: file, content }] : [];
   });
 }
-
-/** Windows takes these too, and no shell reads them as an escape. */
-const withSlashes = (file: string): string => file.replaceAll(path.sep, "/");

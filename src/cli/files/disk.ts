@@ -1,6 +1,6 @@
 // The real file system, as the assembler and the running program each see it.
 import fs from "node:fs";
-import { basename, dirname, resolve } from "node:path";
+import { basename, dirname, resolve, sep } from "node:path";
 import type { SourceFiles } from "../../assembler/files/loader.js";
 import { LIMITS } from "../../assembler/limits.js";
 import { Complaint } from "../../program/complaint.js";
@@ -37,6 +37,20 @@ export function attempt<T>(action: () => T): T | undefined {
   }
 }
 
+/** If the action fails, this throws a `Complaint`: "cannot", the deed, and the reason. */
+export function orComplain<T>(deed: string, action: () => T): T {
+  try {
+    return action();
+  } catch (error) {
+    throw new Complaint(`cannot ${deed}: ${reasonOf(error)}`);
+  }
+}
+
+export const realPathOf = (path: string): string | undefined => attempt(() => fs.realpathSync.native(path));
+
+/** Windows takes these too, and no shell reads them as an escape. */
+export const withSlashes = (path: string): string => path.replaceAll(sep, "/");
+
 export function kindOf(path: string): "file" | "folder" | "other" | undefined {
   const stats = attempt(() => fs.statSync(path));
   return stats && (stats.isFile() ? "file" : stats.isDirectory() ? "folder" : "other");
@@ -64,14 +78,6 @@ export function readSource(path: string, { most = LIMITS.sourceBytes, isNoted = 
     return bytes.subarray(0, size);
   } finally {
     fs.closeSync(descriptor);
-  }
-}
-
-export function makeFolder(path: string): void {
-  try {
-    fs.mkdirSync(path, { recursive: true });
-  } catch (error) {
-    throw new Complaint(`cannot make the folder ${path}: ${reasonOf(error)}`);
   }
 }
 

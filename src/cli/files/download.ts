@@ -16,7 +16,7 @@ import { TOO_MANY_FILES } from "../../grader/handed-in/unpacking.js";
 import { isZip, openZip } from "../../grader/handed-in/zip.js";
 import { Complaint } from "../../program/complaint.js";
 import { grouped } from "../../program/diagnostic.js";
-import { attempt, kindOf, listFolder, readSource, reasonOf } from "./disk.js";
+import { attempt, kindOf, listFolder, orComplain, readSource, reasonOf } from "./disk.js";
 
 const { downloadBytes, downloadFiles } = HANDED_IN_LIMITS;
 
@@ -102,12 +102,9 @@ export function folderStore(root: string, entries: readonly Entry[]): FileStore 
 }
 
 function zipStore(file: string): FileStore {
-  let bytes: Uint8Array | undefined;
-  try {
-    if (fs.statSync(file).size <= downloadBytes) bytes = readSource(file, { most: downloadBytes });
-  } catch (error) {
-    throw new Complaint(`cannot read ${file}: ${reasonOf(error)}`);
-  }
+  const bytes = orComplain(`read ${file}`, () =>
+    fs.statSync(file).size <= downloadBytes ? readSource(file, { most: downloadBytes }) : undefined,
+  );
   if (!bytes || bytes.length > downloadBytes)
     throw new Complaint(
       `${file} is too large: the limit is ${inMiB(downloadBytes)}`,

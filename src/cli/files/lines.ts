@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { utf16Of } from "../../assembler/files/encoding.js";
 import { Complaint } from "../../program/complaint.js";
 import { grouped } from "../../program/diagnostic.js";
-import { reasonOf } from "./disk.js";
+import { orComplain } from "./disk.js";
 import { noteRead } from "./reads.js";
 
 const LONGEST_LINE = 1 << 16;
@@ -11,21 +11,11 @@ const LONGEST_LINE = 1 << 16;
 const LINE_END = /\r*\n|\r+(?=[^\r\n])/;
 
 export function* linesOfFile(path: string): Generator<string, void> {
-  const explaining = <T>(action: () => T): T => {
-    try {
-      return action();
-    } catch (error) {
-      throw new Complaint(`cannot read ${path}: ${reasonOf(error)}`);
-    }
-  };
-  const descriptor = explaining(() => fs.openSync(path, "r"));
+  const descriptor = orComplain(`read ${path}`, () => fs.openSync(path, "r"));
   noteRead(path);
   const buffer = new Uint8Array(LONGEST_LINE);
-  const read = (): Uint8Array =>
-    buffer.subarray(
-      0,
-      explaining(() => fs.readSync(descriptor, buffer)),
-    );
+  const fill = (): number => orComplain(`read ${path}`, () => fs.readSync(descriptor, buffer));
+  const read = (): Uint8Array => buffer.subarray(0, fill());
   try {
     let [bytes, rest] = [read(), ""];
     const decoder = new TextDecoder(utf16Of(bytes) ?? "utf-8");

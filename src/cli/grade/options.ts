@@ -1,7 +1,7 @@
 import { InvalidArgumentError, type Command } from "commander";
 import type { Settings } from "../../program/settings.js";
 import { withJsonOption } from "../options/assembly.js";
-import { optionFor, parsePositive, timeoutOption, withSettings } from "../options/settings.js";
+import { addAnother, optionFor, parsePositive, timeoutOption, withSettings } from "../options/settings.js";
 
 export interface GradeFlags extends Settings<"checking">, Pick<Settings, "seed" | "maxSteps" | "defines"> {
   readonly class?: string;
@@ -17,8 +17,6 @@ export interface GradeFlags extends Settings<"checking">, Pick<Settings, "seed" 
   readonly jobs?: number;
   readonly timeout: number;
 }
-
-const addAnother = (text: string, earlier: readonly string[] = []): string[] => [...earlier, text];
 
 function onlyOnce(text: string, earlier: string | undefined): string {
   if (earlier === undefined) return text;

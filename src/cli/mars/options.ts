@@ -1,43 +1,32 @@
 // MARS's command line: options without dashes, in any case and any order.
 import { registerSlot } from "../../isa/registers.js";
-import { isLayoutName, LAYOUTS, type LayoutName } from "../../program/layout.js";
+import { isLayoutName, LAYOUTS, type LayoutName, type Range } from "../../program/layout.js";
 import { DUMP_FORMATS, parseRange } from "../../report/dumps.js";
-import type { Displayed } from "../../report/mars.js";
+import type { DisplayBase, Displayed } from "../../report/mars.js";
 import { kindOf } from "../files/disk.js";
 
 const SWITCHES = ["a", "b", "d", "db", "h", "ic", "me", "nc", "np", "p", "sm", "smc", "we"] as const;
 
-export interface MarsFlags extends Displayed {
-  readonly switches: Set<(typeof SWITCHES)[number]>;
-  readonly files: string[];
-  readonly dumps: { segment: string; format: string; file: string }[];
+export class MarsFlags implements Displayed {
+  readonly switches = new Set<(typeof SWITCHES)[number]>();
+  readonly files: string[] = [];
+  readonly registers: string[] = [];
+  readonly ranges: Range[] = [];
+  readonly dumps: { segment: string; format: string; file: string }[] = [];
   /** Any of these means that nothing is run. */
-  readonly complaints: string[];
+  readonly complaints: string[] = [];
   /** These are printed, and the run goes ahead. */
-  readonly remarks: string[];
-  programArguments: readonly string[];
-  layout: LayoutName;
+  readonly remarks: string[] = [];
+  programArguments: readonly string[] = [];
+  base: DisplayBase = "hex";
+  layout: LayoutName = "Default";
   maxSteps: number | undefined;
-  assemblyErrorStatus: number;
-  runErrorStatus: number;
+  assemblyErrorStatus = 0;
+  runErrorStatus = 0;
 }
 
 export function parseMarsFlags(words: readonly string[]): MarsFlags {
-  const flags: MarsFlags = {
-    switches: new Set(),
-    files: [],
-    registers: [],
-    ranges: [],
-    dumps: [],
-    complaints: [],
-    remarks: [],
-    programArguments: [],
-    base: "hex",
-    layout: "Default",
-    maxSteps: undefined,
-    assemblyErrorStatus: 0,
-    runErrorStatus: 0,
-  };
+  const flags = new MarsFlags();
   const rest = [...words];
   for (let word; (word = rest.shift()) !== undefined;) {
     if (!takeOption(flags, word.toLowerCase(), rest)) takeOther(flags, word);

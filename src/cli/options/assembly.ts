@@ -33,7 +33,7 @@ export function assembleNamed(names: readonly string[], flags: AssemblyFlags, as
   return assembleItems(names.map(openItem), assemblerOptionsOf(flags));
 }
 
-function assemblerOptionsOf(flags: AssemblyFlags): AssemblerOptions {
+export function assemblerOptionsOf(flags: AssemblyFlags): AssemblerOptions {
   return { ...partOf(flags, "assembling"), files: SOURCE_FILES, linkNeighbours: true };
 }
 
@@ -42,22 +42,18 @@ export function isCompiled(item: SourceItem): boolean {
   return "path" in item && (isElf(item.content) || isC(item.path));
 }
 
-export function assembleAndReport(
+export async function assembleAndReport(
   names: readonly string[],
   flags: AssemblyFlags,
   assembleItems = assemble,
 ): Promise<Assembled> {
-  return assembleItemsAndReport(names.map(openItem), flags, assembleItems);
+  const items = names.map(openItem);
+  if (items.some(isCompiled)) return reported((await import("./compiled.js")).buildExecutable(items));
+  return reported(assembleItems(items, assemblerOptionsOf(flags)));
 }
 
-export async function assembleItemsAndReport(
-  items: readonly SourceItem[],
-  flags: AssemblyFlags,
-  assembleItems = assemble,
-): Promise<Assembled> {
-  const assembled = items.some(isCompiled)
-    ? (await import("./compiled.js")).buildExecutable(items)
-    : assembleItems(items, assemblerOptionsOf(flags));
+/** Gives it back, once its diagnostics have been shown. */
+export async function reported(assembled: Assembled): Promise<Assembled> {
   const { diagnostics, program } = assembled;
   if (diagnostics.length > 0) {
     const errors = diagnostics.filter(({ severity }) => severity === "error").length;

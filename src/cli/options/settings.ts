@@ -90,6 +90,8 @@ function checkBitmap(text: string): string {
   return text;
 }
 
+export const addAnother = (text: string, earlier: readonly string[] = []): string[] => [...earlier, text];
+
 function addWords(text: string, earlier: readonly string[] = []): string[] {
   return [...earlier, ...text.split(",").map((word) => word.trim())];
 }

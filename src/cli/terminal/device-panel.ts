@@ -2,7 +2,7 @@
 import type { Runner } from "../../runner/runner.js";
 import { botBeforeWaking, describeBot, describeDisplays, drawBot, drawLab } from "../../report/devices.js";
 import type { Palette } from "../../report/text.js";
-import { guarded, paletteFor, write, writeExactly } from "./streams.js";
+import { guarded, write, writeExactly } from "./streams.js";
 
 const REDRAW_MILLISECONDS = 50;
 const BOT_ROWS = { most: 16, fewest: 4 };
@@ -19,18 +19,14 @@ export class DevicePanel {
   private shown = "";
   private wakesAt = 0;
 
-  private constructor(
+  /** While a bitmap has the screen, it cannot be live. */
+  constructor(
     private readonly runner: Runner,
     private readonly palette: Palette,
     isLive: boolean,
   ) {
     if (isLive && this.isDrawn && process.stdout.isTTY)
       this.timer = setInterval(() => this.redraw(), REDRAW_MILLISECONDS).unref();
-  }
-
-  /** While a bitmap has the screen, it cannot be live. */
-  static async open(runner: Runner, isLive: boolean): Promise<DevicePanel> {
-    return new DevicePanel(runner, await paletteFor("stderr"), isLive);
   }
 
   /** After each slice of the run. `prints` says that something is about to be written where the panel is. */

@@ -8,7 +8,7 @@ import { Slicer } from "../../runner/slicer.js";
 import { Interruption, runToEnd, type Wait, type Work } from "../../runner/work.js";
 import { deviceAdviser } from "./device-advice.js";
 import type { InputListener, InputSource, StandardInput } from "./standard-input.js";
-import { isLost, write, writeExactly } from "./streams.js";
+import { isLost, paletteFor, write, writeExactly } from "./streams.js";
 
 const SLICE_MILLISECONDS = 15;
 /** How long a poll of the keyboard waits for a pipe, so that keys already on their way are not missed. */
@@ -113,16 +113,17 @@ export class TerminalDriver implements InputListener {
 
   private async flush(): Promise<void> {
     for (const { stream, bytes } of this.port.takeOutput()) {
-      const written = writeExactly(stream, bytes);
-      await this.until((done) => void written.then(done), false);
+      await this.awaitWriting(writeExactly(stream, bytes));
       if (isLost(stream)) this.countUnread(bytes.length);
     }
     const backlog = this.port.backlog?.();
-    if (backlog) await this.until((done) => void backlog.then(done), false);
+    if (backlog) await this.awaitWriting(backlog);
     const messages = this.port.takeMessages?.();
-    if (!messages) return;
-    const written = write("stderr", messages);
-    await this.until((done) => void written.then(done), false);
+    if (messages) await this.awaitWriting(write("stderr", messages));
+  }
+
+  private awaitWriting(written: Promise<void>): Promise<void> {
+    return this.until((done) => void written.then(done), false);
   }
 
   private countUnread(bytes: number): void {
@@ -180,9 +181,8 @@ export async function runProgram(
   machine.input.isLive = () => input.isTerminal;
   const advise = deviceAdviser(() => runner.devices);
   const hasPanel = runner.devices?.connected.some((name) => DRAWN_DEVICES.includes(name));
-  const panel = hasPanel
-    ? await (await import("./device-panel.js")).DevicePanel.open(runner, !audience?.isDrawing)
-    : undefined;
+  const panels = hasPanel ? await import("./device-panel.js") : undefined;
+  const panel = panels && new panels.DevicePanel(runner, await paletteFor("stderr"), !audience?.isDrawing);
   const port: TerminalPort = {
     feed: (piece) => machine.input.feed(piece),
     press: (keys) => machine.input.press(keys),

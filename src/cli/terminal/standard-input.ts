@@ -6,7 +6,7 @@ import { utf16Of } from "../../assembler/files/encoding.js";
 import type { InputPiece } from "../../machine/input.js";
 import type { InputKind } from "../../machine/trap.js";
 import { Complaint } from "../../program/complaint.js";
-import { attempt, kindOf, reasonOf } from "../files/disk.js";
+import { attempt, kindOf, orComplain } from "../files/disk.js";
 import { noteRead } from "../files/reads.js";
 import { writeExactly } from "./streams.js";
 
@@ -41,12 +41,8 @@ export class StandardInput implements InputSource {
   constructor(path: string | undefined) {
     if (path === undefined || path === "-") return;
     if (kindOf(path) === "folder") throw new Complaint(`cannot read ${path}: it is a folder`);
-    try {
-      this.file = fs.openSync(path, "r");
-      noteRead(path);
-    } catch (error) {
-      throw new Complaint(`cannot read ${path}: ${reasonOf(error)}`);
-    }
+    this.file = orComplain(`read ${path}`, () => fs.openSync(path, "r"));
+    noteRead(path);
   }
 
   get isTerminal(): boolean {

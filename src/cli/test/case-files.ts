@@ -1,6 +1,7 @@
 // What `test` writes for each case: under --update, --actual and --diffs.
+import fs from "node:fs";
 import path from "node:path";
-import { kindOf, makeFolder } from "../files/disk.js";
+import { kindOf, orComplain } from "../files/disk.js";
 import { noteRead } from "../files/reads.js";
 import { failAtEnd, WouldOverwrite } from "../status.js";
 import type { Destination, Destinations } from "../writing/destination.js";
@@ -54,7 +55,8 @@ export function noteCases(cases: readonly TestCase[], { expected, update: update
 }
 
 export function makeFolders({ expected, actual, diffs }: TestFlags): void {
-  for (const folder of [expected, actual, diffs]) if (folder !== undefined) makeFolder(folder);
+  for (const folder of [expected, actual, diffs])
+    if (folder !== undefined) orComplain(`make the folder ${folder}`, () => fs.mkdirSync(folder, { recursive: true }));
 }
 
 /** A program may print assembly, so a file that holds some is taken for an old output only if this one does. */

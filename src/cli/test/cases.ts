@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { decodeText, utf16Of } from "../../assembler/files/encoding.js";
 import { Complaint } from "../../program/complaint.js";
-import { attempt, kindOf, listFolder, reasonOf } from "../files/disk.js";
+import { kindOf, listFolder, orComplain, realPathOf } from "../files/disk.js";
 import { isRead } from "../files/reads.js";
 import { hasSourceName } from "../writing/source-like.js";
 import type { TestFlags } from "./options.js";
@@ -33,7 +33,7 @@ export function findCases({ inputs, expected, actual, diffs, update }: TestFlags
         folder === expected ? "--update makes it, from what the program prints now." : undefined,
       );
   const same = (a: string, b: string): boolean =>
-    (attempt(() => fs.realpathSync(a)) ?? path.resolve(a)) === (attempt(() => fs.realpathSync(b)) ?? path.resolve(b));
+    (realPathOf(a) ?? path.resolve(a)) === (realPathOf(b) ?? path.resolve(b));
   for (const [flag, folder, others] of [
     ["--actual", actual, [inputs, expected]],
     ["--diffs", diffs, [inputs, expected, actual]],
@@ -61,13 +61,7 @@ export function findCases({ inputs, expected, actual, diffs, update }: TestFlags
   });
 }
 
-function readBytes(file: string): Uint8Array {
-  try {
-    return fs.readFileSync(file);
-  } catch (error) {
-    throw new Complaint(`cannot read ${file}: ${reasonOf(error)}`);
-  }
-}
+const readBytes = (file: string): Uint8Array => orComplain(`read ${file}`, () => fs.readFileSync(file));
 
 /** PowerShell's `>` writes UTF-16. */
 export function readInput(file: string): Uint8Array {

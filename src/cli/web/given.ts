@@ -8,7 +8,7 @@ import { parseBitmap } from "../../program/bitmap.js";
 import { Complaint } from "../../program/complaint.js";
 import { partOf } from "../../program/settings.js";
 import type { SourceFile } from "../../program/source.js";
-import { kindOf } from "../files/disk.js";
+import { kindOf, withSlashes } from "../files/disk.js";
 import { bundledProgram, openItem, openSource } from "../files/sources.js";
 import { tellOfSource } from "../terminal/encoding-warnings.js";
 import { cBehind, compiledAmong, compiledFrom } from "./compiled.js";
@@ -100,10 +100,6 @@ export function givenOf(
     settings: { ...settings, input: input && pathFrom(top, input) },
     bitmap,
   };
-}
-
-export function withSlashes(name: string): string {
-  return name.replaceAll(path.sep, "/");
 }
 
 function pathFrom(folder: string, name: string): string {

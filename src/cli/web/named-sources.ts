@@ -2,7 +2,7 @@
 import { randomBytes } from "node:crypto";
 import path from "node:path";
 import { Complaint } from "../../program/complaint.js";
-import { attempt, kindOf, readSource, SOURCE_FILES } from "../files/disk.js";
+import { attempt, kindOf, readSource, SOURCE_FILES, withSlashes } from "../files/disk.js";
 import { installedPath } from "../files/sources.js";
 import { textIn } from "../writing/reencode.js";
 import { targetOf } from "../writing/replace.js";
@@ -12,7 +12,6 @@ import {
   givenOf,
   isInside,
   namingOf,
-  withSlashes,
   type FoundFiles,
   type GivenFile,
   type Naming,

@@ -9,29 +9,17 @@ import { Destinations, isTaken } from "../writing/destination.js";
 import { openBrowser } from "./browser.js";
 import { NamedSources } from "./named-sources.js";
 import type { WebFlags } from "./options.js";
-import { serve, USUAL_PORT, type Saver, type WebSite } from "./server.js";
+import { serve, USUAL_PORT } from "./server.js";
 import { isExportedSite, PAGE, siteWith } from "./site.js";
 
 export async function workbench(names: readonly string[], flags: WebFlags): Promise<number> {
   await withBundled(names);
   // A source that cannot be read is better reported here than in the browser.
   const sources = new NamedSources(names, flags);
-  const { data, leftOut } = sources.found;
+  const { leftOut } = sources.found;
   if (leftOut.length > 0)
     await write("stderr", `Left out, for size: ${listed(leftOut)}. Name a file after the folder to include it.\n`);
-  if (flags.export === undefined) {
-    await serveUntilStopped(
-      siteWith(() => sources.forPage()),
-      sources,
-      flags,
-    );
-  } else {
-    await exportTo(
-      flags.export,
-      siteWith(() => ({ given: sources.given })),
-    );
-    if (data.length > 0) await write("stderr", `Anyone who opens it can also read ${listed(data, Infinity)}.\n`);
-  }
+  await (flags.export === undefined ? serveUntilStopped(sources, flags) : exportTo(flags.export, sources));
   return STATUS.success;
 }
 
@@ -39,9 +27,10 @@ function listed(names: readonly string[], most = 5): string {
   return inert(names.slice(0, most).join(", ")) + (names.length > most ? ` and ${names.length - most} more` : "");
 }
 
-async function serveUntilStopped(site: WebSite, saver: Saver, flags: WebFlags): Promise<void> {
+async function serveUntilStopped(sources: NamedSources, flags: WebFlags): Promise<void> {
+  const site = siteWith(() => sources.forPage());
   const stopped = new Promise((stop) => process.once("SIGINT", stop).once("SIGTERM", stop));
-  const address = await serve(site, saver, flags.port);
+  const address = await serve(site, sources, flags.port);
   await write("stdout", `${address.href}\n`);
   const isElsewhere = flags.port === undefined && Number(address.port) !== USUAL_PORT;
   const note = isElsewhere
@@ -52,7 +41,8 @@ async function serveUntilStopped(site: WebSite, saver: Saver, flags: WebFlags): 
   await stopped;
 }
 
-async function exportTo(folder: string, site: WebSite): Promise<void> {
+async function exportTo(folder: string, sources: NamedSources): Promise<void> {
+  const site = siteWith(() => ({ given: sources.given }));
   const page = path.join(folder, PAGE);
   const destinations = new Destinations();
   const rules = { makesFolders: true, allows: { sourceName: true, sourceText: true } };
@@ -70,4 +60,6 @@ async function exportTo(folder: string, site: WebSite): Promise<void> {
     "stderr",
     `The workbench is in ${inert(folder)}. Put that folder on any web site, or open its ${PAGE}.\n`,
   );
+  const { data } = sources.found;
+  if (data.length > 0) await write("stderr", `Anyone who opens it can also read ${listed(data, Infinity)}.\n`);
 }

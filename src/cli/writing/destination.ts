@@ -4,7 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import type { StreamName } from "../../machine/output.js";
 import { Complaint } from "../../program/complaint.js";
-import { attempt, kindOf, reasonOf } from "../files/disk.js";
+import { attempt, kindOf, orComplain, reasonOf } from "../files/disk.js";
 import { identityOf, isRead } from "../files/reads.js";
 import { failAtEnd, WouldOverwrite } from "../status.js";
 import { write, writeExactly } from "../terminal/streams.js";
@@ -50,7 +50,7 @@ export class Destination {
     const stream = this.stream();
     if (stream) return (typeof content === "string" ? write : writeExactly)(stream, content);
     this.requireWritable();
-    this.explaining(() => {
+    orComplain(`write ${this.name}`, () => {
       const target = targetOf(this.name);
       if (this.rules.makesFolders) fs.mkdirSync(path.dirname(target), { recursive: true });
       replaceFile(target, content);
@@ -76,7 +76,7 @@ export class Destination {
     if (this.stream()) return;
     if (name === "") throw new Complaint(`${this.writer} needs a name`);
     if (name.endsWith("/") || kindOf(name) === "folder") throw new Complaint(`cannot write ${name}: it is a folder`);
-    this.explaining(() => {
+    orComplain(`write ${name}`, () => {
       if (fs.statSync(name, { throwIfNoEntry: false })) return fs.accessSync(name, fs.constants.W_OK);
       let folder = path.dirname(targetOf(name));
       while (rules.makesFolders && !kindOf(folder) && folder !== path.dirname(folder)) folder = path.dirname(folder);
@@ -113,14 +113,6 @@ export class Destination {
     const identity = identityOf(this.name);
     if (identity === undefined) return undefined;
     return identity === identityOf(1) ? "stdout" : identity === identityOf(2) ? "stderr" : undefined;
-  }
-
-  private explaining(action: () => void): void {
-    try {
-      action();
-    } catch (error) {
-      throw new Complaint(`cannot write ${this.name}: ${reasonOf(error)}`);
-    }
   }
 }
 

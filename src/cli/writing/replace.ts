@@ -1,7 +1,7 @@
 // Puts new content in a file's place, whole or not at all.
 import fs from "node:fs";
 import path from "node:path";
-import { attempt } from "../files/disk.js";
+import { attempt, realPathOf } from "../files/disk.js";
 
 const MOST_LINKS = 40;
 /** Where the system names a process's open files. */
@@ -13,7 +13,7 @@ const CANNOT_SWAP = ["EACCES", "EPERM", "EBUSY", "EROFS"];
 export function targetOf(name: string, links = 0): string {
   const parent = path.dirname(name);
   if (parent === name) return path.resolve(name);
-  const folder = attempt(() => fs.realpathSync.native(parent)) ?? targetOf(parent, links);
+  const folder = realPathOf(parent) ?? targetOf(parent, links);
   const file = path.join(folder, path.basename(name));
   const link = links < MOST_LINKS && !DESCRIPTORS.test(file) ? attempt(() => fs.readlinkSync(file)) : undefined;
   // Not `path.join`, which would cancel a `..` against a folder that is itself a link.

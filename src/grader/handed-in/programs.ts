@@ -30,7 +30,10 @@ interface Candidate extends Outline {
   readonly serves: readonly Case[];
 }
 
-export function chooseProgram({ sources, includes, elsewhere = [] }: Submission, cases: readonly Case[]): ProgramChoice {
+export function chooseProgram(
+  { sources, includes, elsewhere = [] }: Submission,
+  cases: readonly Case[],
+): ProgramChoice {
   if (sources.length + elsewhere.length < 2) return { without: [], notes: [] };
   const loader = new Loader(includes, undefined);
   const files = sources.flatMap((source) => unlessRefused(() => loader.open(source)) ?? []);

@@ -71,6 +71,11 @@ export class Sketch {
   readonly wires: Wire[] = [];
   readonly words: Words[] = [];
 
+  /** All that has been drawn. */
+  figure(rest: Omit<Figure, "parts" | "wires" | "words">): Figure {
+    return { ...rest, parts: this.parts, wires: this.wires, words: this.words };
+  }
+
   part(about: About, shape: PartShape, box: Box, tone: Tone): void {
     this.parts.push({ ...about, shape, box, tone });
   }

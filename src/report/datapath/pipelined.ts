@@ -27,18 +27,14 @@ export function pipelinedFigure(cycle: Cycle): Figure {
   const sketch = new Sketch();
   for (const draw of [headings, fetch, decode, hazards, operands, execute, branchUnit, memory, writeBack])
     draw(sketch, cycle);
-  const { parts, wires, words } = sketch;
   const subtitle = `${cycle.forwarding ? "With" : "No"} forwarding; branches resolve in ${cycle.branchStage}`;
-  return {
+  return sketch.figure({
     title: `Cycle ${cycle.number}`,
     subtitle,
     width: 1620,
     height: 704,
-    parts,
-    wires,
-    words,
     notes: cycleNotes(cycle),
-  };
+  });
 }
 
 function headings(s: Sketch, { stages }: Cycle): void {

@@ -29,18 +29,9 @@ const fromFirstPort = (...ends: number[]): FigurePoint[] => route(665, 322, ...e
 export function singleCycleFigure(passage: Passage): Figure {
   const sketch = new Sketch();
   for (const draw of [fetch, decode, execute, memoryAndWrite, branch, jump]) draw(sketch, passage);
-  const { parts, wires, words } = sketch;
+  const subtitle = passage.does.replaceAll("`", "");
   const notes = [...remarksOn(passage), ...delayNotes(passage)];
-  return {
-    title: passage.instruction,
-    subtitle: passage.does.replaceAll("`", ""),
-    width: 1450,
-    height: 640,
-    parts,
-    wires,
-    words,
-    notes,
-  };
+  return sketch.figure({ title: passage.instruction, subtitle, width: 1450, height: 640, notes });
 }
 
 function fetch(s: Sketch, { address, word }: Passage): void {
