@@ -29,8 +29,9 @@ test("looking at one student loses nothing of the class's reports", async (conte
   expect(read(cwd, "marks/students/Bo (2).html")).toContain("0 of 1");
   expect(contents()).toEqual(before);
 
-  for (const student of ["1", "2"]) await grade("--student", student, "--csv", "one.csv", "--html", "one");
-  for (const name of ["one.csv", "one/index.html"]) expect(read(cwd, name)).toContain("Bo (2)");
+  for (const student of ["1", "2"])
+    await grade("--student", student, "--csv", "one.csv", "--json", "one.json", "--html", "one");
+  for (const name of ["one.csv", "one.json", "one/index.html"]) expect(read(cwd, name)).toContain("Bo (2)");
 });
 
 test("the teacher's command and the student's each run where their reader is", async (context) => {

@@ -52,12 +52,17 @@ function holdsOnlyResults(folder: string): boolean {
   return listFolder(folder).length > 0 && listFolder(folder).every(isResult);
 }
 
+/** Of an earlier report. JSON that cannot be read to its end may have any number. */
+function studentsIn(report: string): number {
+  if (report.startsWith("{")) return attempt(() => JSON.parse(report).submissions?.length ?? 0) ?? Infinity;
+  return report.match(report.startsWith("<") ? /<testsuite /g : /\n(?=.)/g)?.length ?? 0;
+}
+
 /** `--student` is easily added to the command that graded everyone. */
 function requireNoClassIn(file: string | undefined, students: number): void {
   if (file === undefined || !isEarlierReport(file)) return;
   const text = new TextDecoder().decode(attempt(() => readSource(file, { most: LARGEST_REPORT, isNoted: false })));
-  const row = text.startsWith("{") ? /^ {6}"path": /gm : text.startsWith("<") ? /<testsuite /g : /\n(?=.)/g;
-  if ((text.match(row)?.length ?? 0) > students)
+  if (studentsIn(text) > students)
     throw new Complaint(
       `${file} has the marks of other students, which --student would lose`,
       "Name another file, or leave that option out.",
