@@ -27,8 +27,11 @@ export const flag = v.boolean("true or false");
 
 export const listOfEach = (each: v.GenericSchema): v.GenericSchema => v.array(each, "a list");
 
-export const recordOf = (each: v.GenericSchema, key: v.GenericSchema<string> = v.string()): v.GenericSchema =>
-  v.pipe(anObject, v.record(key, each));
+/** valibot's `record` passes over some keys, such as `constructor`, which a label or a file may have. */
+export function recordOf(each: v.GenericSchema, key: v.GenericSchema<string> = v.string()): v.GenericSchema {
+  const asMap = v.transform((record: Record<string, unknown>) => new Map(Object.entries(record)));
+  return v.pipe(anObject, asMap, v.map(key, each));
+}
 
 /** An object with no other fields than these. Its own message is the hint for a field that it does not know. */
 export function shape(fields: Record<string, v.GenericSchema>, required: readonly string[] = []): v.GenericSchema {
@@ -36,7 +39,11 @@ export function shape(fields: Record<string, v.GenericSchema>, required: readonl
   const entries = names.map((name) => [name, required.includes(name) ? fields[name] : v.optional(fields[name]!)]);
   const hint = ({ input }: v.StrictObjectIssue): string =>
     didYouMean(closest(String(input), names)) ?? `It may have ${listOf(names, "and")}.`;
-  return v.pipe(anObject, v.strictObject(Object.fromEntries(entries), hint));
+  // What an object inherits is not stray.
+  const withoutInherited = v.transform((object: Record<string, unknown>) =>
+    Object.fromEntries([...Object.keys(object), ...names].map((name) => [name, object[name]])),
+  );
+  return v.pipe(anObject, withoutInherited, v.strictObject(Object.fromEntries(entries), hint));
 }
 
 const isStrayField = ({ type, expected }: v.GenericIssue): boolean => type === "strict_object" && expected === "never";
@@ -56,7 +63,7 @@ export function requireFit(schema: v.GenericSchema, value: unknown, name: string
   const [parent, last] = [name + steps.slice(0, -1).join(""), path.at(-1)];
   const field = quote(String(last?.key));
   if (isStrayField(issue)) throw new Complaint(`${parent} has ${field}, which means nothing here`, message);
-  if (input === undefined && typeof last?.key === "string") throw new Complaint(`${parent} needs ${field}`);
+  if (input === undefined && last?.type === "object") throw new Complaint(`${parent} needs ${field}`);
   const where = last?.origin === "key" ? `a key of ${parent}` : name + steps.join("");
   throw new Complaint(`${where} must be ${message}, but it is ${shown(input)}`);
 }

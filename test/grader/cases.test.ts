@@ -125,6 +125,12 @@ test.for([
   [{ version: 2, cases: [] }, /has version 2/],
   [{ version: 1, cases: [] }, /no cases/],
   [{ version: 1, cases: [{ name: "a", outptu: "" }] }, /suite.cases\[0\] has `outptu`/],
+  [{ version: 1, cases: [{ name: undefined, output: "" }] }, /suite.cases\[0\] needs `name`/],
+  [{ version: 1, defines: { SIZE: undefined }, cases: [] }, /suite.defines.SIZE must be a number or text/],
+  [
+    { version: 1, cases: [{ name: "a", call: "f", after: { memory: { constructor: [1.5] } } }] },
+    /memory.constructor\[0\] must be a whole number/,
+  ],
   [{ version: 1, cases: [{ name: "a", input: "1" }] }, /`a` expects nothing/],
   [{ version: 1, cases: [{ name: "a", returns: 1 }] }, /no `call`/],
   [
@@ -150,6 +156,11 @@ test.for([
     requireSuite(suite);
     graderFor(suite, { seed: 1n, seconds: 1 });
   }).toThrow(message);
+});
+
+test("a case may inherit fields that mean nothing to the grader", () => {
+  const each = Object.assign(Object.create({ helper: 1 }), { name: "a", output: "" });
+  expect(() => requireSuite({ version: 1, cases: [each] })).not.toThrow();
 });
 
 test("a game that depends on its seed alone is played with every seed", () => {
