@@ -53,10 +53,15 @@ function addressIn(timeline: Timeline, number: number): number {
   return detourOf(timeline, number - 1)?.call!.from ?? callSiteOf(timeline, returnAddressOf(timeline, number - 1)!);
 }
 
+/** Such a call has made a frame, but the jump's line belongs to the caller's. */
+function hasCalledNowhere({ failedJump, flow }: Timeline): boolean {
+  return failedJump !== undefined && flow.effectsAt(failedJump)?.transfer?.kind === "call";
+}
+
 export function frameNumbered(timeline: Timeline, number: number): Frame {
   const { machine, history } = timeline;
   const index = frameCount(timeline) - 2 - number;
-  const address = addressIn(timeline, number);
+  const address = number === 0 && hasCalledNowhere(timeline) ? machine.pc : addressIn(timeline, number);
   const inner = number === 0 ? undefined : (detourOf(timeline, number - 1)?.call ?? machine.calls.recordOf(index + 1));
   const bottom = number === 0 ? machine.registers[SP] : inner?.stackPointer;
   if (index < 0 || (index === 0 && onlyFindsItself(timeline))) {
@@ -129,7 +134,8 @@ function onlyFindsItself(timeline: Timeline): boolean {
 export function abandonedFrames(timeline: Timeline): Set<number> {
   const { map, machine } = timeline;
   if (!kernelOf(machine.program)) return new Set();
-  const sites = [...Array.from(machine.calls.returnAddresses, (each) => callSiteOf(timeline, each)), timeline.address];
+  const calls = Array.from(machine.calls.returnAddresses, (each) => callSiteOf(timeline, each));
+  const sites = [...calls, frameNumbered(timeline, 0).address];
   const holders = new Map([...new Set(sites)].map((site) => [site, map.functionAt(site)]));
   return new Set([...leftByLongjmp(sites, (site) => holders.get(site))].map((index) => sites.length - 1 - index));
 }

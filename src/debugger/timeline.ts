@@ -78,13 +78,19 @@ export class Timeline {
   get address(): number {
     const { pc, lastJump, registers } = this.machine;
     const { ending } = this.history.runner;
-    if (ending?.kind !== "exit") return pc;
+    if (ending?.kind !== "exit") return this.failedJump ?? pc;
     const jump = lastJump === undefined ? undefined : this.flow.fetch(lastJump);
     const register = jump && this.flow.effectsOf(jump).transfer?.register;
     const hasJumped = jump && (register === undefined ? jump.target | 0 : registers[register]) === pc;
     if (ending.by !== "syscall") return hasJumped ? lastJump! : this.flow.fetch(pc - 4) ? pc - 4 : pc;
     const slot = hasJumped ? this.flow.withSlot(lastJump!)[1] : undefined;
     return slot !== undefined && this.flow.effectsAt(slot)!.isSyscall ? slot : pc - 4;
+  }
+
+  /** The jump that stopped the run by leading where there is no instruction. */
+  get failedJump(): number | undefined {
+    const { ending } = this.history.runner;
+    return ending?.kind === "fault" && !this.next ? ending.fault.address | 0 : undefined;
   }
 
   /** The instruction that will run next. What lies after an exit never will. */

@@ -48,3 +48,34 @@ test("after a jump to nowhere, `list` shows the jump", () => {
   const { last } = debugging(`main: li $ra, 64\n${"nop\n".repeat(20)}jr $ra`);
   expect(last("run", "list")).toMatch(/22 +jr \$ra/);
 });
+
+const jumpingBy = (jump: string) => `main: jal f
+  nop
+f: addiu $sp, $sp, -4
+  sw $s0, 0($sp)
+  li $ra, 64
+  li $t0, 64
+  ${jump}
+  nop`;
+
+test.each([
+  ["jr $ra", {}],
+  ["jr $t0", {}],
+  ["jr $ra", { delaySlots: true }],
+])("after `%s` to nowhere, the routine is at the jump's line, with %j", (jump, options) => {
+  const { last } = debugging(jumpingBy(jump), options);
+  const calls = "#0  f() at prog.asm:7\n#1  main() at prog.asm:1\n";
+  expect(last("run", "backtrace")).toBe(calls);
+  expect(last("frame")).toMatch(/^=> +7 [^]*saved \$s0/m);
+  expect(last("break")).toContain("prog.asm:7");
+  expect(last("print/x $pc")).toContain("0x40");
+  expect(last("why $t0", "backtrace")).toBe(calls);
+  expect(last("set $pc = f", "backtrace")).toContain("f() at prog.asm:3");
+});
+
+test("after a call to nowhere, the caller is at the jump's line", () => {
+  const { last } = debugging(jumpingBy("jalr $t0"));
+  expect(last("run", "backtrace")).toContain("#0  0x00000040() at 0x00000040\n#1  f(");
+  expect(last("backtrace")).toMatch(/#1 .* at prog.asm:7\n/);
+  expect(last("list")).toMatch(/^=> +7 /m);
+});

@@ -20,13 +20,10 @@ function lineToList(context: Context, text: string): SourceLine {
   if (label?.span) return { file: label.span.origin.file, line: locate(label.span).line };
   const address = (): number =>
     text === "" ? ownAddress(timeline, frame) : codeLocation(session, text, undefined).addresses[0]!;
-  // After a jump to nowhere, the run is at no line, but the fault is.
-  const { ending } = session.history.runner;
-  const last = ending && ending.kind !== "exit" ? ending.fault.address | 0 : machine.pc - 4;
   const found =
     lineNamed(session, text, currentFile(context)) ??
     map.lineAt(address()) ??
-    (text === "" ? (map.lineAt(last) ?? (map.stops && map.firstLine)) : undefined);
+    (text === "" ? (map.lineAt(machine.pc - 4) ?? (map.stops && map.firstLine)) : undefined);
   if (found) return found;
   throw new Complaint("there is no source line there");
 }

@@ -132,7 +132,7 @@ export function stateOf(session: Session, situation: Situation, wanted: Wanted |
     problems: [...(ending && ending.kind !== "exit" ? [ending.fault] : []), ...findings.toReversed()].map(problemOf),
     pc: machine.pc,
     place: ending?.kind === "exit" ? undefined : fileLineAt(session, ownAddress(session.timeline)),
-    assemblyPlace: ending?.kind === "exit" ? undefined : assemblyPlaceAt(session, machine.pc),
+    assemblyPlace: ending?.kind === "exit" ? undefined : assemblyPlaceAt(session, session.timeline.address),
     routine: routineName(session, runningRoutine(session.timeline)),
     depth: machine.calls.depth,
     registers,
