@@ -3,7 +3,6 @@ import { registerValue } from "../isa/float-control.js";
 import type { Use } from "../isa/effects.js";
 import { CONTROL, FLOAT } from "../isa/registers.js";
 import { areasOf } from "../machine/storage.js";
-import type { History } from "../runner/history/history.js";
 import type { PageSet } from "../runner/history/pages.js";
 import { pairBits, type ValuePlace } from "../runner/places/places.js";
 import type { Timeline } from "./timeline.js";
@@ -24,12 +23,9 @@ interface Moment {
 export class Changes {
   private earlier: Moment;
   private later: Moment;
-
-  private readonly history: History;
   private doubles: ReadonlySet<number> | undefined;
 
   constructor(private readonly timeline: Timeline) {
-    this.history = timeline.history;
     this.earlier = this.later = this.now();
   }
 
@@ -40,7 +36,7 @@ export class Changes {
 
   /** Call where the run only waits, as it may many times at one step. */
   markIfMoved(): void {
-    if (this.later.step !== this.history.machine.steps) this.mark();
+    if (this.later.step !== this.timeline.machine.steps) this.mark();
   }
 
   /** Whether the older part of the history was given up. */
@@ -71,7 +67,7 @@ export class Changes {
   }
 
   *words(): Generator<Change<"memory">> {
-    const { pages, machine } = this.history;
+    const { pages, machine } = this.timeline.history;
     const { layout } = machine.program;
     const areas = areasOf(layout);
     for (const offset of pages.differences(this.earlier.pageSet, this.later.pageSet)) {
@@ -90,7 +86,7 @@ export class Changes {
 
   /** Whether any of those bytes, which lie within one word or start one, changed. */
   includes(address: number, width: number): boolean {
-    const { pages, machine } = this.history;
+    const { pages, machine } = this.timeline.history;
     const offset = machine.memory.offsetOf(address);
     if (offset === undefined) return false;
     const difference = pages.wordIn(this.earlier.pageSet, offset) ^ pages.wordIn(this.later.pageSet, offset);
@@ -107,7 +103,7 @@ export class Changes {
   }
 
   private now(): Moment {
-    const { machine, pages, firstStep } = this.history;
+    const { machine, pages, firstStep } = this.timeline.history;
     return { registers: machine.registers.slice(), pageSet: pages.capture(), step: machine.steps, firstStep };
   }
 }

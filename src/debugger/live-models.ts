@@ -1,6 +1,7 @@
 // The models at a debugger's stop. They are off while the program runs, and catch up by a replay when they are asked for.
 // So running loses no speed, and going backwards needs nothing more.
 import type { Decoded } from "../isa/decode.js";
+import type { Machine } from "../machine/machine.js";
 import { Analysis, type PipelineResult } from "../models/analysis.js";
 import type { CacheBlock, CacheResult } from "../models/cache/cache.js";
 import { LEVELS, type ByLevel } from "../models/cache/hierarchy.js";
@@ -50,6 +51,10 @@ const USUAL_CHART_INSTRUCTIONS = 8;
 /** Five stages hold no more than this many instructions that have run, and one before them may have steered. */
 const PASSAGES = 6;
 export const MOST_CHART_INSTRUCTIONS = 64;
+
+function passageOf(next: Decoded, machine: Machine, { sites }: Analysis): Passage {
+  return passageIn(machine, next, (address) => sites.nameOf(address));
+}
 
 export class LiveModels {
   /** Replace it to change the machine. The next view is as if it had always been so. */
@@ -102,11 +107,7 @@ export class LiveModels {
       .map((row) => ({ ...row, mnemonic: machine.code.fetch(row.address | 0)?.instruction?.name }));
     const cycle = next ? chart.at(-1)!.firstCycle : result.pipeline!.cycles;
     const passages = new Map(this.passages);
-    if (next)
-      passages.set(
-        machine.steps + 1,
-        passageIn(machine, next, (address) => analysis.sites.nameOf(address)),
-      );
+    if (next) passages.set(machine.steps + 1, passageOf(next, machine, analysis));
     const cacheAt = (level: (typeof LEVELS)[number]): LiveCache | undefined =>
       result[level] && { ...result[level], blocks: analysis.hierarchies[0]![level]!.contents() };
     return {
@@ -155,11 +156,8 @@ export class LiveModels {
     this.passages = new Map(
       [...this.passages].filter(([number]) => number > present - PASSAGES && number <= analysis.steps),
     );
-    const before = (decoded: Decoded): void =>
-      void this.passages.set(
-        machine.steps + 1,
-        passageIn(machine, decoded, (address) => analysis.sites.nameOf(address)),
-      );
+    const before = (next: Decoded): void =>
+      void this.passages.set(machine.steps + 1, passageOf(next, machine, analysis));
     const unwatch = [machine.watch(analysis)];
     function* countUpTo(last: number): Work<void> {
       for (const { step } of timeline.detours.filter((each) => each.step >= machine.steps && each.step <= last)) {

@@ -8,6 +8,7 @@ import type { SourceFile } from "../program/source.js";
 import { listServices, SERVICES } from "../syscalls/table.js";
 import type { CodeTrigger, Trigger } from "./breakpoints.js";
 import { castExpression, samePlace, type ValuePlace } from "../runner/places/places.js";
+import type { WatchedAccess } from "./plan.js";
 import type { SourceLine, SourceMap } from "./source-map.js";
 import type { Timeline } from "./timeline.js";
 import { followEdit } from "./follow-edit.js";
@@ -60,6 +61,10 @@ export function markedLine(map: SourceMap, path: string, line: number): CodeTrig
   const file = [...map.files].find((each) => each.path === path);
   if (!file) throw new Complaint(`${path} is not part of the program`);
   return atLine(map, { file, line });
+}
+
+export function watchedPlace(scope: NameScope, typed: string, access?: WatchedAccess): Trigger {
+  return { kind: "watchpoint", place: scope.placeNamed(typed), typed, access };
 }
 
 export const SERVICE_NAMES = SERVICES.map(({ name }) => name);

@@ -20,17 +20,8 @@ const TIMELESS = /^(?:\$[\w.]+|\*?(?:\(\w+ \*\))?\(?[\w.+]+\)?(?:\[\w+\])?)$/;
 
 /** A breakpoint as it stands in this session. */
 export function planOf(session: Session, breakpoint: Breakpoint): Plan {
-  const { number, trigger, condition, isEnabled, isTemporary, ignored, prints, commands } = breakpoint;
-  return {
-    ...aimOf(session, trigger),
-    number,
-    condition: condition?.text,
-    isEnabled,
-    isTemporary,
-    ignored,
-    prints,
-    commands,
-  };
+  const { trigger, condition, hits: _, ...same } = breakpoint;
+  return { ...aimOf(session, trigger), ...same, condition: condition?.text };
 }
 
 function aimOf(session: Session, trigger: Trigger): Aim {
@@ -72,13 +63,11 @@ export function followPlans(session: Session, plans: readonly Plan[]): void {
 }
 
 function triggerFor(session: Session, plan: Plan, old: Trigger | undefined): Trigger {
-  const { kind, typed, pinned, path = "", line = 1, deleted } = plan;
+  const { kind, typed, pinned, access, path = "", line = 1, deleted } = plan;
   if (kind === "catchpoint") return { kind, services: servicesNamed(typed ?? "", session.map) };
   if (kind === "watchpoint") {
     const isSame = old?.kind === kind && old.typed === typed;
-    return isSame
-      ? old
-      : { kind, place: session.placeNamed(pinned ?? typed ?? ""), typed: typed ?? "", access: plan.access };
+    return isSame ? old : { kind, place: session.placeNamed(pinned ?? typed ?? ""), typed: typed ?? "", access };
   }
   if (typed === undefined && deleted !== undefined) throw new Complaint("its line was deleted");
   if (session.isOutdated && old?.kind === kind && plan.path !== undefined)

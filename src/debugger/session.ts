@@ -14,9 +14,8 @@ import { caller, returner, type Argument, type Diversion } from "./detours.js";
 import { parseExpression, placeMeant, type Evaluable } from "./expression.js";
 import type { Arrival } from "./forwards.js";
 import { LiveChecks } from "./live-checks.js";
-import { triggerAgain } from "./locations.js";
+import { triggerAgain, unlessComplaint } from "./locations.js";
 import { perform, type Motion } from "./motions.js";
-import type { WatchedAccess } from "./plan.js";
 import { jumper, writer, type ValuePlace } from "../runner/places/places.js";
 import { SourceMap } from "./source-map.js";
 import { Timeline } from "./timeline.js";
@@ -87,12 +86,8 @@ export class Session {
     return this.timeline.map;
   }
 
-  get arguments(): readonly string[] | undefined {
-    return this.givenArguments;
-  }
-
   /** For the runs to come, in place of those in the options. Any that do not fit are refused now, while this run is whole. */
-  set arguments(words: readonly string[] | undefined) {
+  setArguments(words: readonly string[]): void {
     this.historyFor(this.map.program, words);
     this.givenArguments = words;
   }
@@ -138,10 +133,6 @@ export class Session {
     return this.breakpoints.add(trigger, this.conditionFor(trigger, condition), isTemporary);
   }
 
-  watch(typed: string, condition?: string, access?: WatchedAccess): Breakpoint {
-    return this.addBreakpoint({ kind: "watchpoint", place: this.placeNamed(typed), typed, access }, condition);
-  }
-
   feed(piece: InputPiece, echo?: string): void {
     this.history.feed(piece, echo);
   }
@@ -170,16 +161,13 @@ export class Session {
   reload(program: Program): { readonly breakpoint: Breakpoint; readonly reason: Complaint }[] {
     this.restart(new SourceMap(program));
     return this.breakpoints.all.flatMap((breakpoint) => {
-      try {
+      const reason = unlessComplaint(() => {
         const trigger = triggerAgain(this, breakpoint.trigger);
         const condition = this.conditionFor(trigger, breakpoint.condition?.text);
         this.breakpoints.change(breakpoint, { trigger, condition });
-        return [];
-      } catch (reason) {
-        if (!(reason instanceof Complaint)) throw reason;
-        this.breakpoints.remove(breakpoint);
-        return { breakpoint, reason };
-      }
+      });
+      if (reason) this.breakpoints.remove(breakpoint);
+      return reason ? { breakpoint, reason } : [];
     });
   }
 

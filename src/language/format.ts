@@ -16,11 +16,6 @@ const STATEMENT_WIDTH = 32;
 const [WIDEST_LABEL, WIDEST_STATEMENT] = [24, 48];
 const SEGMENT = /^\.k?(?:text|data)$/i;
 
-export interface Spacing {
-  /** The width of a tab, to fill with tabs. Without it, spaces are used. */
-  readonly tabSize?: number | undefined;
-}
-
 interface Row {
   readonly labels: string;
   readonly head: string;
@@ -31,8 +26,8 @@ interface Row {
   readonly indent: number;
 }
 
-/** One edit for each line that changes. A line with text that is not MIPS is left as it is. */
-export function format(path: string, text: string, { tabSize }: Spacing = {}): Replacement[] {
+/** One edit for each line that changes. A line with text that is not MIPS is left as it is. With `tabSize`, gaps are tabs. */
+export function format(path: string, text: string, tabSize?: number): Replacement[] {
   if (text.length > LIMITS.sourceBytes)
     throw new Complaint(`this file is too large to format: the limit is ${LIMITS.sourceBytes >> 20} MiB`);
   const file = new SourceFile(path, tidy(text));

@@ -4,9 +4,9 @@ import { assemble } from "../../src/assembler/assemble.js";
 import { LIMITS } from "../../src/assembler/limits.js";
 import { format } from "../../src/language/format.js";
 
-function formatted(text, spacing = {}) {
+function formatted(text, { tabSize } = {}) {
   const lines = text.split("\n");
-  for (const edit of format("a.asm", text, spacing)) lines[edit.range.line - 1] = edit.text;
+  for (const edit of format("a.asm", text, tabSize)) lines[edit.range.line - 1] = edit.text;
   return lines.join("\n");
 }
 

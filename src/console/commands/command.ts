@@ -77,7 +77,7 @@ export interface Command {
   readonly startsAfresh?: true;
   /** The words that may follow it, if they are not labels and registers. */
   readonly words?: readonly string[];
-  run(context: Context, text: string): Work<void> | void;
+  run(context: Context, text: string): Work<unknown> | void;
 }
 
 export function countIn(text: string, otherwise = 1): number {

@@ -10,7 +10,7 @@ import type { Work } from "../../runner/work.js";
 import { realIn } from "../../syscalls/java-numbers.js";
 import { editLines, formatted, naturalText } from "../views/values.js";
 import type { Command, Context } from "./command.js";
-import { addressesNamed, arrive, move, travel } from "./running.js";
+import { addressesNamed, arrive, travel } from "./running.js";
 
 interface Call {
   readonly text: string;
@@ -123,7 +123,7 @@ export const DETOURS: readonly Command[] = [
           "Name one by its address, as in `jump *0x00400020`.",
         );
       screen.write("stdout", editLines(session, yield* session.set("pc", address!)));
-      yield* move(context, { kind: "continue", mayStopAtOnce: true });
+      yield* travel(context, { kind: "continue", mayStopAtOnce: true });
     },
   },
 ];

@@ -35,7 +35,7 @@ export function setLaunch(context: Context, text: string): Launch {
   const launch = parseLaunch(text);
   const disk = launch.input === undefined ? context.frontEnd.disk : diskOf(context, "`<`");
   disk?.redirectInput(launch.input);
-  context.session.arguments = launch.words;
+  context.session.setArguments(launch.words);
   context.isLaunchChanged = true;
   return launch;
 }

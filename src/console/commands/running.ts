@@ -48,10 +48,6 @@ export function* travel(
   }
 }
 
-export function* move(context: Context, motion: Motion, showsChanges = true): Work<void> {
-  yield* travel(context, motion, undefined, showsChanges);
-}
-
 /** What was `set` before the first step is kept. */
 function restart(context: Context, launch: string): void {
   const { session } = context;
@@ -76,7 +72,7 @@ export function addressesNamed(context: Context, command: string, text: string):
 }
 
 function stepping(name: string, alias: string, summary: string, motion: Motion): Command {
-  const run: Command["run"] = (context, text) => move(context, { ...motion, count: countIn(text) });
+  const run: Command["run"] = (context, text) => travel(context, { ...motion, count: countIn(text) });
   return { name, aliases: [alias], usage: "[COUNT]", summary, examples: [name, `${alias} 3`], repeats: true, run };
 }
 
@@ -99,7 +95,7 @@ export const RUNNING: readonly Command[] = [
     isVerbatim: true,
     run: (context, text) => {
       restart(context, text);
-      return move(context, { kind: "continue", mayStopAtOnce: true });
+      return travel(context, { kind: "continue", mayStopAtOnce: true });
     },
   },
   {
@@ -112,7 +108,7 @@ export const RUNNING: readonly Command[] = [
     *run(context, text) {
       restart(context, text);
       const { session } = context;
-      if (session.map.stops && !session.map.isStop(session.machine.pc)) yield* move(context, STEP, false);
+      if (session.map.stops && !session.map.isStop(session.machine.pc)) yield* travel(context, STEP, undefined, false);
       else arrive(context, session.stop());
     },
   },
@@ -146,7 +142,7 @@ export const RUNNING: readonly Command[] = [
     examples: ["until", "until 40", "until done"],
     repeats: true,
     run: (context, text) =>
-      move(context, { kind: "until", addresses: text === "" ? undefined : addressesNamed(context, "until", text) }),
+      travel(context, { kind: "until", addresses: text === "" ? undefined : addressesNamed(context, "until", text) }),
   },
   {
     name: "advance",
@@ -155,7 +151,7 @@ export const RUNNING: readonly Command[] = [
     summary: "Run to a location, even inside a call, unless this routine returns first",
     examples: ["advance 40", "advance printBoard"],
     repeats: true,
-    run: (context, text) => move(context, { kind: "advance", addresses: addressesNamed(context, "advance", text) }),
+    run: (context, text) => travel(context, { kind: "advance", addresses: addressesNamed(context, "advance", text) }),
   },
 ];
 
@@ -174,7 +170,7 @@ export const BACKWARDS: readonly Command[] = [
     name: "reverse-finish",
     summary: "Go back to the call of this routine",
     repeats: true,
-    run: (context) => move(context, reverse({ kind: "out", frame: context.session.frame })),
+    run: (context) => travel(context, reverse({ kind: "out", frame: context.session.frame })),
   },
 ];
 

@@ -1,5 +1,5 @@
 // `set`: a register, memory, a variable of the person's own, or the next run's arguments.
-import { assignment } from "../../debugger/assignment.js";
+import { assign } from "../../debugger/assignment.js";
 import { registerNamed } from "../../debugger/expression.js";
 import type { Session } from "../../debugger/session.js";
 import { mayBeVariable } from "../../debugger/variables.js";
@@ -50,8 +50,7 @@ function* setPlace({ session, screen }: Context, written: Written): Work<void> {
   const named = session.placeNamed(written.target);
   // In an expression a label is its address, but `count += 1` adds to what it holds.
   const held = named.kind === "memory" ? castExpression(named, hex(named.address)) : undefined;
-  const { place, value } = assignment(session, written.target, newValue(written, held));
-  screen.write("stdout", editLines(session, yield* session.set(place, value)));
+  screen.write("stdout", editLines(session, yield* assign(session, written.target, newValue(written, held))));
 }
 
 function* set(context: Context, text: string): Work<void> {

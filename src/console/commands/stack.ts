@@ -1,11 +1,10 @@
 import { savedRegisters } from "../../flow/routines.js";
 import { hex } from "../../isa/hex.js";
-import { A0, registerName, slotName } from "../../isa/registers.js";
+import { slotName } from "../../isa/registers.js";
 import { Complaint } from "../../program/complaint.js";
 import { plural, quote } from "../../program/diagnostic.js";
 import {
   abandonedFrames,
-  argumentsOf,
   detourOf,
   frameCount,
   frameNumbered,
@@ -14,7 +13,7 @@ import {
 } from "../../debugger/frames.js";
 import { showLines } from "../views/code.js";
 import { routineName } from "../views/stop.js";
-import { naturalText } from "../views/values.js";
+import { naturalText, passedTo } from "../views/values.js";
 import { countIn, type Command, type Context } from "./command.js";
 import { lackingForm } from "./lacking.js";
 
@@ -24,13 +23,14 @@ const MOST_WORDS = 40;
 
 function showHeading({ session, screen }: Context, number: number): Frame {
   const frame = frameNumbered(session.timeline, number);
-  const passed = argumentsOf(session.timeline, frame);
-  const list = passed
-    .map((value, i) => `${registerName(A0 + i)} = ${value === undefined ? "?" : naturalText(session, value)}`)
-    .join(", ");
+  const passed = passedTo(session, frame).map(({ name, text }) => `${name} = ${text}`);
   const isDetour = number > 0 && detourOf(session.timeline, number - 1) !== undefined;
   const place = isDetour ? "your `call`" : (session.map.placeAt(frame.address) ?? hex(frame.address));
-  screen.say(`#${number}`.padEnd(4), ["strong", routineName(session, frame.entry)], `(${list}) at ${place}`);
+  screen.say(
+    `#${number}`.padEnd(4),
+    ["strong", routineName(session, frame.entry)],
+    `(${passed.join(", ")}) at ${place}`,
+  );
   return frame;
 }
 

@@ -1,7 +1,7 @@
 import { Complaint } from "../../program/complaint.js";
 import { plural, quote } from "../../program/diagnostic.js";
 import { lineOf, type Breakpoint, type Breakpoints, type Trigger } from "../../debugger/breakpoints.js";
-import { codeLocation, lineNamed, SERVICE_NAMES, servicesNamed } from "../../debugger/locations.js";
+import { codeLocation, lineNamed, SERVICE_NAMES, servicesNamed, watchedPlace } from "../../debugger/locations.js";
 import type { WatchedAccess } from "../../debugger/plan.js";
 import { awaitingRestart } from "../../debugger/planning.js";
 import { addedText, capitalised, kindText, lineText, whereText } from "../views/breakpoints.js";
@@ -47,8 +47,9 @@ export function allNumbered(context: Context, text: string): Breakpoint[] {
 }
 
 /** gdb's `-location` asks for what is always done here. */
-function watch({ session, screen }: Context, text: string, access?: WatchedAccess): void {
-  screen.say(addedText(session, session.watch(...splitCondition(text.replace(/^-l(?:ocation)? /, "")), access)));
+function watch(context: Context, text: string, access?: WatchedAccess): void {
+  const [what, condition] = splitCondition(text.replace(/^-l(?:ocation)? /, ""));
+  add(context, watchedPlace(context.session, what, access), condition);
 }
 
 function forEach(

@@ -2,7 +2,7 @@
 import { disassemble } from "../../isa/disassemble.js";
 import { isPlainInteger } from "../../isa/float-control.js";
 import { hex, hexDigits } from "../../isa/hex.js";
-import { CAUSE, slotName, STATUS } from "../../isa/registers.js";
+import { A0, CAUSE, registerName, slotName, STATUS } from "../../isa/registers.js";
 import type { Precision } from "../../isa/operations.js";
 import { farTargetOf } from "../../program/program.js";
 import { contains, dataRangeAt } from "../../program/layout.js";
@@ -10,6 +10,7 @@ import { CALL_RETURN, ENTRY_RETURN } from "../../runner/entry-return.js";
 import { formatReal } from "../../syscalls/java-numbers.js";
 import { bitsOf, valueOf, type ValuePlace } from "../../runner/places/places.js";
 import { inert, type StyledLine } from "../../report/text.js";
+import { argumentsOf, type Frame } from "../../debugger/frames.js";
 import { stringBytesAt } from "../../debugger/search.js";
 import type { Edit, Session } from "../../debugger/session.js";
 
@@ -46,6 +47,14 @@ export function heldText(session: Session, place: ValuePlace, bits: number | big
   if (place.kind === "register" && (place.slot === STATUS || place.slot === CAUSE)) return hex(Number(bits));
   const text = naturalText(session, valueOf(bits, place), place.real);
   return place.real === "single" && isPlainInteger(Number(bits)) ? `${text} (the integer ${Number(bits) | 0})` : text;
+}
+
+/** The arguments that a frame's routine reads, as they were passed. */
+export function passedTo(session: Session, frame: Frame, textOf = naturalText): { name: string; text: string }[] {
+  return argumentsOf(session.timeline, frame).map((value, i) => ({
+    name: registerName(A0 + i),
+    text: value === undefined ? "?" : textOf(session, value),
+  }));
 }
 
 export function placeText({ map, machine }: Session, place: ValuePlace): string {
@@ -88,7 +97,7 @@ export function formatted(session: Session, value: number, letter: string, width
     case "a":
       return addressText(session, value);
     case "f":
-      return formatReal(new Float32Array(Int32Array.of(value).buffer)[0]!, "single");
+      return formatReal(valueOf(value, { real: "single" }), "single");
     case "s":
       return stringAt(session, value).text;
     case "i":

@@ -2,7 +2,7 @@
 import { showStop } from "../../console/views/stop.js";
 import type { Arrival } from "../../debugger/forwards.js";
 import type { Motion } from "../../debugger/motions.js";
-import type { Session, SessionEvent } from "../../debugger/session.js";
+import type { Session } from "../../debugger/session.js";
 import { Complaint } from "../../program/complaint.js";
 import type { Diagnostic } from "../../program/diagnostic.js";
 import { formatDiagnostic } from "../../report/diagnostics.js";
@@ -64,7 +64,10 @@ export class DapDebuggee {
       announce: (reason, breakpoint) => editor.send("breakpoint", { reason, breakpoint }),
       log: (text) => (this.logged += text),
     });
-    session.listeners.push((event) => this.hear(event));
+    session.listeners.push((event) => {
+      if (event.kind === "stopped") this.arrival = event.arrival;
+      if (event.kind === "restarted") this.breakpoints.rearm();
+    });
   }
 
   get isRunning(): boolean {
@@ -199,23 +202,13 @@ export class DapDebuggee {
     return this.launched.drive(work, rest).finally(() => clearTimeout(timer));
   }
 
-  private hear(event: SessionEvent): void {
-    if (event.kind === "stopped") this.arrival = event.arrival;
-    if (event.kind === "restarted") this.breakpoints.rearm();
-  }
-
   /** The editor shows where the run is. What it cannot show is said in the console's words. */
   private explain(arrival: Arrival): void {
     const { hits, ending, findings = [], isAtStart, returned } = arrival;
+    const hasDetail = hits.some((hit) => hit.write ?? hit.read ?? hit.conditionError);
     if (this.manner.noDebug) {
       if (ending && ending.kind !== "exit") this.launched.report(formatDiagnostic(ending.fault, NO_COLOUR));
-    } else if (
-      ending ||
-      findings.length > 0 ||
-      isAtStart ||
-      returned ||
-      hits.some((hit) => hit.write ?? hit.read ?? hit.conditionError)
-    )
+    } else if (ending || findings.length > 0 || isAtStart || returned || hasDetail)
       showStop(this.session, this.console.screen, arrival, false);
   }
 

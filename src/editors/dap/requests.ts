@@ -1,9 +1,10 @@
 // The requests that are about a launched program.
+import path from "node:path";
 import type { DebugProtocol } from "@vscode/debugprotocol";
 import * as v from "valibot";
-import { assignment } from "../../debugger/assignment.js";
+import { assign } from "../../debugger/assignment.js";
 import type { Trigger } from "../../debugger/breakpoints.js";
-import { codeLocation, expressionFor, markedLine, unlessComplaint } from "../../debugger/locations.js";
+import { codeLocation, expressionFor, markedLine, unlessComplaint, watchedPlace } from "../../debugger/locations.js";
 import type { Grain, Motion } from "../../debugger/motions.js";
 import type { Session } from "../../debugger/session.js";
 import { hex } from "../../isa/hex.js";
@@ -16,6 +17,7 @@ import { ADDRESS, COUNT, FLAG, handler, OFFSET, TEXT, type Handler, type Handler
 import { instructionsAt, readMemory, writeMemory } from "./memory.js";
 import type { ScopeItem } from "./scopes.js";
 import { frameWithId, stackTrace } from "./stack.js";
+import { itemFor } from "./variables.js";
 
 export const CAPABILITIES: DebugProtocol.Capabilities = {
   supportsConfigurationDoneRequest: true,
@@ -91,11 +93,11 @@ const STOPPING: Handlers = {
     },
     (debuggee, { source, breakpoints }) => {
       const { session, sources } = debuggee;
-      const triggerAt = (given: number): Trigger => {
-        const { file, line } = sources.lineAt(source.path, given);
-        return markedLine(session.map, file.path, Math.max(1, line));
-      };
       const file = sources.fileAt(source.path);
+      const triggerAt = (line: number): Trigger => {
+        if (!file) throw new Complaint(`${path.basename(source.path)} is not part of the program`);
+        return markedLine(session.map, file.path, Math.max(1, line + 1 - sources.firstLine));
+      };
       const wishes = breakpoints.map((each) => ({ ...each, target: each.line, trigger: () => triggerAt(each.line) }));
       return replace(debuggee, file ? sources.pathOf(file) : source.path, wishes);
     },
@@ -123,7 +125,7 @@ const STOPPING: Handlers = {
     { variablesReference: v.optional(COUNT), name: v.string() },
     ({ session, variables }, { variablesReference: reference, name }) => {
       const dataId = unlessComplaint(() =>
-        expressionOf(session, reference ? variables.named(reference, name) : variables.evaluate(name)),
+        expressionOf(session, reference ? variables.named(reference, name) : itemFor(session, name)),
       );
       if (dataId instanceof Complaint) return { dataId: null, description: dataId.message };
       return { dataId, description: dataId, accessTypes: ACCESS_TYPES };
@@ -137,13 +139,7 @@ const STOPPING: Handlers = {
     },
     (debuggee, { breakpoints }) => {
       const wishes = breakpoints.map(({ dataId: typed, accessType, ...conditions }): Wish => {
-        const access = ACCESSES[accessType];
-        const trigger = (): Trigger => ({
-          kind: "watchpoint",
-          place: debuggee.session.placeNamed(typed),
-          typed,
-          access,
-        });
+        const trigger = (): Trigger => watchedPlace(debuggee.session, typed, ACCESSES[accessType]);
         return { ...conditions, target: `${accessType} ${typed}`, trigger };
       });
       return replace(debuggee, "data", wishes);
@@ -164,15 +160,14 @@ const STOPPING: Handlers = {
   },
 };
 
-function* assign(session: Session, item: ScopeItem, typed: string): Work<unknown> {
+function* assignTo(session: Session, item: ScopeItem, typed: string): Work<unknown> {
   if (item.kind === "pc") return yield* session.set("pc", session.evaluate(typed));
-  const { place, value } = assignment(session, expressionOf(session, item), typed);
-  return yield* session.set(place, value);
+  return yield* assign(session, expressionOf(session, item), typed);
 }
 
 function setItem(debuggee: DapDebuggee, item: ScopeItem, typed: string, reply: Responder): Promise<void> {
   const answer = (): void => reply.succeed({ value: debuggee.variables.describe(item).value });
-  return debuggee.edit(assign(debuggee.session, item, typed), answer);
+  return debuggee.edit(assignTo(debuggee.session, item, typed), answer);
 }
 
 const VALUES: Handlers = {
@@ -199,12 +194,12 @@ const VALUES: Handlers = {
   setExpression: handler(
     { expression: v.string(), value: v.string(), frameId: v.optional(COUNT) },
     (debuggee, { expression, value, frameId }, reply) =>
-      setItem(debuggee, debuggee.variables.evaluate(expression, addressOfFrame(debuggee, frameId)), value, reply),
+      setItem(debuggee, itemFor(debuggee.session, expression, addressOfFrame(debuggee, frameId)), value, reply),
   ),
   evaluate: handler(
     { expression: v.string(), context: TEXT, frameId: v.optional(COUNT), format: FORMAT },
     (debuggee, { expression, context, frameId, format }, reply) => {
-      const { variables } = debuggee;
+      const { session, variables } = debuggee;
       const from = addressOfFrame(debuggee, frameId);
       if (context === "repl") {
         if (frameId !== undefined && from !== undefined) debuggee.console.followFrame(frameId - 1);
@@ -213,7 +208,7 @@ const VALUES: Handlers = {
         );
       }
       // An editor takes the colon of a label's definition for part of the word.
-      const item = variables.evaluate(context === "hover" ? expression.replace(/:$/, "") : expression, from);
+      const item = itemFor(session, context === "hover" ? expression.replace(/:$/, "") : expression, from);
       const { name: _name, evaluateName: _expression, value, ...rest } = variables.describe(item, format?.hex);
       return { ...rest, result: value };
     },

@@ -1,4 +1,5 @@
 // What the variables view lists: registers, labelled data, and a call's arguments and stack.
+import { passedTo } from "../../console/views/values.js";
 import type { Frame } from "../../debugger/frames.js";
 import type { Session } from "../../debugger/session.js";
 import { savedRegisters } from "../../flow/routines.js";
@@ -7,7 +8,6 @@ import type { Label } from "../../program/program.js";
 import { placeOf } from "../../program/source.js";
 import { realAt, wordAt, type MemoryPlace, type ValuePlace } from "../../runner/places/places.js";
 import { kernelOf } from "../../syscalls/service.js";
-import { passedTo } from "./stack.js";
 
 export type ScopeItem = { readonly name: string } & (
   | { readonly kind: "place"; readonly place: ValuePlace; readonly isCharacter?: boolean }

@@ -2,7 +2,6 @@
 import path from "node:path";
 import type { DebugProtocol } from "@vscode/debugprotocol";
 import type { SourceLine } from "../../debugger/source-map.js";
-import { Complaint } from "../../program/complaint.js";
 import type { SourceFile } from "../../program/source.js";
 import type { Launched } from "./launch.js";
 
@@ -21,12 +20,6 @@ export class Sources {
   fileAt(wanted: string): SourceFile | undefined {
     const { launched } = this;
     return [...launched.session.map.files].find((file) => launched.isSameFile(this.pathOf(file), wanted));
-  }
-
-  lineAt(wanted: string, line: number): SourceLine {
-    const file = this.fileAt(wanted);
-    if (!file) throw new Complaint(`${path.basename(wanted)} is not part of the program`);
-    return { file, line: line + 1 - this.firstLine };
   }
 
   /** Undefined where there is no text to show. */

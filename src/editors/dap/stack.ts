@@ -1,10 +1,9 @@
 // The calls in progress. A frame's id is its number plus one.
 import type { DebugProtocol } from "@vscode/debugprotocol";
 import { routineName } from "../../console/views/stop.js";
-import { looksLikeAddress, naturalText } from "../../console/views/values.js";
+import { looksLikeAddress, passedTo } from "../../console/views/values.js";
 import {
   abandonedFrames,
-  argumentsOf,
   detourOf,
   frameCount,
   frameNumbered,
@@ -13,7 +12,6 @@ import {
 } from "../../debugger/frames.js";
 import type { Session } from "../../debugger/session.js";
 import { hex } from "../../isa/hex.js";
-import { A0, registerName } from "../../isa/registers.js";
 import { Complaint } from "../../program/complaint.js";
 import { contains } from "../../program/layout.js";
 import type { Sources } from "./sources.js";
@@ -25,17 +23,8 @@ export function frameWithId({ timeline }: Session, id: number): Frame {
   return frameNumbered(timeline, id - 1);
 }
 
-/** As they were passed. */
-export function passedTo(session: Session, frame: Frame): { name: string; text: string }[] {
-  return argumentsOf(session.timeline, frame).map((value, i) => ({
-    name: registerName(A0 + i),
-    text: value === undefined ? "?" : naturalText(session, value),
-  }));
-}
-
 /** An editor's list of calls is narrow, so an address is shown by its label alone. */
-function briefText(session: Session, value: number | undefined): string {
-  if (value === undefined) return "?";
+function briefText(session: Session, value: number): string {
   return looksLikeAddress(session, value) ? (session.map.nameOf(value) ?? hex(value)) : String(value);
 }
 
@@ -57,7 +46,7 @@ export function stackTrace(
   const stackFrames = Array.from({ length }, (_, i): DebugProtocol.StackFrame => {
     const id = start + i + 1;
     const frame = frameWithId(session, id);
-    const passed = argumentsOf(session.timeline, frame).map((value) => briefText(session, value));
+    const passed = passedTo(session, frame, briefText).map(({ text }) => text);
     const place = sources.describe(session.map.lineAt(frame.address));
     return {
       id,

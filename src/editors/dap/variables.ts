@@ -20,8 +20,8 @@ const FORMATTED = new RegExp(`^/([${FORMAT_LETTERS}])\\s+(.*)$`, "s");
 
 type Container = readonly ScopeItem[] | (ScopeItem & { kind: "array" });
 
-/** As in `print`, a format such as `/x` may come first. A data label stands for what it holds. */
-function itemFor(session: Session, typed: string, from = session.timeline.address): ScopeItem {
+/** As in `print`, a format such as `/x` may come first. A data label, as the code at `from` sees it, stands for what it holds. */
+export function itemFor(session: Session, typed: string, from = session.timeline.address): ScopeItem {
   const { machine, map } = session;
   const [, letter, name = typed.trim()] = FORMATTED.exec(typed.trim()) ?? [];
   if (callIn(session, name))
@@ -113,11 +113,6 @@ export class VariableViews {
         : container.find((each) => each.name === name);
     if (!item) throw new Complaint(`there is no variable ${quote(name)}`);
     return item;
-  }
-
-  /** Labels are looked up as the code at `from` would see them. */
-  evaluate(typed: string, from?: number): ScopeItem {
-    return itemFor(this.session, typed, from);
   }
 
   describe(item: ScopeItem, isHex = false): DebugProtocol.Variable {

@@ -134,7 +134,7 @@ export class Answers {
 
   format(path: string, { insertSpaces, tabSize }: lsp.FormattingOptions, asked?: lsp.Range): lsp.TextEdit[] {
     const usesTabs = !insertSpaces && Number.isInteger(tabSize) && tabSize > 0 && tabSize <= WIDEST_TAB;
-    const edits = format(path, this.buffers.documentAt(path)?.getText() ?? "", usesTabs ? { tabSize } : {});
+    const edits = format(path, this.buffers.documentAt(path)?.getText() ?? "", usesTabs ? tabSize : undefined);
     // A selection of whole lines ends at the start of the next.
     const isAsked = ({ range }: lsp.TextEdit): boolean =>
       !asked ||

@@ -1,4 +1,5 @@
 // Gestures that browsers have no event for.
+import type { DOMAttributes } from "preact";
 import { useRef } from "preact/hooks";
 
 const LONG_PRESS_MILLISECONDS = 450;
@@ -20,16 +21,8 @@ export const ONE_PRESS_AT_A_TIME = {
   onKeyDownCapture: dropRepeat,
 };
 
-interface PressHandlers {
-  onPointerDown(event: PointerEvent): void;
-  onPointerUp(): void;
-  onPointerCancel(): void;
-  onContextMenu(event: Event): void;
-  onClick(event: MouseEvent): void;
-}
-
 /** Makes the handlers of a button with two actions. The second is a right click, or a long press of a finger. */
-export function useTwoActions(): (first: () => void, second: () => void) => PressHandlers {
+export function useTwoActions(): (first: () => void, second: () => void) => DOMAttributes<HTMLButtonElement> {
   const press = useRef({ timer: undefined as ReturnType<typeof setTimeout> | undefined, isSpent: false }).current;
   const cancel = (): void => clearTimeout(press.timer);
   return (first, second) => ({

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { Choice } from "../controls/fields.js";
 import { nameOf } from "../formats/files.js";
 import { inform } from "../state/notices.js";
-import { files } from "../state/project.js";
+import { paths } from "../state/project.js";
 import type { Board } from "../worker/views/board.js";
 import { canPlay, GameFrame, newGame, play, playAndWait, remarks, type BoardProps } from "./game.js";
 import { Minefield, type Face } from "./minefield.js";
@@ -15,8 +15,8 @@ const preferred = signal("buscaminas/minas/facil.inp");
 const hasNoMines = ({ cells }: Board): boolean => cells.every(({ value }) => value === HIDDEN);
 
 export function BuscaMinas({ now, board }: BoardProps): JSX.Element {
-  const paths = files.value.map(({ path }) => path).filter((path) => path.endsWith(".inp"));
-  const chosen = paths.includes(preferred.value) ? preferred.value : paths[0];
+  const mineFiles = paths.value.filter((path) => path.endsWith(".inp"));
+  const chosen = mineFiles.includes(preferred.value) ? preferred.value : mineFiles[0];
   const faces = board.cells.map(({ value }): Face =>
     value === UNCOVERED_MINE ? "mine" : value < 0 ? "hidden" : value,
   );
@@ -49,7 +49,7 @@ export function BuscaMinas({ now, board }: BoardProps): JSX.Element {
           <Choice
             label="Mine file"
             value={chosen}
-            options={paths.map((path) => [path, nameOf(path)] as const)}
+            options={mineFiles.map((path) => [path, nameOf(path)] as const)}
             onChange={choose}
           />
         )

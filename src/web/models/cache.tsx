@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import type { LiveCache } from "../../debugger/live-models.js";
 import { binaryDigits, hex } from "../../isa/hex.js";
 import type { CacheAccess } from "../../models/cache/trace.js";
+import { range } from "../../program/counting.js";
 import { grouped } from "../../program/diagnostic.js";
 import { RunLink } from "../controls/buttons.js";
 import { Choice, labelled, optionsOf } from "../controls/fields.js";
@@ -47,14 +48,13 @@ function Latest({ cache, access }: { cache: LiveCache; access: CacheAccess }): J
 function Contents({ cache: { sets, ways, blocks, blockSize, trace } }: { cache: LiveCache }): JSX.Element {
   const held = new Map(blocks.map((block) => [block.set * ways + block.way, block]));
   const latest = trace.at(-1);
-  const count = (length: number): number[] => Array.from({ length }, (_, i) => i);
   return (
     <div class="sets">
       <table aria-label="The cache's contents">
         <thead>
           <tr>
             <th>Set</th>
-            {count(ways).map((way) => (
+            {range(0, ways).map((way) => (
               <th scope="col" style={{ width: `${94 / ways}%` }}>
                 Way {way}
               </th>
@@ -62,21 +62,21 @@ function Contents({ cache: { sets, ways, blocks, blockSize, trace } }: { cache: 
           </tr>
         </thead>
         <tbody>
-          {count(sets).map((set) => (
+          {range(0, sets).map((set) => (
             <tr>
               <th scope="row">{set}</th>
-              {count(ways).map((way) => {
+              {range(0, ways).map((way) => {
                 const block = held.get(set * ways + way);
                 if (!block) return <td class="vacant">empty</td>;
-                const range = `${hex(block.address)}–${hex(block.address + blockSize - 1).slice(-2)}`;
+                const extent = `${hex(block.address)}–${hex(block.address + blockSize - 1).slice(-2)}`;
                 return (
                   <td
                     class={latest?.index === set && latest.way === way ? kindOf(latest) : ""}
-                    title={`Tag 0x${block.tag.toString(16)}, holding ${range}${block.dirty ? ", dirty" : ""}`}
+                    title={`Tag 0x${block.tag.toString(16)}, holding ${extent}${block.dirty ? ", dirty" : ""}`}
                   >
                     <span>
                       <code>{block.tag.toString(16)}</code>
-                      {ways <= 2 && <code class="faint">{range}</code>}
+                      {ways <= 2 && <code class="faint">{extent}</code>}
                       <b class={block.dirty ? "" : "clean"} aria-label="dirty">
                         D
                       </b>

@@ -22,19 +22,7 @@ const EXAMPLES = {
 const hits = computed(() => (isStale.value ? undefined : state.value?.hits));
 
 function Row({ plan, place, problem, conditionProblem }: Listed): JSX.Element {
-  const {
-    number,
-    kind,
-    typed,
-    pinned,
-    path = "",
-    line,
-    deleted,
-    condition = "",
-    isEnabled,
-    isTemporary,
-    ignored,
-  } = plan;
+  const { number, kind, typed, pinned, path = "", line, deleted, isEnabled, isTemporary, ignored } = plan;
   const count = hits.value?.[number] ?? 0;
   const notes = [
     pinned && `that is, ${pinned}`,
@@ -66,7 +54,7 @@ function Row({ plan, place, problem, conditionProblem }: Listed): JSX.Element {
         isBare
         size={14}
         placeholder="always"
-        value={condition}
+        value={plan.condition ?? ""}
         onChange={(text) => changeBreakpoint(number, { condition: text || undefined })}
       />
       <IconButton icon={X} label={`Remove ${kind} ${number}`} onClick={() => removeBreakpoints([number])} />

@@ -5,14 +5,11 @@ import { PlaceLink } from "../controls/buttons.js";
 import { ProblemText, Paragraph } from "../controls/prose.js";
 import { problems } from "../state/run.js";
 
-function Sign({ severity }: Pick<Problem, "severity">): JSX.Element {
-  if (severity === "error") return <CircleX size={16} aria-label="Error" />;
-  return severity === "warning" ? (
-    <TriangleAlert size={16} aria-label="Warning" />
-  ) : (
-    <Info size={16} aria-label="Note" />
-  );
-}
+const SIGNS: Record<Problem["severity"], () => JSX.Element> = {
+  error: () => <CircleX size={16} aria-label="Error" />,
+  warning: () => <TriangleAlert size={16} aria-label="Warning" />,
+  note: () => <Info size={16} aria-label="Note" />,
+};
 
 export function ProblemsPanel(): JSX.Element {
   if (problems.value.length === 0) return <p class="empty">No problems.</p>;
@@ -20,7 +17,7 @@ export function ProblemsPanel(): JSX.Element {
     <ul class="body problems" aria-label="Problems">
       {problems.value.map((problem) => (
         <li class={problem.severity}>
-          <Sign severity={problem.severity} />
+          {SIGNS[problem.severity]()}
           <div>
             <ProblemText problem={problem} />
             {problem.trail

@@ -1,13 +1,13 @@
 // Whether each file is on the disk as it is on the screen, and whether it counts as source.
-import { Download, Pencil, RefreshCw, Save } from "lucide-preact";
+import { Download, Pencil, Play, RefreshCw, Save } from "lucide-preact";
 import type { JSX } from "preact";
 import { ActionButton, IconButton } from "../controls/buttons.js";
 import { isCompiledFrom } from "../formats/compiled.js";
 import { diskFileOf } from "../formats/disk.js";
-import { bytesOf, nameOf, unusedName } from "../formats/files.js";
+import { bytesOf, isSourcePath, nameOf, unusedName } from "../formats/files.js";
 import { ACTIONS } from "../state/actions.js";
 import { analysis } from "../state/analysis.js";
-import { files, project, record, renameFile, shownFile } from "../state/project.js";
+import { configure, paths, project, record, renameFile, shownFile } from "../state/project.js";
 import { isCutOff, outdated, reopen } from "../state/reading.js";
 import { unsaved, whyUnsavable } from "../state/saving.js";
 import { download } from "../state/transfer.js";
@@ -53,11 +53,11 @@ export function DiskStrip(): JSX.Element | null {
 
 /** For text that may not be what the disk has now. */
 export function OutdatedStrip(): JSX.Element | null {
-  const paths = outdated.value;
-  if (paths.length > 0)
+  const changed = outdated.value;
+  if (changed.length > 0)
     return (
       <div class="strip" role="status">
-        {paths.map(nameOf).join(", ")} {paths.length > 1 ? "have" : "has"} changed on disk.
+        {changed.map(nameOf).join(", ")} {changed.length > 1 ? "have" : "has"} changed on disk.
         <IconButton icon={RefreshCw} label="Read again" onClick={() => void reopen(record.peek())}>
           Read again
         </IconButton>
@@ -85,16 +85,23 @@ export function CompiledStrip(): JSX.Element | null {
   );
 }
 
-/** A name such as `helper` is right for data, so it is allowed, but it is more often a slip. */
-export function NoEndingStrip(): JSX.Element | null {
+/** For a file that is not assembled. */
+export function OutsiderStrip(): JSX.Element | null {
   const [file, found] = [shownFile.value, analysis.value];
   const { path } = file;
-  const isKnown = found?.of.files.some((each) => each.path === path);
-  if (!isKnown || !("text" in file) || /\.\w+$/.test(path) || found?.members.includes(path)) return null;
-  const name = unusedName(
-    `${path}.asm`,
-    files.value.map((each) => each.path),
-  );
+  if (!found?.of.files.some((each) => each.path === path) || found.members.includes(path)) return null;
+  if (isSourcePath(path))
+    return (
+      <div class="strip">
+        This file is not part of the program that runs.
+        <IconButton icon={Play} label="Make it the program" onClick={() => configure({ entries: [path] })}>
+          Make it the program
+        </IconButton>
+      </div>
+    );
+  // A name such as `helper` is right for data, so it is allowed, but it is more often a slip.
+  if (!("text" in file) || /\.\w+$/.test(path)) return null;
+  const name = unusedName(`${path}.asm`, paths.value);
   return (
     <div class="strip">
       This file is not assembled, because its name does not end in .asm. The program can open it as data.

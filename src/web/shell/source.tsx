@@ -9,7 +9,6 @@ import {
   Flame,
   FolderOpen,
   Pencil,
-  Play,
   Search,
   Trash2,
   X,
@@ -24,14 +23,12 @@ import { Tabs } from "../controls/tabs.js";
 import { Editor } from "../editor/editor.js";
 import { executableOf } from "../formats/compiled.js";
 import { diskFileOf } from "../formats/disk.js";
-import { bytesOf, isSourcePath, nameOf, unusedName } from "../formats/files.js";
+import { bytesOf, nameOf, unusedName } from "../formats/files.js";
 import { ACTIONS } from "../state/actions.js";
-import { analysis } from "../state/analysis.js";
 import { preferences } from "../state/preferences.js";
 import {
   addFiles,
   closeTab,
-  configure,
   deleteFile,
   files,
   paths,
@@ -45,7 +42,7 @@ import { problems, state } from "../state/run.js";
 import { download, pickFiles } from "../state/transfer.js";
 import { goTo, keepsHeat, question } from "../state/view.js";
 import { request } from "../state/workers.js";
-import { CompiledStrip, DiskStrip, NoEndingStrip, OutdatedStrip, SaveButton, UnsavedMark } from "./file-state.js";
+import { CompiledStrip, DiskStrip, OutdatedStrip, OutsiderStrip, SaveButton, UnsavedMark } from "./file-state.js";
 
 /** The file that is being renamed may keep its `own` name. */
 function askName(title: string, button: string, use: (path: string) => void, own?: string): void {
@@ -138,21 +135,6 @@ function fileItems(): JSX.Element {
   );
 }
 
-function Outsider(): JSX.Element | null {
-  const { path } = shownFile.value;
-  const found = analysis.value;
-  const isKnown = found?.of.files.some((file) => file.path === path);
-  if (!isKnown || !isSourcePath(path) || found?.members.includes(path)) return null;
-  return (
-    <div class="strip">
-      This file is not part of the program that runs.
-      <IconButton icon={Play} label="Make it the program" onClick={() => configure({ entries: [path] })}>
-        Make it the program
-      </IconButton>
-    </div>
-  );
-}
-
 function tabFor(path: string): [string, JSX.Element] {
   const hasError = problems.value.some(({ range, severity }) => range?.path === path && severity === "error");
   const face = (
@@ -190,8 +172,7 @@ export function SourcePane(): JSX.Element {
         <DiskStrip />
         <OutdatedStrip />
         <CompiledStrip />
-        <Outsider />
-        <NoEndingStrip />
+        <OutsiderStrip />
         <Editor />
         {!("text" in shown) && (
           <p class="empty">

@@ -28,14 +28,8 @@ export class Language {
     const workspace = this.workspaceOf(build);
     const { assembles, members, code, layout } = workspace;
     const problems = workspace.underlined(build.settings.skippedChecks);
-    return {
-      problems,
-      assembles,
-      members,
-      code,
-      layout,
-      definitions: members.flatMap((path) => workspace.outline(path)),
-    };
+    const definitions = members.flatMap((path) => workspace.outline(path));
+    return { problems, assembles, members, code, layout, definitions };
   }
 
   /** What the files that are no part of the program define. */

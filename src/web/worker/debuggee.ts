@@ -246,8 +246,6 @@ export class Debuggee {
 
   private onEvent(event: SessionEvent): void {
     switch (event.kind) {
-      case "output":
-        return;
       case "restarted":
         return this.beginRun();
       case "edited":
@@ -333,7 +331,7 @@ export class Debuggee {
     const kind = this.jobs.current?.kind;
     const isReplay = session.machine.steps < session.history.frontier;
     if (this.driver.waitsFor) this.reportWaiting();
-    else if (this.models.isBusy) reporter.showCounting(this.models.progress);
+    else if (this.models.isBusy) reporter.showCounting(this.console.models.progress);
     else if (kind === "search" || (kind === "command" && isReplay)) reporter.page.showSearching();
     else reporter.glimpse(session, this.showConsole("running"), wait);
     return reporter.console.backlog;

@@ -47,10 +47,6 @@ export class Models {
     return this.live.goal !== undefined;
   }
 
-  get progress(): number {
-    return this.live.progress;
-  }
-
   get isStopped(): boolean {
     return this.isBehind && isSame([...this.course(), this.session.machine.steps], this.stoppedAt);
   }

@@ -1,10 +1,10 @@
-import { argumentsOf, frameCount, frameNumbered, listedFrameCount } from "../../../debugger/frames.js";
+import { frameCount, frameNumbered, listedFrameCount } from "../../../debugger/frames.js";
 import { realAt, type MemoryPlace } from "../../../runner/places/places.js";
 import type { Session } from "../../../debugger/session.js";
 import { routineName } from "../../../console/views/stop.js";
-import { heldText, looksLikeAddress, naturalText } from "../../../console/views/values.js";
+import { heldText, looksLikeAddress, naturalText, passedTo } from "../../../console/views/values.js";
 import { storesInFrame } from "../../../flow/routines.js";
-import { A0, CONTROL, FLOAT, registerName, slotName } from "../../../isa/registers.js";
+import { CONTROL, FLOAT, slotName } from "../../../isa/registers.js";
 import type { FileLine } from "../../formats/project.js";
 import { fileLineAt } from "./code.js";
 import { cellsAt, type MemoryCell } from "./memory.js";
@@ -42,6 +42,10 @@ export function stackView(session: Session): StackView {
   return { frames, omitted: session.machine.calls.depth + 1 - all + listed - count };
 }
 
+function briefText(session: Session, value: number): string {
+  return (looksLikeAddress(session, value) && session.map.nameOf(value)) || naturalText(session, value);
+}
+
 function frameView(session: Session, number: number): StackFrame {
   const { timeline } = session;
   const frame = frameNumbered(timeline, number);
@@ -50,8 +54,6 @@ function frameView(session: Session, number: number): StackFrame {
   if (entry === undefined || top === undefined || bottom === undefined)
     return { ...heading, passed: [], size: undefined, words: [] };
 
-  const briefText = (value: number): string =>
-    (looksLikeAddress(session, value) && session.map.nameOf(value)) || naturalText(session, value);
   const saved = storesInFrame(timeline.flow, entry, address);
   const realOf = (at: number): MemoryPlace | undefined => {
     const start = saved.has(at - top) || saved.get(at - 4 - top)?.width !== 8 ? at : at - 4;
@@ -62,9 +64,7 @@ function frameView(session: Session, number: number): StackFrame {
   const cells = cellsAt(session, bottom & ~3, count, 4, realOf);
   return {
     ...heading,
-    passed: argumentsOf(timeline, frame).map(
-      (value, i) => `${registerName(A0 + i)} = ${value === undefined ? "?" : briefText(value)}`,
-    ),
+    passed: passedTo(session, frame, briefText).map(({ name, text }) => `${name} = ${text}`),
     size: top - bottom,
     words: cells
       .filter((cell) => cell.address === cell.place.address)

@@ -1,5 +1,5 @@
 // What the Why panel asks: where a value came from, and to set it.
-import { assignment } from "../../../debugger/assignment.js";
+import { assign } from "../../../debugger/assignment.js";
 import { expressionFor } from "../../../debugger/locations.js";
 import { bitsOf, type ValuePlace } from "../../../runner/places/places.js";
 import { chainOf, type Turns } from "../../../debugger/provenance.js";
@@ -49,8 +49,7 @@ export function* why(session: Session, expression: string, turns: Turns): Work<W
 /** Returns what to tell the person. */
 export function* setValue(session: Session, target: string, typed: string): Work<string> {
   try {
-    const { place, value } = assignment(session, target, unlessBareHex(typed));
-    return painted(editLines(session, yield* session.set(place, value)), NO_COLOUR);
+    return painted(editLines(session, yield* assign(session, target, unlessBareHex(typed))), NO_COLOUR);
   } catch (error) {
     if (!(error instanceof Complaint)) throw error;
     return [`error: ${error.message}`, error.hint].join("\n");
