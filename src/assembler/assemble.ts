@@ -185,14 +185,8 @@ class Pass {
     const late = this.earlier?.get(file.path);
     const equivalences = new Equivalences(overridesOf(this.options.defines ?? {}), budget);
     const transcript = new SourceTranscript();
-    const context = {
-      problems,
-      loader,
-      budget,
-      transcript: this.transcribes ? transcript : undefined,
-      onFile,
-      preprocessor,
-    };
+    const transcribed = this.transcribes ? transcript : undefined;
+    const context = { problems, loader, budget, transcript: transcribed, onFile, preprocessor };
     const expander = new Expander(context, equivalences, late?.equivalences.defined, (line) =>
       statements.assemble(line),
     );
@@ -249,12 +243,10 @@ class Pass {
     else if (isSpims) entry = called?.address ?? startOfText({ text, dialect });
     else if (called) entry = entryFor(called, symbols.all, text, code.farTargets);
     const staticEnd = contains(layout.data, counters.data.address) ? counters.data.address : layout.dataBase;
+    const movesHeap = isSpims || (dialect.startUp === "gnu" && staticEnd > layout.heapBase);
     return {
       dialect,
-      layout:
-        isSpims || (dialect.startUp === "gnu" && staticEnd > layout.heapBase)
-          ? withHeapAfter(layout, staticEnd)
-          : layout,
+      layout: movesHeap ? withHeapAfter(layout, staticEnd) : layout,
       isa: code.isa,
       delaySlots: code.delaySlots,
       chipResults: code.isa === "r2000" || dialect.followsChip,

@@ -173,12 +173,8 @@ export class Statements {
     const { assembly } = this;
     const { code, problems } = assembly;
     const spoil = problems.dialect.linksLoosely ? code.spoil.bind(code, address, statement) : undefined;
-    assembly.whenLinked(
-      waiting,
-      waiting.unresolved!,
-      () => code.write(form, operands, address, statement, true),
-      spoil,
-    );
+    const rewrite = (): number => code.write(form, operands, address, statement, true);
+    assembly.whenLinked(waiting, waiting.unresolved!, rewrite, spoil);
   }
 
   private directive(tokens: readonly Token[], at: number): void {
@@ -302,12 +298,8 @@ export class Statements {
     }
     if (head.text.toLowerCase() === "end" && !next) {
       const hint = `If it is a label, write ${quote(`${head.text}:`)}. To end the program, use syscall 10.`;
-      return new Refusal(
-        "unknown-instruction",
-        head,
-        `${shown} ends a stack frame, but no \`begin\` comes before it`,
-        hint,
-      );
+      const message = `${shown} ends a stack frame, but no \`begin\` comes before it`;
+      return new Refusal("unknown-instruction", head, message, hint);
     }
     if (head.text === ":") {
       const hint = "A label has one colon, straight after its name.";

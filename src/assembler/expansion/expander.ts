@@ -116,9 +116,8 @@ export class Expander {
       } catch (thrown) {
         // `; add one` starts as a statement does.
         const isMisread = thrown instanceof Refusal && !(thrown instanceof Overrun) && each === rest[0];
-        problems.recover(
-          isMisread && !each.tokens.some(({ kind }) => kind === "register") ? explainStray(semicolon) : thrown,
-        );
+        const hasRegister = each.tokens.some(({ kind }) => kind === "register");
+        problems.recover(isMisread && !hasRegister ? explainStray(semicolon) : thrown);
       }
     }
   }

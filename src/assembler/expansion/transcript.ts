@@ -32,19 +32,16 @@ export class SourceTranscript {
   ): void {
     let overrun: Overrun | undefined;
     this.files.add(origin.file);
-    readLines(
-      origin,
-      (line) => {
-        this.lines.push({ ...line, macro: openMacro() });
-        try {
-          if (!overrun) onLine(line);
-        } catch (thrown) {
-          if (!(thrown instanceof Overrun)) throw thrown;
-          overrun = thrown;
-        }
-      },
-      longStrings,
-    );
+    const keep = (line: Line): void => {
+      this.lines.push({ ...line, macro: openMacro() });
+      try {
+        if (!overrun) onLine(line);
+      } catch (thrown) {
+        if (!(thrown instanceof Overrun)) throw thrown;
+        overrun = thrown;
+      }
+    };
+    readLines(origin, keep, longStrings);
     if (overrun) throw overrun;
   }
 }

@@ -30,16 +30,18 @@ function setOnLess(u: "" | "u"): Form[] {
   );
 }
 
-function loadReal(name: string, syntax: string, bytesOf: (value: number) => ArrayBuffer): Form {
-  return pseudoForm(name, syntax, "The register = the real number", (e, [register, real]) => {
-    new Int32Array(bytesOf(real!.exact)).forEach((word, i) => e.op("mtc1", loadAnyhow(e, word), register!.value + i));
-  });
+/** `li.s` and `li.d`, given a way to get each word of the real into a general register. */
+export function realLoads(summary: string, load: (e: FormOutput, word: number) => number): Form[] {
+  const form = (name: string, syntax: string, Reals: typeof Float32Array | typeof Float64Array): Form =>
+    pseudoForm(name, syntax, summary, (e, [fd, real]) => {
+      new Int32Array(Reals.of(real!.exact).buffer).forEach((word, i) => e.op("mtc1", load(e, word), fd!.value + i));
+    });
+  return [form("li.s", "fd, real", Float32Array), form("li.d", "fs+, real", Float64Array)];
 }
 
 const NEW_FORMS: readonly Form[] = [
   pseudo("li", "rd, value", "rd = an address, or a sum of addresses", (e, rd, value) => loadWide(e, value, rd)),
-  loadReal("li.s", "fd, real", (value) => Float32Array.of(value).buffer),
-  loadReal("li.d", "fs+, real", (value) => Float64Array.of(value).buffer),
+  ...realLoads("The register = the real number", loadAnyhow),
   ...["and", "or", "xor", "nor"].map((name) =>
     pseudo(name, "rd, rs, imm", `rd = rs ${name} the number`, through(loadAnyhow, name)),
   ),

@@ -28,20 +28,19 @@ function addressed(name: string, register: string, summary: string, expand: Addr
   );
 }
 
-/** The general way: the upper half in `$at`, and the lower half in the instruction. */
-function accessThroughAt(e: FormOutput, name: string, register: number, { offset, base }: Address, extra = 0): void {
-  e.op("lui", AT, carriedHigh(offset + extra));
-  if (base !== undefined) e.op("addu", AT, AT, base);
-  e.op(name, register, offset + extra, AT);
+/** The general way, in every dialect: the upper half in a scratch register, and the lower half in the instruction. */
+export function accessFar(e: FormOutput, name: string, rt: number, offset: number, base?: number, scratch = AT): void {
+  e.op("lui", scratch, carriedHigh(offset));
+  if (base !== undefined) e.op("addu", scratch, scratch, base);
+  e.op(name, rt, offset, scratch);
 }
 
 /** The R2000 moves a double a word at a time. */
-function accessHalves(e: FormOutput, name: string, register: number, address: Address): void {
-  const { shape, offset, base } = address;
+function accessHalves(e: FormOutput, name: string, register: number, { shape, offset, base }: Address): void {
   const isDirect = (shape === "nothing" || shape === "number") && isSigned16(offset) && isSigned16(offset + 4);
   for (const half of [0, 1]) {
     if (isDirect) e.op(name, register + half, offset + 4 * half, base ?? ZERO);
-    else accessThroughAt(e, name, register + half, address, 4 * half);
+    else accessFar(e, name, register + half, offset + 4 * half, base);
   }
 }
 
@@ -61,7 +60,7 @@ function transfer(name: string, machineName = name): Form {
       if (base !== undefined) e.op("addu", AT, AT, base);
       e.op(machineName, register, 0, AT);
     } else {
-      accessThroughAt(e, machineName, register, address);
+      accessFar(e, machineName, register, offset, base);
     }
   });
 }
@@ -71,7 +70,7 @@ function accessPart(e: FormOutput, name: string, register: number, address: Addr
   const { shape, offset, base } = address;
   const isDirect = shape === "nothing" || (shape === "number" && isSigned16(offset) && extra === 0);
   if (isDirect && base !== undefined) e.op(name, register, offset + extra, base);
-  else accessThroughAt(e, name, register, address, extra);
+  else accessFar(e, name, register, offset + extra, base);
 }
 
 function unalignedWord(name: string, summary: string, left: string, right: string): Form {
@@ -115,8 +114,8 @@ const loadAddress: AddressExpansion = (e, rd, { shape, offset, base }) => {
   e.op("add", rd, base, AT);
 };
 
-const INTEGER_TRANSFERS = ["lw", "lh", "lhu", "lb", "lbu", "sw", "sh", "sb", "ll", "sc", "lwl", "lwr", "swl", "swr"];
-const FLOAT_TRANSFERS = { "l.s": "lwc1", "l.d": "ldc1", "s.s": "swc1", "s.d": "sdc1" };
+export const INTEGER_TRANSFERS = "lw lh lhu lb lbu sw sh sb ll sc lwl lwr swl swr".split(" ");
+export const FLOAT_TRANSFERS = { "l.s": "lwc1", "l.d": "ldc1", "s.s": "swc1", "s.d": "sdc1" };
 
 /** MARS refuses $ra as the first of two. Compilers save it so, for the sake of the first word alone. */
 export const PAIRS_FROM_RA: readonly Form[] = [

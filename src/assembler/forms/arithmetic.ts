@@ -32,12 +32,8 @@ function division(name: string, summary: Summary, divide: string, result: string
     breakUnless(e, "bne", rt, ZERO);
     unchecked(e, rd, rs, rt);
   };
-  return withImmediate(
-    name,
-    (last) => summary(last) + (last === "rt" ? "; faults if rt is 0" : ""),
-    checked,
-    unchecked,
-  );
+  const withFault: Summary = (last) => summary(last) + (last === "rt" ? "; faults if rt is 0" : "");
+  return withImmediate(name, withFault, checked, unchecked);
 }
 
 function rotation(name: string, side: string, towards: string, back: string): Form[] {

@@ -4,6 +4,7 @@ import { DIVISION_CODE } from "../../isa/convention.js";
 import { AT, GP, ZERO } from "../../isa/registers.js";
 import { instructionNamed } from "../../isa/table.js";
 import { carriedHigh, type Operand } from "../syntax/operands.js";
+import { accessFar, FLOAT_TRANSFERS } from "./addresses.js";
 import { isSigned16, isUnsigned16 } from "./constants.js";
 import { pseudo, pseudoForm, type Expansion, type Form, type FormOutput } from "./form.js";
 
@@ -63,16 +64,17 @@ function loadAddress(e: FormOutput, rd: number, { offset, base, isShort, isNumbe
   if (base !== ZERO) e.op("addu", rd, scratch, base);
 }
 
+function access(e: FormOutput, name: string, rt: number, { offset, base, isShort }: Address, scratch = AT): void {
+  if (isShort) e.op(name, rt, offset, base);
+  else accessFar(e, name, rt, offset, base === ZERO ? undefined : base, scratch);
+}
+
 /** A whole load builds the address in the register that it is about to fill. */
 function transfer(name: string): Form {
   const isWholeLoad = /^l[bhw]u?$/.test(name);
   return pseudoForm(name, `${instructionNamed(name).format[0]!.name}, address`, SUMMARY, (e, [first, second]) => {
-    const [rt, { offset, base, isShort }] = [first!.value, addressOf(second!)];
-    if (isShort) return e.op(name, rt, offset, base);
-    const scratch = isWholeLoad && rt !== base && rt !== ZERO ? rt : AT;
-    e.op("lui", scratch, carriedHigh(offset));
-    if (base !== ZERO) e.op("addu", scratch, scratch, base);
-    e.op(name, rt, offset, scratch);
+    const [rt, address] = [first!.value, addressOf(second!)];
+    access(e, name, rt, address, isWholeLoad && rt !== address.base && rt !== ZERO ? rt : AT);
   });
 }
 
@@ -179,9 +181,7 @@ export function gnuForms(hasRotations: boolean): Form[] {
     ...["lw", "lh", "lhu", "lb", "lbu", "sw", "sh", "sb", "lwl", "lwr", "swl", "swr"].map(transfer),
     unalignedWord("ulw", "lwl", "lwr"),
     unalignedWord("usw", "swl", "swr"),
-    ...Object.entries({ "l.s": "lwc1", "s.s": "swc1", "l.d": "ldc1", "s.d": "sdc1" }).map(([name, machineName]) =>
-      doubleOrSingle(name, machineName),
-    ),
+    ...Object.entries(FLOAT_TRANSFERS).map(([name, machineName]) => doubleOrSingle(name, machineName)),
     macro("cfc1", "rt, fd", (e, rt, control) => e.op("cfc1", rt, control)),
     macro("ctc1", "rt, fd", (e, rt, control) => e.op("ctc1", rt, control)),
   ];
@@ -190,13 +190,9 @@ export function gnuForms(hasRotations: boolean): Form[] {
 /** The R2000 moves a double a word at a time. */
 function doubleOrSingle(name: string, machineName: string): Form {
   return pseudoForm(name, "ft, address", SUMMARY, (e, [first, second]) => {
-    const inHalves = e.isa === "r2000" && name.endsWith(".d");
-    const { offset, base, isShort } = addressOf(second!, inHalves ? 4 : 0);
-    for (const half of inHalves ? [0, 1] : [0]) {
-      if (!isShort) e.op("lui", AT, carriedHigh(offset + 4 * half));
-      if (!isShort && base !== ZERO) e.op("addu", AT, AT, base);
-      const word = inHalves ? machineName.replace("d", "w") : machineName;
-      e.op(word, first!.value + half, offset + 4 * half, isShort ? base : AT);
-    }
+    if (e.isa !== "r2000" || !name.endsWith(".d")) return access(e, machineName, first!.value, addressOf(second!));
+    const [word, low] = [machineName.replace("d", "w"), addressOf(second!, 4)];
+    access(e, word, first!.value, low);
+    access(e, word, first!.value + 1, { ...low, offset: low.offset + 4 });
   });
 }

@@ -2,7 +2,9 @@
 // that it shows, and $at is overwritten only where it would be there.
 import { AT, ZERO } from "../../isa/registers.js";
 import { instructionNamed } from "../../isa/table.js";
-import { carriedHigh, type Operand } from "../syntax/operands.js";
+import type { Operand } from "../syntax/operands.js";
+import { realLoads } from "./additions.js";
+import { accessFar, INTEGER_TRANSFERS } from "./addresses.js";
 import { breakUnless, multiply } from "./arithmetic.js";
 import { isSigned16, isUnsigned16 } from "./constants.js";
 import { machineForms, pseudo, pseudoForm, type Expansion, type Form, type FormOutput } from "./form.js";
@@ -69,6 +71,14 @@ function twins(name: string, expand: Expansion, expandNumber = expand): Form[] {
   ];
 }
 
+function subtraction(u: string): WithValue {
+  return (e, rd, rs, { value }) => {
+    // The smallest word has no negative to add.
+    if (value === -0x8000_0000) e.op(`sub${u}`, rd, rs, load(e, AT, known(value)));
+    else immediate(e, `addi${u}`, rd, rs, known(-value));
+  };
+}
+
 function division(name: string, divide: string, result: string): Form[] {
   const unchecked: Expansion = (e, rd, rs, rt) => {
     e.op(divide, rs, rt);
@@ -81,10 +91,7 @@ function division(name: string, divide: string, result: string): Form[] {
   return twins(name, checked, (e, rd, rs, rt) => (rt === ZERO ? checked : unchecked)(e, rd, rs, rt));
 }
 
-function branchOnNumber(
-  name: string,
-  expand: (e: FormOutput, rs: number, value: number, target: number) => void,
-): Form {
+function branchOnNumber(name: string, expand: Expansion): Form {
   return pseudo(name, "rs, imm, label", SUMMARY, expand);
 }
 
@@ -106,21 +113,15 @@ function signedAtMost(name: string, branch: string): Form {
 
 type Access = (name: string, register: number, extra?: number) => void;
 
-function addressed(
-  name: string,
-  first: string,
-  expand: (access: Access, register: number, e: FormOutput) => void,
-): Form {
+function addressed(name: string, first: string, expand: (access: Access, register: number) => void): Form {
   return pseudoForm(name, `${first}, address`, SUMMARY, (e, [register, operand]) => {
     const { offset, base } = addressOf(operand!);
     const access: Access = (machineName, rt, extra = 0) => {
       const { value, isKnown, isHalf } = plus(offset, extra);
-      if (isHalf || (isKnown && isSigned16(value))) return e.op(machineName, rt, value, base);
-      e.op("lui", AT, carriedHigh(value));
-      if (base !== ZERO) e.op("addu", AT, AT, base);
-      e.op(machineName, rt, value, AT);
+      if (isHalf || (isKnown && isSigned16(value))) e.op(machineName, rt, value, base);
+      else accessFar(e, machineName, rt, value, base === ZERO ? undefined : base);
     };
-    expand(access, register!.value, e);
+    expand(access, register!.value);
   });
 }
 
@@ -146,14 +147,6 @@ function unalignedWord(name: string, left: string, right: string): Form {
   });
 }
 
-function loadReal(name: string, syntax: string, bytesOf: (value: number) => ArrayBuffer): Form {
-  return pseudoForm(name, syntax, SUMMARY, (e, [register, real]) => {
-    new Int32Array(bytesOf(real!.exact)).forEach((word, i) =>
-      e.op("mtc1", load(e, AT, known(word)), register!.value + i),
-    );
-  });
-}
-
 function straightForms(): Form[] {
   return [
     pseudoForm("li", "rd, value", SUMMARY, (e, [rd, value]) => load(e, rd!.value, valueOf(value!))),
@@ -161,24 +154,13 @@ function straightForms(): Form[] {
       const { offset, base } = addressOf(operand!);
       immediate(e, base === ZERO ? "ori" : "addi", rd!.value, base, offset);
     }),
-    loadReal("li.s", "fd, real", (value) => Float32Array.of(value).buffer),
-    loadReal("li.d", "fs+, real", (value) => Float64Array.of(value).buffer),
+    ...realLoads(SUMMARY, (e, word) => load(e, AT, known(word))),
     ...["addi", "addiu", "andi", "ori", "xori", "slti", "sltiu"].flatMap((machineName) =>
       [machineName, machineName.replace("i", "")].flatMap((name) =>
         arithmetic(name, (e, rd, rs, value) => immediate(e, machineName, rd, rs, value)),
       ),
     ),
-    ...["", "u"].flatMap((u) =>
-      arithmetic(
-        `sub${u}`,
-        (e, rd, rs, { value }) => {
-          // The smallest word has no negative to add.
-          if (value === -0x8000_0000) e.op(`sub${u}`, rd, rs, load(e, AT, known(value)));
-          else immediate(e, `addi${u}`, rd, rs, known(-value));
-        },
-        "imm",
-      ),
-    ),
+    ...["", "u"].flatMap((u) => arithmetic(`sub${u}`, subtraction(u), "imm")),
     ...arithmetic("nor", (e, rd, rs, value) => e.op("nor", rd, rs, inRegister(e, value))),
     withValue("mul", (e, rd, rs, value) => multiply(e, rd, rs, load(e, AT, value))),
     ...division("div", "div", "mflo"),
@@ -196,11 +178,12 @@ function straightForms(): Form[] {
     pseudo("j", "rd, rs", SUMMARY, (e, _, rs) => e.op("jr", rs)),
     pseudo("jr", "rd, rs", SUMMARY, (e, _, rs) => e.op("jr", rs)),
 
-    ...["lw", "lh", "lhu", "lb", "lbu", "sw", "sh", "sb", "ll", "sc", "lwl", "lwr", "swl", "swr"].map((name) =>
-      single(name, "rt"),
-    ),
+    ...INTEGER_TRANSFERS.map((name) => single(name, "rt")),
     ...["lwc1", "l.s"].map((name) => single(name, "ft", "lwc1")),
     ...["swc1", "s.s"].map((name) => single(name, "ft", "swc1")),
+    // A double need only be aligned as a word is, so it moves a word at a time.
+    ...["ldc1", "l.d"].map((name) => pair(name, "fs+", "lwc1")),
+    ...["sdc1", "s.d"].map((name) => pair(name, "fs+", "swc1")),
     pair("ld", "rt", "lw"),
     pair("sd", "rt", "sw"),
     unalignedWord("ulw", "lwl", "lwr"),
@@ -264,10 +247,5 @@ function branchingForms(): Form[] {
 }
 
 export function spimForms(delaySlots: boolean): Form[] {
-  // A double need only be aligned as a word is, so it moves a word at a time.
-  const doubles = [
-    ...["ldc1", "l.d"].map((name) => pair(name, "fs+", "lwc1")),
-    ...["sdc1", "s.d"].map((name) => pair(name, "fs+", "swc1")),
-  ];
-  return [...straightForms(), ...doubles, ...(delaySlots ? [] : branchingForms())];
+  return [...straightForms(), ...(delaySlots ? [] : branchingForms())];
 }

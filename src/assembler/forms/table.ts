@@ -28,11 +28,8 @@ export function formsNamed(mnemonic: string): readonly Form[] | undefined {
   const made = BY_NAME.get(mnemonic);
   if (made !== undefined) return made;
   const wanted = mnemonic.toLowerCase();
-  if (BY_NAME.has(wanted) && !BY_NAME.get(wanted))
-    BY_NAME.set(
-      wanted,
-      formsOf(({ name }) => name === wanted),
-    );
+  const isWanted: Choice = ({ name }) => name === wanted;
+  if (BY_NAME.has(wanted) && !BY_NAME.get(wanted)) BY_NAME.set(wanted, formsOf(isWanted));
   return BY_NAME.get(wanted);
 }
 

@@ -81,15 +81,11 @@ export class Preprocessor {
       this.block = { heading: withTokens(line, tokens), end, body: [], depth: 0 };
     else if (macro) this.call(macro, withTokens(line, tokens), emit);
     else if (name === ".error") throw new Refusal("requested-error", line, tokens[1]?.text.slice(1, -1) ?? "`.error`");
-    else if (name !== ".section" && name !== ".pushsection") emit(at > 0 ? withTokens(line, tokens) : line);
-    // A section's type, as in `@progbits`, says nothing that matters here.
-    else
-      emit(
-        withTokens(
-          line,
-          tokens.filter((token) => !isStray(token)),
-        ),
-      );
+    else {
+      // A section's type, as in `@progbits`, says nothing that matters here.
+      const isSection = name === ".section" || name === ".pushsection";
+      emit(withTokens(line, isSection ? tokens.filter((token) => !isStray(token)) : tokens));
+    }
   }
 
   /** MARS's macros start with the same word. */

@@ -56,13 +56,9 @@ function operationOf(
         const hint = "Define it in `.sdata`, or compile with `-G0`.";
         throw new Refusal("out-of-range", label ?? operator, "this address is too far from $gp for `%gp_rel`", hint);
       };
-    default:
-      if (/^%(?:tls|d?tprel|gottprel)/.test(operator.text))
-        throw new Refusal("needs-c-library", operator, "a thread's own variables need the C library", AS_EXECUTABLE);
-      throw new Refusal(
-        "unknown-operator",
-        operator,
-        `${quote(operator.text)} is not an operator, as \`%hi\` and \`%lo\` are`,
-      );
   }
+  if (/^%(?:tls|d?tprel|gottprel)/.test(operator.text))
+    throw new Refusal("needs-c-library", operator, "a thread's own variables need the C library", AS_EXECUTABLE);
+  const message = `${quote(operator.text)} is not an operator, as \`%hi\` and \`%lo\` are`;
+  throw new Refusal("unknown-operator", operator, message);
 }

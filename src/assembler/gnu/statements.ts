@@ -61,13 +61,10 @@ export class GnuStatements extends Statements implements Knowledge {
     if (!isAssignment && this.sections.take(name, head, rest)) return;
     if (name === ".file") return this.linker.lines.file(rest, this.assembly.problems);
     if (leftOut && (isAssignment || name.startsWith("."))) return;
-    if (leftOut)
-      throw new Refusal(
-        "code-in-data",
-        head,
-        "this section holds notes for other tools",
-        "Write `.text` before instructions.",
-      );
+    if (leftOut) {
+      const hint = "Write `.text` before instructions.";
+      throw new Refusal("code-in-data", head, "this section holds notes for other tools", hint);
+    }
     if (isAssignment) this.assign(head, rest.slice(1));
     else if (Object.hasOwn(UNALIGNED, name) || (head.kind === "name" && name.startsWith(".")))
       this.gnuDirective(SYNONYMS[name] ?? name, head, rest, line);
@@ -139,18 +136,11 @@ export class GnuStatements extends Statements implements Knowledge {
       case ".lcomm":
         if (name === ".lcomm") names.declaredLocal.add(rest[0]?.text ?? "");
         return this.common(rest[0], head, number(1), number(2, 8), false);
-      case ".cpload":
-        if (assembly.counter.holdsData)
-          throw new Refusal("code-in-data", head, "`.cpload` belongs in the text segment");
-        return assembly.counter.moveTo(
-          assembly.code.write(
-            globalPointerLoad(assembly.layout.globalPointer),
-            [],
-            assembly.counter.address,
-            line,
-            true,
-          ),
-        );
+      case ".cpload": {
+        const { counter, code, layout } = assembly;
+        if (counter.holdsData) throw new Refusal("code-in-data", head, "`.cpload` belongs in the text segment");
+        return counter.moveTo(code.write(globalPointerLoad(layout.globalPointer), [], counter.address, line, true));
+      }
       case ".cprestore":
         return write(`sw $gp, ${number(0)}($sp)`);
       case ".cpadd":
@@ -238,11 +228,8 @@ export class GnuStatements extends Statements implements Knowledge {
       return operands.with(operands.length - 1, last.inner ? { ...last, inner: relocate(last.inner) } : relocate(last));
     }
     // PIC code finds $gp from its own address in $t9, which a hand-written caller does not set.
-    if (
-      forms[0]!.name === "addu" &&
-      operands[1]?.value === this.displacement &&
-      /^\$(?:25|t9)$/.test(last.first.text)
-    ) {
+    const addsT9 = forms[0]!.name === "addu" && /^\$(?:25|t9)$/.test(last.first.text);
+    if (addsT9 && operands[1]?.value === this.displacement) {
       this.displacement = undefined;
       return operands.with(operands.length - 1, { ...last, value: ZERO });
     }
@@ -267,10 +254,6 @@ export class GnuStatements extends Statements implements Knowledge {
 
 function otherCode(token: Token, name = token.text): Refusal {
   const message = `this code is for ${quote(name)}, which is not the processor here`;
-  return new Refusal(
-    "other-processor",
-    token,
-    message,
-    "Compile for MIPS32 Release 2 or earlier, with `-mfp32` or `-mfpxx`.",
-  );
+  const hint = "Compile for MIPS32 Release 2 or earlier, with `-mfp32` or `-mfpxx`.";
+  return new Refusal("other-processor", token, message, hint);
 }

@@ -101,11 +101,9 @@ export class CodeImage implements FormOutput {
     if (address === this.endOfData) return true;
     const last = this.before(address);
     const jump = this.delaySlots ? this.before(address - 4) : last;
-    const { transfer, happens } = jump?.instruction ? effectsOf(jump) : {};
-    return (
-      (!!transfer && transfer.kind !== "call" && happens === "always") ||
-      (!!last?.instruction && effectsOf(last).isSyscall)
-    );
+    const { transfer, happens } = jump ? effectsOf(jump) : {};
+    if (transfer && transfer.kind !== "call" && happens === "always") return true;
+    return last !== undefined && effectsOf(last).isSyscall;
   }
 
   /** The instruction before an address, if there is one. */

@@ -68,10 +68,8 @@ export class Symbols {
   }
 
   /** Gives a name an address, without listing it among the program's labels. */
-  pin(scope: Scope, name: Token, address: number): LabelDefinition {
-    const label = labelAt(name, address);
-    scope.labels.set(keyOf(name), label);
-    return label;
+  pin(scope: Scope, name: Token, address: number): void {
+    scope.labels.set(keyOf(name), labelAt(name, address));
   }
 
   /** False when the name is global already, in which case MARS ignores the `.extern`. */

@@ -105,12 +105,8 @@ export function stringOf(token: Token, problems: Problems): string {
       const octal = /^\\[0-3][0-7]{2}$/.test(whole)
         ? " In the `spim` dialect (--dialect spim) it is one byte, in octal."
         : "";
-      problems.doubt(
-        "unknown-escape",
-        token,
-        message,
-        `Write \\\\ for a backslash, and use \`.byte\` for other codes.${octal}`,
-      );
+      const hint = `Write \\\\ for a backslash, and use \`.byte\` for other codes.${octal}`;
+      problems.doubt("unknown-escape", token, message, hint);
     }
     return `${meant ?? letter}${digits}`;
   });
