@@ -14,7 +14,7 @@ import { Findings } from "./findings.js";
 import { Frames } from "./frames.js";
 import { Leaks } from "./leaks.js";
 import { reportLoadDelay } from "./load-delay.js";
-import { CHECKS, isCheckName, type CheckName } from "./names.js";
+import type { CheckName } from "./names.js";
 import { Duty, Passing, StepPlan, type PlanContext } from "./plan.js";
 import { Reals } from "./reals.js";
 import { Returns } from "./returns.js";
@@ -76,22 +76,10 @@ export class Checker implements Watcher {
       throw new Complaint("the checks cannot follow an executable", hint);
     }
     const shadow = new Shadow(program.layout);
-    this.routines = new Routines(machine);
-    this.frames = new Frames(registers, shadow, this.routines.mentioned, program.entry | 0);
-    const others = only
-      ? Object.keys(CHECKS)
-          .filter(isCheckName)
-          .filter((name) => !only.includes(name))
-      : [];
-    this.findings = new Findings(machine, [...skipped, ...others]);
-    const context = (this.context = {
-      machine,
-      system,
-      shadow,
-      frames: this.frames,
-      routines: this.routines,
-      findings: this.findings,
-    });
+    const routines = (this.routines = new Routines(machine));
+    const frames = (this.frames = new Frames(registers, shadow, routines.mentioned, program.entry | 0));
+    this.findings = new Findings(machine, (name) => !skipped.includes(name) && (!only || only.includes(name)));
+    const context = (this.context = { machine, system, shadow, frames, routines, findings: this.findings });
     this.doubts = new Doubts(context);
     this.bounds = new Bounds(context);
     const reals = new Reals(context);

@@ -42,7 +42,7 @@ export class Findings {
 
   constructor(
     private readonly machine: Machine,
-    private readonly skipped: readonly CheckName[],
+    readonly isOn: (code: CheckName) => boolean,
   ) {
     this.names = namesByAddress(machine.program);
   }
@@ -50,10 +50,6 @@ export class Findings {
   /** Those that may have changed the run, and then the harmless ones, each in the order they were found. */
   get ranked(): Finding[] {
     return this.all.toSorted((a, b) => Number(a.harmless ?? false) - Number(b.harmless ?? false));
-  }
-
-  isOn(code: CheckName): boolean {
-    return !this.skipped.includes(code);
   }
 
   /**

@@ -84,15 +84,11 @@ export class Reals {
   private notDouble(slot: number, isPrinted: boolean): Mismatch | undefined {
     const { tags, values } = this;
     const [low, high] = [values[slot]!, values[slot + 1]!];
-    if (
-      tags[slot] === LOW_HALF &&
-      this.context.shadow.writers[slot + 1] === NOWHERE &&
-      (low !== 0 || !this.isZeroDouble(slot))
-    )
-      return {
-        holds: "only half of one",
-        hint: "A double fills two registers. Load it with `l.d`, and copy it with `mov.d`.",
-      };
+    const lacksHighHalf = tags[slot] === LOW_HALF && this.context.shadow.writers[slot + 1] === NOWHERE;
+    if (lacksHighHalf && (low !== 0 || !this.isZeroDouble(slot))) {
+      const hint = "A double fills two registers. Load it with `l.d`, and copy it with `mov.d`.";
+      return { holds: "only half of one", hint };
+    }
     if (low === 0 && high === 0) return undefined;
     if (tags[slot] === SINGLE && (low !== 0 || tags[slot + 1] !== PLAIN)) {
       const use = isPrinted ? "Print a single with syscall 2" : "Use the instructions that end in `.s` on a single";

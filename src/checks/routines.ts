@@ -137,12 +137,9 @@ export class Routines {
   /** In a routine, a branch to a return of its own is the usual way out. In a `main` that exits by a syscall, it is not. */
   private branchesAsCall(address: number, target: number): boolean {
     const main = this.flow.program.entry | 0;
-    const standsApart = (): boolean => !this.isFallenInto(target) && this.contains(main, address) && this.mainExits;
+    const standsApart = (): boolean =>
+      !this.isFallenInto(target) && this.contains(main, address) && (this.isExitInMain ??= this.exits(main));
     return (this.called.has(target) || standsApart()) && this.returnsWithout(target, address);
-  }
-
-  private get mainExits(): boolean {
-    return (this.isExitInMain ??= this.exits(this.flow.program.entry | 0));
   }
 
   /** The code at `entry` can return, and never comes to `address`. */

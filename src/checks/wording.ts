@@ -5,7 +5,6 @@ import { entryNameAt, type Program } from "../program/program.js";
 import { placeAt } from "../runner/faults.js";
 import type { Service } from "../syscalls/service.js";
 import { howToSetFor, type Purpose } from "./purposes.js";
-import { nameOf } from "./syscalls/words.js";
 
 interface Advice {
   readonly message: string;
@@ -18,6 +17,8 @@ export function routineName(program: Program, names: ReadonlyMap<number, string>
   if (name !== undefined) return quote(name);
   return entry >>> 0 === program.entry ? "the main program" : `the routine at ${placeAt(program, entry)}`;
 }
+
+export const nameOf = ({ number, name }: Service): string => `syscall ${number} (${name})`;
 
 export function nameOfSlot(slot: number): string {
   return slot >= FLAG ? `flag ${slot - FLAG}` : slot === HI ? "HI" : slot === LO ? "LO" : registerName(slot);

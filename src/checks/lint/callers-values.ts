@@ -1,13 +1,12 @@
 // A routine that uses an $s register after restoring it, when it meant the value that it had worked out there.
 import { SAVED } from "../../isa/convention.js";
 import { registerName } from "../../isa/registers.js";
-import type { Step } from "../../flow/blocks.js";
 import { usesCallersValue } from "../wording.js";
 import type { LintContext } from "./context.js";
 import { matters } from "./inputs.js";
 import { isAmong } from "./roles.js";
 import type { Routine, UseSite } from "./routine.js";
-import { givenIn } from "./values.js";
+import { givenIn, type ValueSource } from "./values.js";
 
 export function checkCallersValues(context: LintContext): void {
   for (const routine of context.survey.routines.values()) {
@@ -18,23 +17,17 @@ export function checkCallersValues(context: LintContext): void {
       const isMeant = !context.customs.keepsConvention && use.manner !== "returned";
       const isOnEveryWay = givenIn(use.value) === source.slot;
       if (isMeant || !(isOnEveryWay || use.manner === "returned")) continue;
-      if (writesItself(routine, source.slot, source.restoredAt!)) report(context, routine, use, source.slot, source);
+      if (writesItself(routine, source)) report(context, routine, use, source);
     }
   }
 }
 
-function writesItself({ visits }: Routine, slot: number, restoring: Step): boolean {
-  const writes = (step: Step): boolean => step !== restoring && step.effects.writes.some((use) => use.slot === slot);
-  return [...visits.keys()].some(({ steps }) => steps.some(writes));
+function writesItself({ steps }: Routine, { slot, restoredAt }: ValueSource): boolean {
+  return steps.some((step) => step !== restoredAt && step.effects.writes.some((use) => use.slot === slot));
 }
 
-function report(
-  { notes }: LintContext,
-  routine: Routine,
-  { step, manner }: UseSite,
-  slot: number,
-  { restoredAt, takenAt }: { restoredAt: Step | undefined; takenAt: Step | undefined },
-): void {
+function report({ notes }: LintContext, routine: Routine, { step, manner }: UseSite, source: ValueSource): void {
+  const { slot, restoredAt, takenAt } = source;
   const name = registerName(slot);
   const shown = takenAt ?? step;
   notes.add("callers-value", `${routine.entry.start} ${slot}`, [shown, step], () => ({

@@ -37,8 +37,8 @@ function checkStack({ notes }: LintContext, routine: Routine, { step, state: { d
   // A push and a pop under the same condition look like too little on one way, and too much on another.
   if (drifts.length === 0 || (drifts.some((drift) => drift < 0) && drifts.some((drift) => drift > 0))) return false;
   notes.add("not-restored", `${step.address} ${SP}`, [step], () => {
-    const moves = stepsOf(routine).filter(({ effects }) => effects.writes[0]?.slot === SP);
-    const places = [...new Set(moves.map((move) => notes.place(move)))];
+    const moves = routine.steps.filter(({ effects }) => effects.writes[0]?.slot === SP);
+    const places = [...new Set(moves.toSorted((a, b) => a.address - b.address).map((move) => notes.place(move)))];
     const mover = [...routine.visits.values()].find(({ call }) => call?.callee.summary!.moves)?.call;
     return {
       ...stackUnbalanced(notes.routine(routine), drifts[0]!),
@@ -50,10 +50,6 @@ function checkStack({ notes }: LintContext, routine: Routine, { step, state: { d
     };
   });
   return true;
-}
-
-function stepsOf({ visits }: Routine): Step[] {
-  return [...visits.keys()].flatMap(({ steps }) => steps).toSorted((a, b) => a.address - b.address);
 }
 
 function checkDestination(context: LintContext, routine: Routine, exit: Exit, isOutOfPlace: boolean): void {

@@ -98,6 +98,10 @@ export class Routine {
     readonly callees: readonly Block[] = [],
   ) {}
 
+  get steps(): Step[] {
+    return [...this.visits.keys()].flatMap(({ steps }) => steps);
+  }
+
   /** The instruction that puts the caller's value of a register on the stack. */
   savingOf(slot: number): Step | undefined {
     const saves = ({ manner, value }: UseSite): boolean =>

@@ -48,10 +48,10 @@ export function checkSavedRegisters(context: LintContext): void {
 }
 
 /** It does nothing but push registers and pop them, so if they change places, that is what it is for. */
-function onlyExchanges({ visits, loads, stores }: Routine): boolean {
+function onlyExchanges({ steps, loads, stores }: Routine): boolean {
   const isIdle = (step: Step): boolean =>
     loads.has(step) || (!step.effects.isSyscall && step.effects.writes.every(({ slot }) => slot <= AT || slot === SP));
-  return stores.size > 1 && [...visits.keys()].every(({ steps }) => steps.every(isIdle));
+  return stores.size > 1 && steps.every(isIdle);
 }
 
 function breachOf({ exits }: Routine, slot: number): Breach | undefined {
@@ -78,13 +78,8 @@ function report(
 ): void {
   const { slot, exit, writer } = breaches[0]!;
   // What is kept in other memory may well come back from there.
-  if (
-    routine.summary!.changes.get(slot)?.isUnknown &&
-    writer.effects.access &&
-    !routine.savingOf(slot) &&
-    !routine.loadsUnstored(writer)
-  )
-    return;
+  const mayBeBack = routine.summary!.changes.get(slot)?.isUnknown && writer.effects.access;
+  if (mayBeBack && !routine.savingOf(slot) && !routine.loadsUnstored(writer)) return;
   notes.add("not-restored", `${writer.address} ${slot}`, [exit.step, ...breaches.map((each) => each.writer)], () => {
     const names = breaches.map((each) => registerName(each.slot));
     return { ...notRestored(notes.routine(routine), listOf(names, "and")), ...word() };

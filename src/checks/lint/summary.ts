@@ -77,8 +77,7 @@ function isOnPurpose({ loads, stores, exits, uses }: Routine, depth: number): bo
 }
 
 /** It is one of a pair such as `save_all` and `restore_all`, which are there to move the stack for their callers. */
-function onlyPushesOrPops({ loads, stores, visits, uses }: Routine, depth: number): boolean {
-  const steps = [...visits.keys()].flatMap((block) => block.steps);
+function onlyPushesOrPops({ loads, stores, steps, uses }: Routine, depth: number): boolean {
   const moves = steps.filter(({ effects }) => effects.writes[0]?.slot === SP);
   if (moves.some(({ effects }) => Math.sign(effects.result?.offset ?? depth) !== Math.sign(depth))) return false;
   const isWritten = (slot: number, except?: Step): boolean =>

@@ -143,8 +143,7 @@ export class Survey {
   /** A depth-first walk of the calls, with a stack of its own because calls may nest thousands deep. */
   private calleesFirst(roots: readonly Block[]): Routine[] {
     const order: Routine[] = [];
-    const open: { routine: Routine | undefined; callees: Block[] }[] = [];
-    open.push({ routine: undefined, callees: [...roots] });
+    const open: { routine?: Routine; callees: Block[] }[] = [{ callees: [...roots] }];
     for (let top = open.at(-1); top; top = open.at(-1)) {
       const entry = top.callees.pop();
       if (!entry) {

@@ -74,11 +74,9 @@ function reportSpoilt(context: LintContext, { use, source: { slot, takenAt }, ca
 /** The registers that one routine keeps across calls of another are one finding. */
 function reportLucky(context: LintContext, [first, ...others]: readonly Lucky[]): void {
   const { notes } = context;
-  const {
-    call,
-    use: { slot, step },
-  } = first!;
-  const names = others.map(({ use }) => registerName(use.slot));
+  const { call, use } = first!;
+  const { slot, step } = use;
+  const names = others.map((other) => registerName(other.use.slot));
   notes.add("temporary", subjectOf(call.caller, slot), [step], () => ({
     ...reliedOnAcrossCall(slot, notes.routine(call.callee), isResult(slot)),
     rank: "convention",

@@ -120,14 +120,14 @@ function isSecondHalf({ step, service, slot }: UseSite): boolean {
   return step.effects.inputs.some((input) => input.view === "double" && input.slot === slot - 1);
 }
 
-function isWrittenAbove({ visits, uses }: Routine, { address }: Step, slot: number): boolean {
+function isWrittenAbove({ steps, uses }: Routine, { address }: Step, slot: number): boolean {
   const writes = (step: Step): boolean => step.address < address && step.effects.writes[0]?.slot === slot;
   const choosesGiver = (use: UseSite): boolean =>
     use.step.address < address &&
     use.manner === "syscall" &&
     use.slot === V0 &&
     !!serviceNumbered(constantIn(use.value.term) ?? NaN)?.gives?.includes(slot);
-  return [...visits.keys()].some(({ steps }) => steps.some(writes)) || uses.some(choosesGiver);
+  return steps.some(writes) || uses.some(choosesGiver);
 }
 
 /** Code that several routines run, by falling or jumping into it, may have the value when another of them runs it. */
@@ -138,10 +138,8 @@ function isSetForAnother(
   given: number,
 ): boolean {
   return survey.all.some((other) => {
-    const use =
-      other === routine
-        ? undefined
-        : other.visits.get(block)?.uses.find((each) => each.step === step && each.slot === slot);
+    if (other === routine) return false;
+    const use = other.visits.get(block)?.uses.find((each) => each.step === step && each.slot === slot);
     return use !== undefined && (givenIn(use.value) !== given || !customs.inputs.isUnset(other, given));
   });
 }

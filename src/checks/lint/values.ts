@@ -78,10 +78,6 @@ export function givenIn({ sources }: TracedValue): number | undefined {
   return sources.every((source) => source.kind === "given" && source.slot === slot) ? slot : undefined;
 }
 
-export function sameTerm(a: Term | undefined, b: Term | undefined): boolean {
-  return a?.slot === b?.slot && a?.offset === b?.offset;
-}
-
 export function union<T>(a: readonly T[], b: readonly T[]): readonly T[] {
   let all = a;
   for (const each of b) if (!all.includes(each)) all = [...all, each];
@@ -97,7 +93,7 @@ export function joined(a: TracedValue, b: TracedValue): TracedValue {
   const isFull = a.sources.length > MOST_SOURCES;
   const added = isFull ? b.sources.map((each) => (each.kind === "given" ? each : UNKNOWN.sources[0]!)) : b.sources;
   const sources = union(a.sources, added);
-  const term = sameTerm(a.term, b.term) ? a.term : undefined;
+  const term = a.term?.slot === b.term?.slot && a.term?.offset === b.term?.offset ? a.term : undefined;
   const across = a.across ?? b.across;
   return sources === a.sources && term === a.term && across === a.across ? a : valueOf(sources, term, across);
 }

@@ -8,9 +8,9 @@ import type { CheckContext } from "../context.js";
 import type { StepPlan } from "../plan.js";
 import { isSmallInteger, type Reals } from "../reals.js";
 import { FIRST_LABEL, HEAP_ADDRESS, HIGH_HALF, LOW_HALF, NOWHERE, PLAIN, SINGLE } from "../shadow.js";
+import { nameOf } from "../wording.js";
 import type { Descriptors } from "./descriptors.js";
 import { Intent } from "./intent.js";
-import { nameOf } from "./words.js";
 
 interface Want {
   readonly slot: number;

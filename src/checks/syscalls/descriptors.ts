@@ -9,7 +9,9 @@ import type { CheckContext } from "../context.js";
 import type { Wording } from "../findings.js";
 import type { StepPlan } from "../plan.js";
 import { NOWHERE, type Marker } from "../shadow.js";
-import { nameOf } from "./words.js";
+import { nameOf } from "../wording.js";
+
+type Reason = Pick<Wording, "origins" | "hint">;
 
 const STANDARD = ["read", "write", "write"];
 const LONGEST_PATH = 200;
@@ -68,19 +70,13 @@ export class Descriptors {
     const doubt = tag < 0 ? shadow.suspect(tag).doubt : undefined;
     // To close what is not open is a usual way of tidying up.
     if (!needs && (number === -1 || this.closedAt.has(number))) return;
-    if (doubt instanceof Failure) this.reportFailure(service, plan, doubt);
-    else if (
-      !doubt ||
-      doubt.check === "temporary" ||
-      doubt.check === "callers-value" ||
-      doubt.check === "not-restored"
-    ) {
-      // The -1 loses its tag when it is kept in an $s register, or passed on by a read or write that it made fail.
-      const failures = number === -1 ? [...this.failures.values()] : [];
-      const failure = failures.findLast(({ isForReading }) => isForReading === (needs === "read")) ?? failures.at(-1);
-      if (failure) this.reportFailure(service, plan, failure);
-      else this.reportBad(service, plan, slot, mode, needs);
-    }
+    if (doubt instanceof Failure) return this.reportFailure(service, plan, doubt);
+    if (doubt && !["temporary", "callers-value", "not-restored"].includes(doubt.check)) return;
+    // The -1 loses its tag when it is kept in an $s register, or passed on by a read or write that it made fail.
+    const failures = number === -1 ? [...this.failures.values()] : [];
+    const failure = failures.findLast(({ isForReading }) => isForReading === (needs === "read")) ?? failures.at(-1);
+    if (failure) this.reportFailure(service, plan, failure);
+    else this.reportBad(service, plan, slot, mode, needs);
   }
 
   private reportFailure(service: Service, plan: StepPlan, failure: Failure): void {
@@ -122,18 +118,12 @@ export class Descriptors {
     }));
   }
 
-  private reasonFor(
-    { path, flags, mode }: FailedOpen,
-    open: readonly string[],
-    site: number,
-  ): Pick<Wording, "origins" | "hint"> {
-    const because = (reason: string, hint: string): Pick<Wording, "origins" | "hint"> => ({ origins: [reason], hint });
+  private reasonFor({ path, flags, mode }: FailedOpen, open: readonly string[], site: number): Reason {
+    const because = (reason: string, hint: string): Reason => ({ origins: [reason], hint });
     if (!mode && this.context.machine.program.dialect.services === "spim") {
+      const reason = `The flags in $a1 are 0x${flags.toString(16)}, and with them the file can be neither opened nor created.`;
       const hint = "Add 0x40 to create a file that is missing: 0x241 writes one afresh. Its folder must exist.";
-      return because(
-        `The flags in $a1 are 0x${flags.toString(16)}, and with them the file can be neither opened nor created.`,
-        hint,
-      );
+      return because(reason, hint);
     }
     if (!mode)
       return because(`The flags in $a1 are ${flags}, which are unknown.`, "Use 0 to read, 1 to write or 9 to append.");

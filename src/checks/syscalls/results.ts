@@ -7,7 +7,7 @@ import type { CheckContext } from "../context.js";
 import type { Wording } from "../findings.js";
 import type { StepPlan, SyscallSite } from "../plan.js";
 import { NOWHERE, PLAIN, type Doubt } from "../shadow.js";
-import { nameOf } from "./words.js";
+import { nameOf } from "../wording.js";
 
 /** How many instructions around a syscall are looked at. */
 const NEARBY = 16;
