@@ -22,13 +22,8 @@ const MOST_FIELDS = 8;
 
 /** By number. Folder 0 is where the compiler ran. Before version 5 it is not given here, and there is no file 0. */
 export function filesOf(header: DwarfCursor, version: number, around: LineTableContext): (NamedFile | undefined)[] {
-  const [folders, files] =
-    version >= 5
-      ? [describedEntries(header, around), describedEntries(header, around)]
-      : [
-          [undefined, ...plainEntries(header, around, 0)],
-          [undefined, ...plainEntries(header, around, 3)],
-        ];
+  const folders = version >= 5 ? describedEntries(header, around) : [undefined, ...plainEntries(header, around, 0)];
+  const files = version >= 5 ? describedEntries(header, around) : [undefined, ...plainEntries(header, around, 3)];
   return files.map((entry) => {
     if (!entry) return undefined;
     const within = entry.folder === 0 || entry.name.startsWith("/") ? undefined : folders[entry.folder]?.name;

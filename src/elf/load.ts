@@ -55,11 +55,8 @@ function requireStatic({ type, segments }: ElfFile): void {
   if (type === FILE_TYPE.core) throw new Unrunnable("not-executable", "is a core dump, not a program");
   if (has(SEGMENT_TYPE.interpreter)) {
     const message = "is dynamically linked, so it needs libraries that are not in it";
-    throw new Unrunnable(
-      "dynamic-executable",
-      message,
-      `Link it with -static: \`${COMPILER} -static prog.c -o prog\`.`,
-    );
+    const hint = `Link it with -static: \`${COMPILER} -static prog.c -o prog\`.`;
+    throw new Unrunnable("dynamic-executable", message, hint);
   }
   if (type === FILE_TYPE.shared || has(SEGMENT_TYPE.dynamic))
     throw new Unrunnable("dynamic-executable", "is a shared library or another dynamic file, not a static executable");

@@ -112,16 +112,8 @@ export class Calls {
     const all = [...this.routines.values()];
     const routines = all.map(({ address, calls, self, total, active, since }) => {
       const { file, line } = sites.lineAt(address);
-      const unfinished = active > 0 ? this.charged - since : 0;
-      return {
-        name: sites.nameOf(address),
-        address: address >>> 0,
-        file,
-        line,
-        calls,
-        self,
-        total: total + unfinished,
-      };
+      const [name, unfinished] = [sites.nameOf(address), active > 0 ? this.charged - since : 0];
+      return { name, address: address >>> 0, file, line, calls, self, total: total + unfinished };
     });
     const callGraph = all.flatMap((caller) =>
       Array.from(caller.callees, ([callee, { calls }]) => ({

@@ -52,11 +52,8 @@ export function parseBitmap(text: string): BitmapSetup | undefined {
   const parts = /^(\d+)[x×](\d+)(?:\/(\d+)(?:[x×](\d+))?)?(?:@([\w$.]+))?$/i.exec(text.replaceAll(" ", ""));
   if (!parts) return undefined;
   const [, width, height, unitWidth = "1", unitHeight = unitWidth, base = ""] = parts;
-  const [unit, size] = [
-    { unitWidth: Number(unitWidth), unitHeight: Number(unitHeight) },
-    { width: Number(width), height: Number(height) },
-  ];
-  return { ...unit, ...size, base };
+  const unit = { unitWidth: Number(unitWidth), unitHeight: Number(unitHeight) };
+  return { ...unit, width: Number(width), height: Number(height), base };
 }
 
 export function bitmapText({ width, height, unitWidth, unitHeight, base }: BitmapSetup): string {

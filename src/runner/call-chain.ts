@@ -50,12 +50,9 @@ export function callChain(machine: Machine, running = machine.pc, stack = entere
     const decoded = code.fetch(address);
     // No instruction made a debugger's call, but the stack has a record of it.
     const called = returns[newest] === CALL_RETURN ? machine.calls.recordOf(newest)?.routine : undefined;
-    const routine =
-      called !== undefined
-        ? names.get(called >>> 0)
-        : decoded?.instruction && hasLabel(decoded.instruction.format)
-          ? names.get(decoded.target >>> 0)
-          : compiledFunctionAt(program, (returns[newest + 1] ?? running + 4) - 4);
+    const entry = called ?? (decoded?.instruction && hasLabel(decoded.instruction.format) ? decoded.target : undefined);
+    const inside = (returns[newest + 1] ?? running + 4) - 4;
+    const routine = entry === undefined ? compiledFunctionAt(program, inside) : names.get(entry >>> 0);
     calls.push({ routine, site: statementAt(program, address), times: newest - at });
   }
   return { calls, omitted: stack.depth - (returns.length - 1 - at) };

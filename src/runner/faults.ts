@@ -217,12 +217,10 @@ function addressCause(machine: Machine, { kind, address, width }: AddressProblem
     return { code: "stack-overflow", message, hint };
   }
   const isPastData = unsigned >= endOf(data) && unsigned < endOf(data) + NEAR;
-  const [message, question] = isPastData
-    ? ["that is past the end of data memory", "Does the loop around this end?"]
-    : [
-        "there is no memory there",
-        "Does the register hold a value, where its address was meant? `la` gives an address, and `lw` what is there.",
-      ];
+  const message = isPastData ? "that is past the end of data memory" : "there is no memory there";
+  const question = isPastData
+    ? "Does the loop around this end?"
+    : "Does the register hold a value, where its address was meant? `la` gives an address, and `lw` what is there.";
   const hint = `Data and the heap are at ${hex(data.start)} to ${hex(endOf(data) - 1)}. ${question}`;
   return { code: "bad-address", message, hint };
 }

@@ -83,10 +83,8 @@ export type Passing = { readonly slot: number } | { readonly offset: number; rea
 
 /** Reals take $f12 and $f14, and the others $a0 to $a3. What is left over goes on the stack, in order. */
 export function passingOf(args: readonly Value[]): Passing[] {
-  const [general, real] = [
-    [A0, A0 + 1, A0 + 2, A0 + 3],
-    [F12, F12 + 2],
-  ];
+  const general = [A0, A0 + 1, A0 + 2, A0 + 3];
+  const real = [F12, F12 + 2];
   let end = 0;
   return args.map((value) => {
     const slot = (isReal(value) ? real : general).shift();

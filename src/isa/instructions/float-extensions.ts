@@ -19,10 +19,8 @@ function reciprocal<Int, Real>(m: Operations<Int, Real>, p: Precision, value: Re
 
 function inPrecision(p: Precision): Instruction[] {
   const [s, unit, size] = p === "single" ? ["s", "w", 0] : ["d", "d", 1];
-  const [two, four] = [
-    [fd(p), fs(p)],
-    [fd(p), fr(p), fs(p), ft(p)],
-  ];
+  const two = [fd(p), fs(p)];
+  const four = [fd(p), fr(p), fs(p), ft(p)];
   // prettier-ignore
   return [
     { name: `recip.${s}`, format: two, bits: cop1(FORMAT_CODE[p], 0x15), notInMars: true, summary: "fd = 1 / fs",

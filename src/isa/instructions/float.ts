@@ -21,10 +21,8 @@ function inPrecision(p: Precision): Instruction[] {
   const other = p === "single" ? "double" : "single";
   const bits = (funct: number): number => cop1(FORMAT_CODE[p], funct);
   const convertTo = p === "single" ? 0x20 : 0x21;
-  const [three, two] = [
-    [fd(p), fs(p), ft(p)],
-    [fd(p), fs(p)],
-  ];
+  const two = [fd(p), fs(p)];
+  const three = [fd(p), fs(p), ft(p)];
 
   // prettier-ignore
   const rounded = (stem: string, funct: number, rounding: Rounding, how: string): Instruction => (

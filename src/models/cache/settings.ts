@@ -70,9 +70,8 @@ export function parseCache(text: string, usual: readonly string[] = []): CacheSe
   const ways = isFull ? size / blockSize : /^direct/i.test(waysText) ? 1 : positive("the number of ways", waysText);
   checkWays(size, blockSize, ways);
 
-  const policies = [...usual, ...words].reduce((all, word) => Object.assign(all, policyNamed(word)), {
-    ...USUAL_POLICIES,
-  });
+  const policies = { ...USUAL_POLICIES };
+  for (const word of [...usual, ...words]) Object.assign(policies, policyNamed(word));
   return cacheOf(size / blockSize / ways, ways, blockSize, policies);
 }
 

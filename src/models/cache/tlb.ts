@@ -84,9 +84,7 @@ export function tlbResult(model: Cache): TlbResult {
         outcome: outcome === "hit" ? "hit" : "miss",
         isFirstTouch: outcome === "compulsory",
         evictedPage: evicted === undefined ? undefined : evicted >>> offsetBits,
-        file: each.file,
-        line: each.line,
-        source: each.source,
+        ...lineOf(each),
       };
     }),
   };

@@ -77,14 +77,12 @@ export function controlOf(decoded: Decoded): Control {
   const effects = effectsOf(decoded);
   const { operations, isSyscall } = effects;
   const opcode = decoded.word >>> 26;
-  if (
-    decoded.isFloatingPoint ||
-    decoded.instruction!.format.some(({ kind, name }) => kind === "single" || kind === "double" || name === "flag")
-  )
-    return { signals: [], needs: "a floating-point unit" };
+  const { format, notInMars } = decoded.instruction!;
+  const namesReal = format.some(({ kind, name }) => kind === "single" || kind === "double" || name === "flag");
+  if (decoded.isFloatingPoint || namesReal) return { signals: [], needs: "a floating-point unit" };
   if (isSyscall) return { signals: [], needs: "a way to call the operating system" };
   if (opcode === COP0 || operations.includes("raise")) return { signals: [], needs: "coprocessor 0, for exceptions" };
-  if (decoded.instruction!.notInMars && !effects.transfer && operations.length === 0)
+  if (notInMars && !effects.transfer && operations.length === 0)
     return { signals: [], needs: "caches, or other processors, to be of any use" };
   if (opcode >= COPROCESSOR_ACCESSES)
     return { signals: [], needs: "a way to tell whether another processor has stored" };

@@ -41,13 +41,8 @@ function sentenceFor(decoded: Decoded, nameOf: (target: number) => string): stri
   const operands = new Map(
     format.map((field) => {
       const slot = registerIn(field, word);
-      const number = operandNumber(field, word);
-      return [
-        field.name,
-        slot === undefined
-          ? `${field.kind === "control" && field.name !== "c0" ? "$" : ""}${number}`
-          : registerName(slot),
-      ];
+      const dollar = field.kind === "control" && field.name !== "c0" ? "$" : "";
+      return [field.name, slot === undefined ? `${dollar}${operandNumber(field, word)}` : registerName(slot)];
     }),
   );
   const sentence = withOperands(summary, operands);
