@@ -176,6 +176,12 @@ test("a folder opens on main, with its display and its data, and a file without 
   await shows(page.locator(".strip"), /only in this browser[^]*not assembled/);
   await button(page, "Rename to helper.asm").click();
   await tab(page, "helper.asm").waitFor();
+  await choose(page, "Files", "New file");
+  await page.getByLabel("File name").fill("other/spare.asm");
+  await page.keyboard.press("Enter");
+  await shows(page.locator(".strip"), "not part of the program");
+  await button(page, "Make it the program").click();
+  await button(page, "Make it the program").waitFor({ state: "detached" });
 });
 
 test("a change on disk is offered on coming back, is read from the menu, and takes breakpoints along", async (context) => {
