@@ -1,6 +1,6 @@
 // Emits a region's instructions, whose registers, offsets and targets are all known.
 import { jumpsToRegister, type Decoded } from "../../isa/decode.js";
-import type { View } from "../../isa/effects.js";
+import { constantTerm, effectsOf, type View } from "../../isa/effects.js";
 import { RA } from "../../isa/registers.js";
 import type { Access } from "../../machine/trap.js";
 import type { BufferPlace } from "../emitting/addresses.js";
@@ -26,6 +26,12 @@ export interface HeldWrite {
 export interface Test {
   readonly value: Local;
   isInverted: boolean;
+}
+
+/** Which of 0 and 1 in `rs` has the branch taken, if one does and the other does not. */
+function flagThatTakes(branch: Decoded): number | undefined {
+  const ways = [0, 1].map((flag) => effectsOf(branch, (slot) => constantTerm(slot === branch.rs ? flag : undefined)).happens);
+  return ways.includes("always") && ways.includes("never") ? ways.indexOf("always") : undefined;
 }
 
 export class RegionEmitter extends Emitter {
@@ -103,8 +109,17 @@ export class RegionEmitter extends Emitter {
     this.predicate = undefined;
   }
   override branch(condition: WasmValue, target: number): void {
-    if (this.test) this.body.push(condition).set(this.test.value);
-    else super.branch(condition, target);
+    if (this.test) return void this.body.push(condition).set(this.test.value);
+    const decoded = this.text.fetch(this.flow.position)!;
+    const flag = this.cache.isFlag(decoded.rs) ? flagThatTakes(decoded) : undefined;
+    if (flag === undefined) return super.branch(condition, target);
+    // Each way sets the flag as a constant. Its comparison then has one use, which the host joins to the branch.
+    this.cache.abandon(decoded.rs);
+    this.when(condition, () => {
+      this.set(decoded.rs, flag);
+      this.jump(target);
+    });
+    this.set(decoded.rs, 1 - flag);
   }
   // A choice can be made on a difference itself, sooner than on a 0 or 1 that is worked out from it.
   override equal(a: WasmValue, b: WasmValue): WasmValue {

@@ -63,6 +63,19 @@ export class RegisterCache {
     if (this.unstored.length > MOST_IN_REGISTERS) this.store(this.unstored.shift()!);
   }
 
+  /** Whether it is known only to hold 0 or 1, as after `slt`. */
+  isFlag(slot: number): boolean {
+    const { local, bit } = this.cached(slot, "bits");
+    const { least, most } = this.ranges.of(local);
+    return (this.fresh & bit) !== 0n && least === 0 && most === 1;
+  }
+
+  /** Its value need not be stored, since it will be written again before any way out. */
+  abandon(slot: number): void {
+    const index = this.unstored.indexOf(this.cached(slot, "bits"));
+    if (index >= 0) this.unstored.splice(index, 1);
+  }
+
   /** Where in the buffer a register points. `find` is called to set that, unless it is still known. */
   frameOf(slot: number, find: (local: Local) => void): Local {
     const { local, bit } = (this.viewsOf(slot).frame ??= this.allocate(slot, "bits"));
