@@ -1,7 +1,7 @@
 // What differs between one stop and the next.
 import { registerValue } from "../isa/float-control.js";
 import type { Use } from "../isa/effects.js";
-import { CONTROL, FLOAT } from "../isa/registers.js";
+import { CONTROL, FCSR, FLOAT } from "../isa/registers.js";
 import { areasOf } from "../machine/storage.js";
 import type { PageSet } from "../runner/history/pages.js";
 import { pairBits, type ValuePlace } from "../runner/places/places.js";
@@ -51,7 +51,8 @@ export class Changes {
   registers(): Change<"register">[] {
     const [before, after] = [this.earlier.registers, this.later.registers];
     const changes: Change<"register">[] = [];
-    for (let slot = 0; slot < after.length; slot++) {
+    // Only the system sets the slots after this one, and they have no names to show.
+    for (let slot = 0; slot <= FCSR; slot++) {
       const isFloat = slot >= FLOAT && slot < CONTROL;
       if (isFloat && this.includesRegister(slot + 1) && this.isUsedAsDouble(slot)) {
         const place = { kind: "register", slot, width: 8, real: "double" } as const;

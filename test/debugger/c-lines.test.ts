@@ -63,6 +63,9 @@ test("in an executable, steps pass over the library, and its faults name the cal
     );
 
   const debug = debuggingWith({ "bin/sort.c": SORTING });
+  // The C library sets the thread pointer on the way, which has no name.
+  expect(debug.last("break main", "starti", "continue")).toMatch(/also .*\$lo\n/);
+  debug.type("delete");
   expect(debug.lineAfter("start")).toBe(6);
   expect(linesBy(debug, "step", 7)).toEqual([7, 8, 3, 4, 5, 9, 10]);
   expect(debug.type("step")).toMatch(
