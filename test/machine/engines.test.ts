@@ -145,6 +145,16 @@ describe.each(["auto", "eager", "stepper", "guided"])("on the %s engine", (engin
       "limit",
     ],
     ["two halves of a load through one register", loop("move $t0, $s0 | lwl $t0, 9($t0) | lwr $t0, 6($t0)"), "limit"],
+    ...["bnez", "beqz", "bgtz", "blez", "bgez"].map((branch) => [
+      `a comparison that ${branch} tests, and both ways read`,
+      loop(`andi $t1, $s1, 3 | slti $t0, $t1, 2 | ${branch} $t0, on | addu $s3, $s3, $t0 | addu $s4, $s4, $t0 | on:`),
+      "limit",
+    ]),
+    [
+      "a comparison that a load replaces as it is tested",
+      loop("andi $t0, $s1, 1 | lw $t0, 4($s0) | beqz $t0, on | nop | addu $s3, $s3, $t0 | on:"),
+      "limit",
+    ],
     ["a load of half a double", loop("mtc1 $s1, $f1 | lwc1 $f1, 8($s0) | add.d $f2, $f2, $f0"), "limit"],
   ])("the state is the same on the R2000 after %s", ([, source, kind]) => {
     const options = { ...R2000, engine, maxSteps: 100_000 };

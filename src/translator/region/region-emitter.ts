@@ -30,7 +30,9 @@ export interface Test {
 
 /** Which of 0 and 1 in `rs` has the branch taken, if one does and the other does not. */
 function flagThatTakes(branch: Decoded): number | undefined {
-  const ways = [0, 1].map((flag) => effectsOf(branch, (slot) => constantTerm(slot === branch.rs ? flag : undefined)).happens);
+  const ways = [0, 1].map(
+    (flag) => effectsOf(branch, (slot) => constantTerm(slot === branch.rs ? flag : undefined)).happens,
+  );
   return ways.includes("always") && ways.includes("never") ? ways.indexOf("always") : undefined;
 }
 

@@ -111,7 +111,7 @@ export class RegisterCache {
     for (const decoded of instructions) {
       const effects = decoded && effectsOf(decoded);
       if (!effects || effects.isSyscall || effects.transfer?.kind === "call") return 0n;
-      for (const { slot, view } of effects.reads)
+      for (const { slot, view } of effects.inputs)
         if (slot !== ZERO && !written.has(this.cached(slot, view))) carried.add(this.cached(slot, view));
       for (const { slot, view } of effects.writes) if (slot !== ZERO) written.add(this.cached(slot, view));
     }
