@@ -57,6 +57,7 @@ export function randomProgram(seed: number, { isa, delaySlots = !!isa, inKernel,
     const callee = () => `r${Math.min(routines, routine + below(3) + Number(below(8) > 0))}`;
     const endings = [
       () => writeInstruction(pick(isa ? MIPS_I_BRANCHES : BRANCHES), random, { register, address, label }),
+      () => `slt $t0, ${register()}, ${register()} | ${pick(["bnez", "beqz", "bgtz", "blez"])} $t0, ${label()}`,
       () => `addiu $s2, $s2, 1 | andi $t5, $s2, ${pick([1, 3, 15])} | bnez $t5, ${label()}`,
       () => `addiu $s3, $s3, 1 | andi $t5, $s3, 3 | bnez $t5, ${label()}`,
       () => `addiu $s2, $s2, 1 | andi $t5, $s2, 4 | lw $t5, table${routine}($t5) | ${wait}jr $t5${slot()}`,
@@ -77,7 +78,7 @@ export function randomProgram(seed: number, { isa, delaySlots = !!isa, inKernel,
       () => "",
     ];
     // A branch's slot is the start of the next block, which others jump to, unless it is given one of its own.
-    if (delaySlots) endings.push(...endings.slice(0, 3).map((ending) => () => ending() + slot()));
+    if (delaySlots) endings.push(...endings.slice(0, 4).map((ending) => () => ending() + slot()));
     if (isa) endings.push(() => `lw $t0, ${address()} | ${pick(["bnez", "bgezal"])} $t0, ${label()}${slot()}`);
     lines.push(
       `.data | table${routine}: .word ${label()}, r${routine}_${blocks} | ${segmentOf(routine)}`,
