@@ -79,7 +79,11 @@ test("what reaches the register file, memory and the PC is what the machine then
       const { lacks, fault, write, access, hiAndLo = [], next, instruction, word } = passage;
       const registers = [...machine.registers];
       const { steps } = machine;
-      runner.run(1);
+      // A read of the keyboard waits for its driver, and is then made again.
+      if (runner.run(1).kind === "needsInput") {
+        machine.input.feed("end");
+        continue;
+      }
       if (lacks) continue;
       const where = `seed ${seed}, step ${steps}: ${instruction}`;
       const hasFailed = machine.steps === steps || machine.stepsAtException === machine.steps;
