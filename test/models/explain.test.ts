@@ -85,12 +85,22 @@ test.for([
   ["syscall 99", "there is no syscall `99`"],
   ["0x123456789", "does not fit in 32 bits"],
   ["j 5", "no instruction can be at 0x00000005"],
+  ["beq $t0, $t1, 0x500000", "`beq` cannot reach 0x00500000"],
+  ["j 0x10010000", "`j` cannot reach 0x10010000"],
   ["jr 31", "`jr` needs a register"],
   ["jalr 8", "`jalr` needs a register"],
   ["nop\nnop", "several lines"],
   ["", "nothing to explain"],
 ])("%j is refused", ([text, message]) => {
   expect(explain(text)).toMatchObject({ message: expect.stringContaining(message) });
+});
+
+test.for([
+  ["beq $t0, 5", "beq"],
+  ["beq $t0, $t1, $t2, 5", "5"],
+])("the error in %j quotes it as typed", ([text, marked]) => {
+  const { origin, start, end } = explain(text).span;
+  expect([origin.file.text, text.slice(start, end)]).toEqual([text, marked]);
 });
 
 test("any word and any text gets an answer", () => {

@@ -27,6 +27,7 @@ export interface ExplainedStatement {
 const { text: TEXT, dataBase: DATA } = LAYOUTS.Default;
 /** A made-up label in the text is this far on, which is past the end of any expansion. */
 const AHEAD = 0x20;
+const REACH = "A branch reaches 32,768 instructions, and a jump the 256 MiB that it lies in. `jr` reaches any address.";
 const NUMBER_AT_END = /([\s,])([-+]?(?:0x[\da-f]+|\d+))$/i;
 
 export function explainStatement(text: string, isa: Isa): ExplainedStatement | Diagnostic {
@@ -58,12 +59,24 @@ export function explainStatement(text: string, isa: Isa): ExplainedStatement | D
   const { program, diagnostics } = assemble(sources, { isa });
   if (!program) {
     const error = diagnostics.find(({ severity }) => severity === "error")!;
-    return error.span && error.span.start > statement.length ? nowhere : error;
+    if (!error.span || error.span.start > statement.length) return error.span ? nowhere : error;
+    if (number === undefined) return error;
+    // The line is shown as it was typed, and not with the label that stands in for its number.
+    const origin = { file: new SourceFile("explain", text), via: undefined };
+    return {
+      ...error,
+      span: { ...error.span, origin, end: error.span.end < statement.length ? error.span.end : text.length },
+    };
   }
 
   const name = (address: number): string => (address === target && number === undefined && labels[0]) || hex(address);
   const first = (start - TEXT.start) / 4;
   const words = Array.from(program.text.words.subarray(first), (word, i) => explainWord(word, start + 4 * i, name));
+  if (
+    number !== undefined &&
+    !words.some(({ word }, i) => new Decoded(word | 0, start + 4 * i).target >>> 0 === target >>> 0)
+  )
+    return { ...nowhere, message: `${quote(mnemonic)} cannot reach ${hex(target)} from ${hex(start)}`, hint: REACH };
   const { form, operands } = formOf(tokens);
   const placed = `this instruction is taken to be at ${hex(start)}`;
   const note = !takesLabel
