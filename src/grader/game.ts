@@ -12,7 +12,7 @@ import { Objections, type SuiteCode } from "./suite-code.js";
 import type { Found, Game, Given, Grounds, Random, Shape, Spread } from "./suite.js";
 import type { Trial } from "./trial.js";
 import { shown } from "./rules.js";
-import { NO_WAITING, requireStart, requireText, requireWords, UnsoundSuite } from "./validation.js";
+import { NO_WAITING, requireStart, requireText, requireWords, UnsoundSuite, withInherited } from "./validation.js";
 
 /** A game this long is a loop in `play`. The second holds once the case's time is up. */
 const MOST_TURNS = { inTime: 200_000, late: 1000 };
@@ -102,7 +102,7 @@ class PlayedGame implements Game {
     this.turn(() => {
       requireStart(given);
       const { files, arguments: own } = this.attempt.context.case;
-      this.attempt.begin({ arguments: own, ...given, files: { ...files, ...given.files } });
+      this.attempt.begin({ arguments: own, ...withInherited(given), files: { ...files, ...given.files } });
       [this.inputHasEnded, this.transcript] = [false, ""];
     });
 

@@ -7,7 +7,7 @@ import type { Choices } from "./choices.js";
 import type { SuiteCode } from "./suite-code.js";
 import type { Case, Expected, Given } from "./suite.js";
 import { isRecord, shown } from "./rules.js";
-import { requireExpected, requireGiven } from "./validation.js";
+import { requireExpected, requireGiven, withInherited } from "./validation.js";
 
 /** Every order is tried, and five arguments have 120. */
 const MOST_REORDERED = 5;
@@ -59,12 +59,25 @@ export function pose(each: Case, choices: Choices, code: SuiteCode): PosedProble
   const own: unknown = Array.isArray(generated) ? { args: generated } : generated;
   requireGiven(own, "what `generate` gives");
   const { args, registers, memory, input, files } = each;
-  const given = copyOf<Given>({ args, registers, memory, input, arguments: each.arguments, files, ...own });
+  const given = copyOf<Given>({
+    args,
+    registers,
+    memory,
+    input,
+    arguments: each.arguments,
+    files,
+    ...withInherited(own),
+  });
   return solve(each, given, each.call !== undefined && (Array.isArray(generated) || !each.generate), code);
 }
 
 export function solve(each: Case, given: Given, takesArguments: boolean, code: SuiteCode): PosedProblem {
-  const fixed: Expected = { returns: each.returns, output: each.output, status: each.status, ...each.after };
+  const fixed: Expected = {
+    returns: each.returns,
+    output: each.output,
+    status: each.status,
+    ...withInherited(each.after ?? {}),
+  };
   if (!each.reference) return { given, expected: comparable(copyOf(fixed), given, each), takesArguments };
 
   // Like C, the reference has the arguments themselves, and what it leaves in them is what is expected there.
@@ -88,7 +101,7 @@ function fieldsOf(answer: unknown): object | undefined {
   if (typeof answer === "string") return { output: answer };
   if (isRecord(answer) && ["float", "double", "argument", "label"].some((field) => field in answer))
     return { returns: answer };
-  if (typeof answer === "object" && !Array.isArray(answer)) return answer;
+  if (typeof answer === "object" && !Array.isArray(answer)) return withInherited(answer);
   if (Array.isArray(answer))
     throw new Complaint(
       "what `reference` gives must not be a list alone",

@@ -8,6 +8,7 @@ export function shown(value: unknown): string {
   if (typeof value === "bigint") return quote(`${value}n`);
   if (value instanceof Promise) return "a promise";
   if (typeof value === "function") return "a function";
+  if (value instanceof Map) return "a Map";
   if (value instanceof Error) return quote(String(value));
   try {
     return quote(typeof value === "number" ? String(value) : (JSON.stringify(value) ?? typeof value));

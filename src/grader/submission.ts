@@ -10,8 +10,8 @@ export interface Submission {
   readonly elsewhere?: readonly string[];
   /** For its reports. */
   readonly notes?: readonly string[];
-  /** What it may include, and what it may read as it runs. */
   readonly includes: SourceFiles;
+  /** A file that the program may read as it runs. */
   readonly find: (path: string) => Uint8Array | undefined;
   /**
    * The options that give the debugger the same files. Unless `isWanted`, only if assembling needs them.

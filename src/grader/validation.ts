@@ -147,6 +147,17 @@ const GIVEN_SHAPE = shape(GIVEN);
 const START_SHAPE = shape({ arguments: GIVEN.arguments, files: GIVEN.files });
 const EXPECTED_SHAPE = shape({ ...RESULTS, ...AFTER });
 
+const FIELDS = [...Object.keys(CASE), "data", "solution"];
+
+/** A copy to spread. `...` alone would lose the fields that it inherits, such as a class's methods. */
+export function withInherited<T extends object>(object: T): T {
+  const inherited = FIELDS.filter((name) => name in object && !Object.hasOwn(object, name)).map((name) => {
+    const field: unknown = Reflect.get(object, name);
+    return [name, typeof field === "function" ? field.bind(object) : field];
+  });
+  return { ...Object.fromEntries(inherited), ...object };
+}
+
 export function requireSuite(suite: unknown): asserts suite is Suite {
   if (isRecord(suite) && Number(suite.version) > SUITE_VERSION)
     throw new Complaint(
@@ -194,7 +205,7 @@ function requireCase(each: Case, suite: Suite, where: string): void {
       `${named} expects nothing`,
       "Give it `output`, `returns`, `after`, `reference`, `verify` or `play`, or give the suite a `solution`.",
     );
-  requireGame(each, suite, named);
+  requireGame(withInherited(each), withInherited(suite), named);
   if (has("compare") && (suite.solution === undefined || has("play")))
     throw new Complaint(`${named} has \`compare\`, which needs a \`solution\`, and cannot go with \`play\``);
   if (each.compare?.length === 0) throw new Complaint(`${named} has nothing in \`compare\``);

@@ -4,7 +4,7 @@ import { Choices, shrink } from "../../src/grader/choices.js";
 import { graderFor } from "../../src/grader/grade.js";
 import { requireSuite } from "../../src/grader/validation.js";
 import { callText, parseCall } from "../../src/report/call-text.js";
-import { gradeCase } from "../support/grading.js";
+import { gradeCase, gradeSource } from "../support/grading.js";
 import { PRINT_CHAR, PRINT_INT } from "../support/programs.js";
 
 const SUM =
@@ -158,9 +158,28 @@ test.for([
   }).toThrow(message);
 });
 
-test("a case may inherit fields that mean nothing to the grader", () => {
-  const each = Object.assign(Object.create({ helper: 1 }), { name: "a", output: "" });
-  expect(() => requireSuite({ version: 1, cases: [each] })).not.toThrow();
+class Doubling {
+  #right;
+  name = "a";
+  input = "21";
+  constructor(right) {
+    this.#right = right;
+  }
+  verify({ output }) {
+    return output === this.#right ? undefined : "wrong";
+  }
+}
+const heir = (inherited, own = {}) => Object.assign(Object.create({ helper: 1, ...inherited }), own);
+
+test.for([
+  ["a case", (output) => heir({ name: "a", output }, { input: "21" })],
+  ["a class's instance", (output) => new Doubling(output)],
+  ["what reference gives", (output) => ({ name: "a", input: "21", reference: () => heir({ output }) })],
+  ["what generate gives", (output) => ({ name: "a", output, generate: () => heir({ input: "21" }) })],
+  ["after", (output) => ({ name: "a", input: "21", after: heir({ registers: { $a0: Number(output) } }) })],
+])("the fields that %s inherits count", ([, caseFor]) => {
+  const verdicts = ["42", "43"].map((output) => gradeSource([caseFor(output)], DOUBLE).cases[0].verdict);
+  expect(verdicts).toEqual(["passed", "wrong"]);
 });
 
 test("a game that depends on its seed alone is played with every seed", () => {
