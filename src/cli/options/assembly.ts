@@ -52,7 +52,7 @@ export async function assembleAndReport(
   return reported(assembleItems(items, assemblerOptionsOf(flags)));
 }
 
-/** Gives it back, once its diagnostics have been shown. */
+/** Shows an assembly's diagnostics, and returns the assembly. */
 export async function reported(assembled: Assembled): Promise<Assembled> {
   const { diagnostics, program } = assembled;
   if (diagnostics.length > 0) {

@@ -63,7 +63,7 @@ export class RegisterCache {
     if (this.unstored.length > MOST_IN_REGISTERS) this.store(this.unstored.shift()!);
   }
 
-  /** Whether it is known only to hold 0 or 1, as after `slt`. */
+  /** Whether it is known to hold only 0 or 1, as after `slt`. */
   isFlag(slot: number): boolean {
     const { local, bit } = this.cached(slot, "bits");
     const { least, most } = this.ranges.of(local);
