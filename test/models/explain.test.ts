@@ -103,6 +103,13 @@ test.for([
   expect([origin.file.text, text.slice(start, end)]).toEqual([text, marked]);
 });
 
+test.for([
+  ["jr ra", "$ra"],
+  ["jalr t0", "$t0"],
+])("%j is taken to lack a dollar sign", ([text, meant]) => {
+  expect(explain(text).hint).toContain(meant);
+});
+
 test("any word and any text gets an answer", () => {
   const piece = fc.constantFrom(
     ...MNEMONICS,
