@@ -184,11 +184,18 @@ test("a live key interrupts at once, only the latest is kept, and a replay is ex
 
 test("once the program has ended, the machine code marks nothing as next", async () => {
   const bench = inWorker("main: li $v0, 10 | syscall | other: nop", { panel: "code" });
-  const marked = () => bench.seen.state.code.filter(({ isNext }) => isNext).map(({ text }) => text);
+  const marked = () => bench.seen.state.code.filter(({ isCurrent }) => isCurrent).map(({ text }) => text);
   await bench.command("run");
   await bench.reaches({ ending: "exit" });
   expect(marked()).toEqual([]);
   await bench.command("reverse-step");
   await bench.reaches({ step: 1 });
   expect(marked()).toEqual(["syscall"]);
+});
+
+test("after a jump to nowhere, the machine code marks the jump", async () => {
+  const bench = inWorker("main: li $ra, 64 | jr $ra | nop", { panel: "code" });
+  await bench.command("run");
+  await bench.reaches({ ending: "fault" });
+  expect(bench.seen.state.code.filter(({ isCurrent }) => isCurrent).map(({ text }) => text)).toEqual(["jr $ra"]);
 });

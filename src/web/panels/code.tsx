@@ -23,7 +23,7 @@ export function CodePanel({ now: { code, pc } }: { now: RunState }): JSX.Element
           </tr>
         </thead>
         <tbody>
-          {code?.flatMap(({ address, word, isNext, text, label, source }) => [
+          {code?.flatMap(({ address, word, isCurrent, text, label, source }) => [
             label && (
               <tr key={`label ${address}`} class="label">
                 <th colSpan={4}>{label}:</th>
@@ -31,7 +31,7 @@ export function CodePanel({ now: { code, pc } }: { now: RunState }): JSX.Element
             ),
             <tr
               key={address}
-              aria-current={isNext || undefined}
+              aria-current={isCurrent || undefined}
               class={source ? "starts-line" : ""}
               onClick={() => source && reveal(source)}
             >

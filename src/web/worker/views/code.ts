@@ -11,7 +11,8 @@ const PAGE = 128;
 export interface InstructionRow {
   readonly address: number;
   readonly word: number;
-  readonly isNext: boolean;
+  /** It runs next, or the run has stopped at it with a fault. */
+  readonly isCurrent: boolean;
   readonly text: string;
   readonly label: string | undefined;
   /** Only the first instruction of a line has it. */
@@ -33,7 +34,7 @@ export function assemblyPlaceAt({ map }: Session, address: number): FileLine | u
 /** The machine code around where the run stands. */
 export function codeView(session: Session): InstructionRow[] {
   const { map, machine, timeline } = session;
-  const { address: current, next } = timeline;
+  const { address: current, next, failedJump } = timeline;
   const here = map.addresses.findLastIndex((address) => address >>> 0 <= current >>> 0);
   const first = Math.max(0, (Math.floor(here / PAGE) - 1) * PAGE);
   return map.addresses.slice(first, first + 3 * PAGE).flatMap((address) => {
@@ -44,7 +45,7 @@ export function codeView(session: Session): InstructionRow[] {
     return {
       address,
       word,
-      isNext: address === current && next !== undefined,
+      isCurrent: address === current && (next ?? failedJump) !== undefined,
       text: instructionText(session, word, address),
       label: map.labelAt(address),
       source: place && { ...place, text: isMissing ? map.placeAt(address)! : statementText(session, address) },
