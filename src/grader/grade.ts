@@ -136,11 +136,23 @@ function checkFor({ check, conventions, alsoCheck = [] }: Case, options: GradeOp
   return { skipped: conventions === false ? [...skipped, "not-restored"] : skipped, only };
 }
 
+function missingRoutine({ case: each, bench }: CaseContext, names: readonly string[]): CaseResult {
+  const wanted = names.map((name) => name.toLowerCase());
+  const alike = bench.runner.machine.program.labels.find(({ name }) => wanted.includes(name.toLowerCase()));
+  const result = caseResult(each, "missing", {
+    summary: `there is no routine named ${listOf(names.map(quote), "or")}`,
+  });
+  if (!alike) return result;
+  return {
+    ...result,
+    notes: [`The program has ${quote(alike.name)}, but capital and small letters make different names.`],
+  };
+}
+
 function tryCase(context: CaseContext, options: GradeOptions): CaseResult {
   const { case: each, routine, order } = context;
   const names = [each.call ?? []].flat();
-  if (names.length > 0 && routine === undefined)
-    return caseResult(each, "missing", { summary: `there is no routine named ${listOf(names.map(quote), "or")}` });
+  if (names.length > 0 && routine === undefined) return missingRoutine(context, names);
 
   try {
     const result = gradeCase(context, options.seed, checkFor(each, options));

@@ -258,3 +258,12 @@ test.for([
   expect([stdout, stderr]).toEqual(["", expect.stringMatching(message)]);
   expect(fs.readFileSync(path.join(cwd, "site/index.html"), "utf8")).toBe("<p>Mine");
 });
+
+test("a routine whose name differs only in its capitals is pointed out, once", () => {
+  const result = gradeSource([call("fact", [1], 1), call("fact", [3], 6)], "FACT: jr $ra");
+  const text = formatSubmission(result, NO_COLOUR, true);
+  expect(text.match(/no routine named `fact`|has `FACT`|In the case/g)).toEqual([
+    "no routine named `fact`",
+    "has `FACT`",
+  ]);
+});

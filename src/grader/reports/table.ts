@@ -26,9 +26,15 @@ export function formatSubmission(result: SubmissionResult, palette: Palette, isW
   return `${heading}\n${paragraphs.length > 1 ? "\n" : ""}${paragraphs.join("\n\n")}\n`;
 }
 
-function itemText({ heading, stake, brief, byCase }: FeedbackItem, palette: Palette, isWhole: boolean): string {
+function itemText(
+  { heading, stake, example, brief, byCase }: FeedbackItem,
+  palette: Palette,
+  isWhole: boolean,
+): string {
   const named = [...byCase].map(([{ name }, parts]) => `In the case ${quote(name)}:\n${indented(plainText(parts), 2)}`);
-  const text = !isWhole ? plainText(brief) : byCase.size > 1 ? named.join("\n") : plainText([...byCase.values()][0]!);
+  const first = byCase.get(example)!;
+  // If the first case adds nothing to the heading, nor do the others.
+  const text = !isWhole ? plainText(brief) : byCase.size > 1 && first.length > 0 ? named.join("\n") : plainText(first);
   return `  ${palette.strong(inert(heading))} ${palette.faint(`(${stake})`)}\n${indented(text, 5)}`.trimEnd();
 }
 
