@@ -102,7 +102,7 @@ class PlayedGame implements Game {
     this.turn(() => {
       requireStart(given);
       const { files, arguments: own } = this.attempt.context.case;
-      this.attempt.begin({ arguments: own, ...withInherited(given), files: { ...files, ...given.files } });
+      this.attempt.begin({ arguments: own, ...withInherited("start", given), files: { ...files, ...given.files } });
       [this.inputHasEnded, this.transcript] = [false, ""];
     });
 

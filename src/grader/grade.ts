@@ -111,7 +111,7 @@ function gradeSubmission(
 }
 
 function withSettings(own: Case, suite: Suite, options: GradeOptions): Case {
-  const each = { ...withInherited(suite), ...withInherited(own) };
+  const each = { ...withInherited("suite", suite), ...withInherited("case", own) };
   return {
     ...each,
     // A case that only forbids runs nothing, so like a call it needs no `main`.
@@ -136,9 +136,13 @@ function checkFor({ check, conventions, alsoCheck = [] }: Case, options: GradeOp
   return { skipped: conventions === false ? [...skipped, "not-restored"] : skipped, only };
 }
 
-function missingRoutine({ case: each, bench }: CaseContext, names: readonly string[]): CaseResult {
+function missingRoutine({ case: each, bench, submission }: CaseContext, names: readonly string[]): CaseResult {
   const wanted = names.map((name) => name.toLowerCase());
-  const alike = bench.runner.machine.program.labels.find(({ name }) => wanted.includes(name.toLowerCase()));
+  const alike = bench.runner.machine.program.labels.find(({ name, kind, inMacro, span }) => {
+    if (!wanted.includes(name.toLowerCase()) || kind !== "code" || inMacro) return false;
+    // The suite's driver has labels too.
+    return submission.sources.some(({ path }) => path === span?.origin.file.path);
+  });
   const result = caseResult(each, "missing", {
     summary: `there is no routine named ${listOf(names.map(quote), "or")}`,
   });

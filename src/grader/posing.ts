@@ -66,7 +66,7 @@ export function pose(each: Case, choices: Choices, code: SuiteCode): PosedProble
     input,
     arguments: each.arguments,
     files,
-    ...withInherited(own),
+    ...withInherited("given", own),
   });
   return solve(each, given, each.call !== undefined && (Array.isArray(generated) || !each.generate), code);
 }
@@ -76,7 +76,7 @@ export function solve(each: Case, given: Given, takesArguments: boolean, code: S
     returns: each.returns,
     output: each.output,
     status: each.status,
-    ...withInherited(each.after ?? {}),
+    ...withInherited("after", each.after ?? {}),
   };
   if (!each.reference) return { given, expected: comparable(copyOf(fixed), given, each), takesArguments };
 
@@ -101,7 +101,7 @@ function fieldsOf(answer: unknown): object | undefined {
   if (typeof answer === "string") return { output: answer };
   if (isRecord(answer) && ["float", "double", "argument", "label"].some((field) => field in answer))
     return { returns: answer };
-  if (typeof answer === "object" && !Array.isArray(answer)) return withInherited(answer);
+  if (typeof answer === "object" && !Array.isArray(answer)) return withInherited("expected", answer);
   if (Array.isArray(answer))
     throw new Complaint(
       "what `reference` gives must not be a list alone",

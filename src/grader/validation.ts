@@ -137,23 +137,26 @@ const CASE = {
   ...SETTINGS,
 };
 const version = v.literal(SUITE_VERSION, String(SUITE_VERSION));
+const SUITE = { version, name: text, data: text, solution: text, cases: listOfEach(v.unknown()), ...SETTINGS };
+const START = { arguments: GIVEN.arguments, files: GIVEN.files };
+const EXPECTED = { ...RESULTS, ...AFTER };
 
-const SUITE_SHAPE = shape(
-  { version, name: text, data: text, solution: text, cases: listOfEach(v.unknown()), ...SETTINGS },
-  ["version", "cases"],
-);
+const SUITE_SHAPE = shape(SUITE, ["version", "cases"]);
 const CASE_SHAPE = shape(CASE, ["name"]);
 const GIVEN_SHAPE = shape(GIVEN);
-const START_SHAPE = shape({ arguments: GIVEN.arguments, files: GIVEN.files });
-const EXPECTED_SHAPE = shape({ ...RESULTS, ...AFTER });
+const START_SHAPE = shape(START);
+const EXPECTED_SHAPE = shape(EXPECTED);
 
-const FIELDS = [...Object.keys(CASE), "data", "solution"];
+const FIELDS = { suite: SUITE, case: CASE, given: GIVEN, start: START, after: AFTER, expected: EXPECTED };
 
 /** A copy to spread. `...` alone would lose the fields that it inherits, such as a class's methods. */
-export function withInherited<T extends object>(object: T): T {
-  const inherited = FIELDS.filter((name) => name in object && !Object.hasOwn(object, name)).map((name) => {
+export function withInherited<T extends object>(kind: keyof typeof FIELDS, object: T): T {
+  const names = Object.keys(FIELDS[kind]).filter((name) => name in object && !Object.hasOwn(object, name));
+  const inherited = names.flatMap((name) => {
     const field: unknown = Reflect.get(object, name);
-    return [name, typeof field === "function" ? field.bind(object) : field];
+    if (typeof field !== "function") return [[name, field]];
+    // Only a case has functions for fields. Any other object's methods are its own helpers.
+    return kind === "case" ? [[name, field.bind(object)]] : [];
   });
   return { ...Object.fromEntries(inherited), ...object };
 }
@@ -205,7 +208,7 @@ function requireCase(each: Case, suite: Suite, where: string): void {
       `${named} expects nothing`,
       "Give it `output`, `returns`, `after`, `reference`, `verify` or `play`, or give the suite a `solution`.",
     );
-  requireGame(withInherited(each), withInherited(suite), named);
+  requireGame(withInherited("case", each), withInherited("suite", suite), named);
   if (has("compare") && (suite.solution === undefined || has("play")))
     throw new Complaint(`${named} has \`compare\`, which needs a \`solution\`, and cannot go with \`play\``);
   if (each.compare?.length === 0) throw new Complaint(`${named} has nothing in \`compare\``);

@@ -4,7 +4,7 @@ import { Choices, shrink } from "../../src/grader/choices.js";
 import { graderFor } from "../../src/grader/grade.js";
 import { requireSuite } from "../../src/grader/validation.js";
 import { callText, parseCall } from "../../src/report/call-text.js";
-import { gradeCase, gradeSource } from "../support/grading.js";
+import { gradeCase, gradeSource, gradeWithSuite } from "../support/grading.js";
 import { PRINT_CHAR, PRINT_INT } from "../support/programs.js";
 
 const SUM =
@@ -180,6 +180,18 @@ test.for([
 ])("the fields that %s inherits count", ([, caseFor]) => {
   const verdicts = ["42", "43"].map((output) => gradeSource([caseFor(output)], DOUBLE).cases[0].verdict);
   expect(verdicts).toEqual(["passed", "wrong"]);
+});
+
+test("what a suite or an answer inherits is no field of a case", () => {
+  const answer = heir({ name: "an answer", status: () => 1 }, { output: "42" });
+  const cases = [answer, new Set()].map((given, i) => ({
+    name: `${i}`,
+    input: "21",
+    reference: () => given,
+    output: "42",
+  }));
+  const suite = heir({ points: 5, verify: () => "always wrong" }, { version: 1, cases });
+  expect(gradeWithSuite(suite, DOUBLE)).toMatchObject({ score: 2, points: 2 });
 });
 
 test("a game that depends on its seed alone is played with every seed", () => {

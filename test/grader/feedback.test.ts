@@ -267,3 +267,11 @@ test("a routine whose name differs only in its capitals is pointed out, once", (
     "has `FACT`",
   ]);
 });
+
+test.for([".data | FACT: .word 1 | .text | nop", ".macro m | fact: nop | .end_macro | m"])(
+  "no capitals are blamed for the lack of a routine in %j",
+  (source) => {
+    const [{ verdict, notes }] = gradeSource([call("fact", [1], 1)], source).cases;
+    expect([verdict, notes]).toEqual(["missing", undefined]);
+  },
+);

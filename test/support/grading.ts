@@ -6,7 +6,7 @@ import { publishedCase } from "../../src/grader/reports/json.js";
 import { requireSuite } from "../../src/grader/validation.js";
 
 function graded(suite, submission, options) {
-  const whole = { version: 1, ...suite };
+  const whole = suite.version ? suite : { version: 1, ...suite };
   requireSuite(whole);
   return graderFor(whole, { seed: 1n, seconds: 100, ...options })(submission);
 }
@@ -23,8 +23,10 @@ export function grade(suite, path: string, options = {}) {
 export const gradeCase = (each, source: string, options = {}) =>
   publishedCase(gradeSource([{ name: "case", ...each }], source, options).cases[0]);
 
+export const gradeSource = (cases, source: string, options = {}) => gradeWithSuite({ cases }, source, options);
+
 /** In the source, " | " stands for a line break. */
-export function gradeSource(cases, source: string, options = {}) {
+export function gradeWithSuite(suite, source: string, options = {}) {
   const sources = [{ path: "prog.asm", content: source.replaceAll(" | ", "\n") }];
   const submission = {
     name: "prog",
@@ -34,7 +36,7 @@ export function gradeSource(cases, source: string, options = {}) {
     find: () => undefined,
     debugOptions: () => [],
   };
-  return graded({ cases }, submission, options);
+  return graded(suite, submission, options);
 }
 
 export const failuresOf = ({ cases }) => cases.filter(({ verdict }) => verdict !== "passed");
