@@ -143,14 +143,10 @@ function missingRoutine({ case: each, bench, submission }: CaseContext, names: r
     // The suite's driver has labels too.
     return submission.sources.some(({ path }) => path === span?.origin.file.path);
   });
-  const result = caseResult(each, "missing", {
+  return caseResult(each, "missing", {
     summary: `there is no routine named ${listOf(names.map(quote), "or")}`,
+    notes: alike && [`The program has ${quote(alike.name)}, but capital and small letters make different names.`],
   });
-  if (!alike) return result;
-  return {
-    ...result,
-    notes: [`The program has ${quote(alike.name)}, but capital and small letters make different names.`],
-  };
 }
 
 function tryCase(context: CaseContext, options: GradeOptions): CaseResult {

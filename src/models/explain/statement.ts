@@ -61,24 +61,19 @@ export function explainStatement(text: string, isa: Isa): ExplainedStatement | D
   const { program, diagnostics } = assemble(sources, { isa });
   if (!program) {
     const error = diagnostics.find(({ severity }) => severity === "error")!;
-    if (!error.span || error.span.start > statement.length) return error.span ? nowhere : error;
-    if (number === undefined) return error;
+    const { span } = error;
+    if (span && span.start > statement.length) return nowhere;
+    if (!span || number === undefined) return error;
     // The line is shown as it was typed, and not with the label that stands in for its number.
     const origin = { file: new SourceFile("explain", text), via: undefined };
-    return {
-      ...error,
-      span: { ...error.span, origin, end: error.span.end < statement.length ? error.span.end : text.length },
-    };
+    return { ...error, span: { ...span, origin, end: span.end < statement.length ? span.end : text.length } };
   }
+  if (program.farTargets.size > 0)
+    return { ...nowhere, message: `${quote(mnemonic)} cannot reach ${hex(target)} from ${hex(start)}`, hint: REACH };
 
   const name = (address: number): string => (address === target && number === undefined && labels[0]) || hex(address);
   const first = (start - TEXT.start) / 4;
   const words = Array.from(program.text.words.subarray(first), (word, i) => explainWord(word, start + 4 * i, name));
-  if (
-    number !== undefined &&
-    !words.some(({ word }, i) => new Decoded(word | 0, start + 4 * i).target >>> 0 === target >>> 0)
-  )
-    return { ...nowhere, message: `${quote(mnemonic)} cannot reach ${hex(target)} from ${hex(start)}`, hint: REACH };
   const { form, operands } = formOf(tokens);
   const placed = `this instruction is taken to be at ${hex(start)}`;
   const note = !takesLabel
