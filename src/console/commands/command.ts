@@ -1,7 +1,7 @@
 import { Complaint } from "../../program/complaint.js";
 import { countOf, quote } from "../../program/diagnostic.js";
 import type { SourceFile } from "../../program/source.js";
-import type { ReportPart } from "../../report/models/blocks.js";
+import type { ReportBlock } from "../../report/models/blocks.js";
 import type { Work } from "../../runner/work.js";
 import type { Breakpoint } from "../../debugger/breakpoints.js";
 import { ownAddress } from "../../debugger/frames.js";
@@ -31,7 +31,7 @@ export interface Context {
   /** Shown at every stop. */
   readonly displays: Map<number, { readonly text: string; show(): void }>;
   /** The models that are shown after every move, by the name of their command. */
-  readonly followed: Map<string, (view: LiveView) => ReportPart[]>;
+  readonly followed: Map<string, (view: LiveView) => ReportBlock[]>;
   /** Where `list` goes on. A bare line number is in this file. */
   listed: { readonly file: SourceFile; readonly first: number; readonly last: number } | undefined;
   /** Where `x` goes on, and how. */

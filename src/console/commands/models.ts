@@ -6,7 +6,7 @@ import { BRANCH_STAGES } from "../../models/pipeline/pipeline.js";
 import { parsePredictor, PREDICTORS } from "../../models/predictor.js";
 import { Complaint } from "../../program/complaint.js";
 import { countOf, grouped, plural, quote } from "../../program/diagnostic.js";
-import { placeNamer, type ReportPart } from "../../report/models/blocks.js";
+import { placeNamer, type ReportBlock } from "../../report/models/blocks.js";
 import { addressBlock, cacheSummary, contentsBlock, traceBlock } from "../../report/models/cache.js";
 import { explanationBlocks } from "../../report/models/explanation.js";
 import { pipelineSummary } from "../../report/models/pipeline.js";
@@ -18,13 +18,13 @@ import { MOST_CHART_INSTRUCTIONS, type LiveCache, type LiveView } from "../../de
 import type { Session } from "../../debugger/session.js";
 import type { Command, Context } from "./command.js";
 
-type View = (view: LiveView) => ReportPart[];
+type View = (view: LiveView) => ReportBlock[];
 
 const LATEST_ACCESSES = 6;
 const BLOCKS_SHOWN = 16;
 const FOLLOWING = "`on` shows it after every move, until `off`";
 
-function print({ session, screen }: Context, blocks: readonly ReportPart[]): void {
+function print({ session, screen }: Context, blocks: readonly ReportBlock[]): void {
   const terminal = { ...USUAL_TERMINAL, width: screen.width(), nameOf: placeNamer(session.map.program) };
   screen.write("stdout", blockLines(blocks, terminal));
 }
@@ -64,7 +64,7 @@ function viewCommand(
   };
 }
 
-export function pipelineView({ pipeline, instructions, skipped }: LiveView, mayShrink = true): ReportPart[] {
+export function pipelineView({ pipeline, instructions, skipped }: LiveView, mayShrink = true): ReportBlock[] {
   const { chart, cycle, stages } = pipeline;
   const isRunning = chart.at(-1)?.number === skipped + instructions + 1;
   return [
@@ -115,7 +115,7 @@ const LEVEL_WORDS = new Map<string | undefined, Level>([
 ]);
 
 /** In a large cache, the sets that were used last. */
-function contentsOf({ blocks, trace }: LiveCache, { map }: Session): ReportPart[] {
+function contentsOf({ blocks, trace }: LiveCache, { map }: Session): ReportBlock[] {
   const sets = [...new Set(trace.map(({ index }) => index).toReversed()), ...blocks.map(({ set }) => set)];
   const ranks = new Map(sets.map((set, i) => [set, i] as const).toReversed());
   const chosen = new Set(
@@ -127,7 +127,7 @@ function contentsOf({ blocks, trace }: LiveCache, { map }: Session): ReportPart[
   return blocks.length > chosen.size ? [table, { kind: "note", text }] : [table];
 }
 
-function lookUp(cache: LiveCache, address: number, { map }: Session): ReportPart[] {
+function lookUp(cache: LiveCache, address: number, { map }: Session): ReportBlock[] {
   const parts = splitAddress(cache, address);
   const blocks = cache.blocks.filter(({ set }) => set === parts.index);
   const way = blocks.find(({ tag }) => tag === parts.tag)?.way;

@@ -9,7 +9,7 @@ import type { PlacedInstruction, Sites } from "../../models/sites.js";
 import { grouped, plural, quote } from "../../program/diagnostic.js";
 import { contains, LAYOUTS } from "../../program/layout.js";
 import { PAGE_SIZE, wordAt } from "../../program/program.js";
-import type { ReportPart, Cell } from "../models/blocks.js";
+import type { ReportBlock, Cell } from "../models/blocks.js";
 import { benchLine } from "./lines.js";
 
 export interface DescribedDifference {
@@ -43,7 +43,7 @@ export function describeDifference(difference: Difference, sites: Sites): Descri
   };
 }
 
-export function differenceBlocks(name: string, difference: Difference, sites: Sites): ReportPart[] {
+export function differenceBlocks(name: string, difference: Difference, sites: Sites): ReportBlock[] {
   const { line, actual, expected, message, hazards, hints } = describeDifference(difference, sites);
   const heading = line === undefined ? `${name} ends too soon` : `Line ${grouped(line)} of ${name} differs`;
   const rows = difference.recent.slice(-SHOWN_INSTRUCTIONS).map(({ executed }, i, all): Cell[] => {

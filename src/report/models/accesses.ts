@@ -4,7 +4,7 @@ import type { CacheResult } from "../../models/cache/cache.js";
 import type { TlbResult } from "../../models/cache/tlb.js";
 import type { ReportedLine } from "../../models/sites.js";
 import { grouped, plural } from "../../program/diagnostic.js";
-import type { ReportPart, Cell } from "./blocks.js";
+import type { ReportBlock, Cell } from "./blocks.js";
 
 export const PROGRAM_STYLE: AddressStyle = { unit: 1, isHex: true };
 
@@ -27,7 +27,7 @@ function accessTable<Row extends ReportedLine & { readonly number: number }>(
   rows: readonly Row[],
   total: number,
   columns: readonly Column<Row>[],
-): ReportPart {
+): ReportBlock {
   const all: Column<Row>[] = [
     ["#", ({ number }) => number],
     rows.some(({ line }) => line > 0) && ["Line", ({ line }) => ({ figure: String(line || "") })],
@@ -42,7 +42,7 @@ function accessTable<Row extends ReportedLine & { readonly number: number }>(
   };
 }
 
-export function cacheAccessBlocks(cache: CacheResult, style: AddressStyle): ReportPart[] {
+export function cacheAccessBlocks(cache: CacheResult, style: AddressStyle): ReportBlock[] {
   const { trace, blockSize, indexBits, sets, ways, contents = [] } = cache;
   const { unit } = style;
   const offsetBits = cache.offsetBits - bitsIn(unit - 1);
@@ -69,7 +69,7 @@ export function cacheAccessBlocks(cache: CacheResult, style: AddressStyle): Repo
     ],
   ]);
   const parts = `an offset of ${plural(offsetBits, "bit")}, then an index of ${plural(indexBits, "bit")}`;
-  const held: ReportPart = {
+  const held: ReportBlock = {
     kind: "table",
     title: "In the cache at the end",
     headings: ["Index", ...(ways > 1 ? ["Way"] : []), "Tag", unit === 1 ? "Bytes" : "Words"],
@@ -85,7 +85,7 @@ export function cacheAccessBlocks(cache: CacheResult, style: AddressStyle): Repo
   return [{ kind: "text", text: split }, table, ...(trace.length === cache.accesses ? [held] : [])];
 }
 
-export function translationBlock({ trace, accesses, sets }: TlbResult, style: AddressStyle): ReportPart {
+export function translationBlock({ trace, accesses, sets }: TlbResult, style: AddressStyle): ReportBlock {
   const { unit } = style;
   return accessTable(trace, accesses, [
     [unit === 1 ? "Address" : "Word", ({ address }) => figureIn(style, address / unit)],

@@ -1,11 +1,11 @@
 // The report on a list of addresses: each cache's table in turn, and then the TLB's.
 import type { AddressStyle, MemoryResult } from "../../models/cache/address-list.js";
 import { cacheAccessBlocks, translationBlock } from "./accesses.js";
-import type { ReportPart } from "./blocks.js";
+import type { ReportBlock } from "./blocks.js";
 import { cacheSummary, comparisonBlocks, timeBlock } from "./cache.js";
 import { tlbSummary } from "./tlb.js";
 
-export function addressListBlocks(result: MemoryResult, style: AddressStyle): ReportPart[] {
+export function addressListBlocks(result: MemoryResult, style: AddressStyle): ReportBlock[] {
   const { caches = [result], tlb } = result;
   return [
     ...caches.flatMap(({ cache, l2 }) => [

@@ -1,13 +1,13 @@
 import type { AnalysisResult } from "../../models/analysis.js";
 import { PROGRAM_STYLE, translationBlock } from "./accesses.js";
-import type { ReportPart } from "./blocks.js";
+import type { ReportBlock } from "./blocks.js";
 import { cacheBlocks, type Traced } from "./cache.js";
 import { pipelineBlocks } from "./pipeline.js";
 import { predictorBlocks } from "./predictor.js";
 import { profileBlocks } from "./profile.js";
 import { tlbBlocks } from "./tlb.js";
 
-export function analysisBlocks(result: AnalysisResult, traced: Traced): ReportPart[] {
+export function analysisBlocks(result: AnalysisResult, traced: Traced): ReportBlock[] {
   const { instructions, pipeline, predictor, predictors, profile, tlb } = result;
   return [
     ...(pipeline ? pipelineBlocks(pipeline, instructions) : []),

@@ -44,7 +44,7 @@ export interface CallGraph {
   readonly callGraph: readonly CallEdge[];
 }
 
-export type ReportPart =
+export type ReportBlock =
   | Table
   | { readonly kind: "heading"; readonly text: string; readonly detail?: string | undefined }
   | { readonly kind: "text" | "note"; readonly text: string }

@@ -6,7 +6,7 @@ import type { AddressParts, CacheSettings } from "../../models/cache/settings.js
 import { MISS_KINDS, type CacheAccess, type MissKind } from "../../models/cache/trace.js";
 import { grouped, plural } from "../../program/diagnostic.js";
 import { cacheAccessBlocks, PROGRAM_STYLE } from "./accesses.js";
-import { bar, figure, percent, ranked, type ReportPart } from "./blocks.js";
+import { bar, figure, percent, ranked, type ReportBlock } from "./blocks.js";
 
 const KINDS = {
   compulsory: "Compulsory misses: the block's first use",
@@ -39,14 +39,14 @@ export function countsText({ accesses, hits, misses, missRate }: Omit<CacheCount
   return `${plural(accesses, "access", "accesses")}: ${plural(hits, "hit")} and ${plural(misses, "miss", "misses")}, a miss rate of ${percent(missRate)}.`;
 }
 
-export function cacheSummary(cache: CacheResult, level: Level): ReportPart[] {
+export function cacheSummary(cache: CacheResult, level: Level): ReportBlock[] {
   return [
     { kind: "heading", text: LEVEL_NAMES[level], detail: shapeOf(cache, level) },
     { kind: "text", text: countsText(cache) },
   ];
 }
 
-export function addressBlock({ tagBits, indexBits, offsetBits }: CacheSettings, parts: AddressParts): ReportPart {
+export function addressBlock({ tagBits, indexBits, offsetBits }: CacheSettings, parts: AddressParts): ReportBlock {
   const digits = binaryDigits(parts.address);
   const fields = [
     { name: "tag", low: indexBits + offsetBits, width: tagBits, value: parts.tag, role: "which block" },
@@ -69,7 +69,7 @@ export function addressBlock({ tagBits, indexBits, offsetBits }: CacheSettings, 
   };
 }
 
-export function traceBlock(title: string, trace: readonly CacheAccess[]): ReportPart {
+export function traceBlock(title: string, trace: readonly CacheAccess[]): ReportBlock {
   const outcomeOf = ({ outcome, evicted, wroteBack }: CacheAccess): string =>
     (outcome === "hit" ? outcome : `${outcome} miss`) +
     (evicted === undefined ? "" : `, ${wroteBack ? "writes back" : "evicts"} ${hex(evicted)}`);
@@ -91,7 +91,7 @@ export function traceBlock(title: string, trace: readonly CacheAccess[]): Report
 export function contentsBlock(
   blocks: readonly CacheBlock[],
   nameOf: (address: number) => string | undefined,
-): ReportPart {
+): ReportBlock {
   return {
     kind: "table",
     title: "Contents (age 0 is the newest in its set)",
@@ -107,7 +107,7 @@ export function contentsBlock(
   };
 }
 
-export function timeBlock(cache: CacheResult, level: Level): ReportPart {
+export function timeBlock(cache: CacheResult, level: Level): ReportBlock {
   const { accesses, misses, hitTime, missPenalty, averageAccessTime, fills, writeBacks, writeThroughs } = cache;
   const time = `${hitTime} + ${grouped(misses)}/${grouped(accesses)} × ${Number(missPenalty.toFixed(2))} = ${averageAccessTime.toFixed(2)} cycles`;
   const traffic = [
@@ -118,7 +118,7 @@ export function timeBlock(cache: CacheResult, level: Level): ReportPart {
   return { kind: "text", text: `Average access time: ${time}. Traffic: ${traffic.join(", ")}.` };
 }
 
-function levelBlocks(cache: CacheResult, level: Level, traced: Traced): ReportPart[] {
+function levelBlocks(cache: CacheResult, level: Level, traced: Traced): ReportBlock[] {
   const { accesses, hits, trace } = cache;
   if (accesses === 0) return cacheSummary(cache, level);
   return [
@@ -155,16 +155,16 @@ function levelBlocks(cache: CacheResult, level: Level, traced: Traced): ReportPa
 }
 
 /** Every level of the first configuration, and then any others beside it. */
-export function cacheBlocks(result: AnalysisResult, traced: Traced): ReportPart[] {
+export function cacheBlocks(result: AnalysisResult, traced: Traced): ReportBlock[] {
   const levels = LEVELS.filter((level) => result[level]);
   const blocks = levels.flatMap((level) => levelBlocks(result[level]!, level, traced));
   return [...blocks, ...comparisonBlocks(result)];
 }
 
-export function comparisonBlocks({ caches }: Pick<AnalysisResult, "caches">): ReportPart[] {
+export function comparisonBlocks({ caches }: Pick<AnalysisResult, "caches">): ReportBlock[] {
   if (!caches) return [];
   const levels = LEVELS.filter((level) => caches[0]![level]);
-  const comparisons = levels.map((level): ReportPart => ({
+  const comparisons = levels.map((level): ReportBlock => ({
     kind: "table",
     headings: [LEVEL_NAMES[level], "Misses", "Compulsory", "Capacity", "Conflict", "Time", "Miss rate"],
     rows: caches.map((each) => {

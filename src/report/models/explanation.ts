@@ -2,7 +2,7 @@ import { hex } from "../../isa/hex.js";
 import type { Explanation } from "../../models/explain/explain.js";
 import type { ExplainedWord } from "../../models/explain/word.js";
 import { plural } from "../../program/diagnostic.js";
-import type { ReportPart, Cell } from "./blocks.js";
+import type { ReportBlock, Cell } from "./blocks.js";
 import { realBlocks } from "./real.js";
 
 const STATUSES = { machine: "", pseudo: " (pseudo)", addition: " (pseudo, not in MARS)", extension: " (not in MARS)" };
@@ -14,7 +14,7 @@ function detailOf({ kind, number }: Explanation): string | undefined {
   return kind === "syscall" ? undefined : kind;
 }
 
-export function explanationBlocks(explanation: Explanation): ReportPart[] {
+export function explanationBlocks(explanation: Explanation): ReportBlock[] {
   const { kind, title, summary, notes, forms, example, words } = explanation;
   const isExpanded = words.length > 1 || kind === "pseudo-instruction";
   return [
@@ -47,11 +47,11 @@ export function explanationBlocks(explanation: Explanation): ReportPart[] {
 function wordBlocks(
   { word, instruction, format, revision, fields, signals, needs }: ExplainedWord,
   isBrief: boolean,
-): ReportPart[] {
+): ReportBlock[] {
   const facts = revision
     ? `, in ${format} format, from ${revision}${revision === "MIPS I" ? "" : " (not on the R2000)"}`
     : "";
-  const control: ReportPart = isBrief
+  const control: ReportBlock = isBrief
     ? { kind: "note", text: signals.map(({ name, value }) => `${name}=${value}`).join(" ") }
     : {
         kind: "table",

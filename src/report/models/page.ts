@@ -4,7 +4,7 @@ import { piecesOf } from "../../models/pipeline/chart.js";
 import { grouped } from "../../program/diagnostic.js";
 import type { Program } from "../../program/program.js";
 import { analysisBlocks } from "./analysis.js";
-import { filesWithLines, percent, placeNamer, type ReportPart, type LinePlace } from "./blocks.js";
+import { filesWithLines, percent, placeNamer, type ReportBlock, type LinePlace } from "./blocks.js";
 import type { Traced } from "./cache.js";
 import { DIAGRAM_STYLE, Markup, markup, tiles } from "./markup.js";
 import { anchorOf, sourceListing } from "./page-source.js";
@@ -29,7 +29,7 @@ export function analysisPage(
 ): string {
   const [files, nameOf] = [filesWithLines(program), placeNamer(program)];
   const link = (place: LinePlace): Markup => markup`<a href="#${anchorOf(files, place)}">${nameOf(place)}</a>`;
-  const blocks: ReportPart[] = [
+  const blocks: ReportBlock[] = [
     ...analysisBlocks(result, traced),
     { kind: "heading", text: "Source", detail: "with each line's counts" },
   ];
@@ -61,7 +61,7 @@ function tilesOf({ instructions, pipeline, cache, predictor }: AnalysisResult): 
   });
 }
 
-function drawn(block: ReportPart, index: number, link: (place: LinePlace) => Markup): Markup {
+function drawn(block: ReportBlock, index: number, link: (place: LinePlace) => Markup): Markup {
   const titled = (title: string | undefined, ...pictures: Markup[]): Markup =>
     markup`${title && markup`<h3>${title}</h3>`}${pictures.map((each) => markup`<div class="wide">${each}</div>`)}`;
   switch (block.kind) {

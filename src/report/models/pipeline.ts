@@ -8,7 +8,7 @@ import {
   type StallCause,
 } from "../../models/pipeline/pipeline.js";
 import { grouped, plural } from "../../program/diagnostic.js";
-import { bar, ranked, type ReportPart } from "./blocks.js";
+import { bar, ranked, type ReportBlock } from "./blocks.js";
 
 const CAUSES: Readonly<Record<StallCause | FlushCause, { readonly short: string; readonly long: string }>> = {
   loadUse: { short: "load-use", long: "Stalls: a load's value is used at once" },
@@ -25,7 +25,7 @@ function lossesOf({ stallsByCause, flushesByCause }: Losses): { short: string; l
   return causes.map((cause) => Object.assign({ cycles: cycles[cause] }, CAUSES[cause]));
 }
 
-export function pipelineSummary(pipeline: PipelineResult, instructions: number): ReportPart[] {
+export function pipelineSummary(pipeline: PipelineResult, instructions: number): ReportBlock[] {
   const { forwarding, branchStage, predictor, delaySlots, cycles, cpi, stalls, flushes } = pipeline;
   const prediction = predictor.endsWith("taken") ? predictor.replace("-", " ") : `by ${predictor}`;
   const detail = `${forwarding ? "" : "no "}forwarding; branches resolve in ${branchStage}, predicted ${prediction}`;
@@ -39,7 +39,7 @@ export function pipelineSummary(pipeline: PipelineResult, instructions: number):
   ];
 }
 
-export function pipelineBlocks(pipeline: PipelineResult, instructions: number): ReportPart[] {
+export function pipelineBlocks(pipeline: PipelineResult, instructions: number): ReportBlock[] {
   const { cycles, stalls, flushes, chart, byLine } = pipeline;
   const parts = [
     { long: "Instructions", cycles: instructions },

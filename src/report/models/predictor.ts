@@ -1,14 +1,14 @@
 import type { PredictorResult, PredictorSettings } from "../../models/predictor.js";
 import { share } from "../../models/settings.js";
 import { grouped, plural } from "../../program/diagnostic.js";
-import { percent, type ReportPart } from "./blocks.js";
+import { percent, type ReportBlock } from "./blocks.js";
 
 function nameOf({ kind, tableSize, historyBits }: PredictorSettings): string {
   const table = tableSize > 0 ? `, ${plural(tableSize, "entry", "entries")}` : "";
   return kind + table + (kind === "gshare" ? `, ${plural(historyBits, "bit")} of history` : "");
 }
 
-export function predictorBlocks(predictor: PredictorResult, compared: readonly PredictorResult[] = []): ReportPart[] {
+export function predictorBlocks(predictor: PredictorResult, compared: readonly PredictorResult[] = []): ReportBlock[] {
   const { branches, taken, mispredictions, accuracy, byBranch } = predictor;
   const score = `${plural(branches, "branch", "branches")}, ${grouped(taken)} taken: ${plural(mispredictions, "misprediction")}, an accuracy of ${percent(accuracy)}.`;
   return [

@@ -1,8 +1,8 @@
 import type { ProfileResult } from "../../models/profile.js";
 import { grouped, plural } from "../../program/diagnostic.js";
-import { bar, ranked, type ReportPart } from "./blocks.js";
+import { bar, ranked, type ReportBlock } from "./blocks.js";
 
-export function profileBlocks(profile: ProfileResult, instructions: number): ReportPart[] {
+export function profileBlocks(profile: ProfileResult, instructions: number): ReportBlock[] {
   const { mix, byInstruction, routines, callGraph, deepestStack, byLine, neverRun } = profile;
   const ran = byLine.filter(({ line }) => line > 0).length;
   const commonest = Object.entries(byInstruction)

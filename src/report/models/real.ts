@@ -1,6 +1,6 @@
 // A real number's explanation, in sentences that the terminal and the workbench share.
 import type { ExplainedReal } from "../../models/explain/real.js";
-import type { ReportPart } from "./blocks.js";
+import type { ReportBlock } from "./blocks.js";
 
 export function realSentences(real: ExplainedReal): string[] {
   const { precision, kind, formula, exact, printed, stepPower, rounding } = real;
@@ -31,7 +31,7 @@ function roundingSentence({ precision, rounding }: ExplainedReal): string {
   return `The bits that did not fit are ${lostBits}, ${size} of the last place, so it was rounded ${way}. The error is ${error}.`;
 }
 
-export function realBlocks(real: ExplainedReal): ReportPart[] {
+export function realBlocks(real: ExplainedReal): ReportBlock[] {
   return [
     { kind: "bits", title: `As a ${real.precision}: ${real.hex}`, fields: real.fields },
     ...realSentences(real).map((text) => ({ kind: "text", text }) as const),

@@ -2,7 +2,7 @@
 import type { BitField } from "../../models/explain/fields.js";
 import { grouped, plural } from "../../program/diagnostic.js";
 import { inert, NO_COLOUR, painted, widthOf, type Palette, type Piece, type StyledLine } from "../text.js";
-import { percent, type ReportPart, type CallGraph, type Cell, type LinePlace, type Table } from "./blocks.js";
+import { percent, type ReportBlock, type CallGraph, type Cell, type LinePlace, type Table } from "./blocks.js";
 import { chartLines } from "./text-chart.js";
 import { faintLine, fitted, wrapped } from "./text-layout.js";
 
@@ -29,14 +29,14 @@ const NARROWEST = 8;
 const EIGHTHS = " ▏▎▍▌▋▊▉";
 const HEIGHTS = "▁▂▃▄▅▆▇█";
 
-export function formatBlocks(blocks: readonly ReportPart[], terminal: Terminal): string {
+export function formatBlocks(blocks: readonly ReportBlock[], terminal: Terminal): string {
   return painted(blockLines(blocks, terminal), terminal.palette);
 }
 
-export function blockLines(blocks: readonly ReportPart[], terminal: Terminal): StyledLine[] {
+export function blockLines(blocks: readonly ReportBlock[], terminal: Terminal): StyledLine[] {
   const inner = { ...terminal, width: Math.max(NARROWEST_TERMINAL, terminal.width) - INDENT.length };
   const lines: StyledLine[] = [];
-  let previous: ReportPart | undefined;
+  let previous: ReportBlock | undefined;
   for (const block of blocks) {
     const drawn = linesOf(block, inner);
     if (drawn.length === 0) continue;
@@ -48,7 +48,7 @@ export function blockLines(blocks: readonly ReportPart[], terminal: Terminal): S
   return lines;
 }
 
-function linesOf(block: ReportPart, terminal: Terminal): StyledLine[] {
+function linesOf(block: ReportBlock, terminal: Terminal): StyledLine[] {
   const { width } = terminal;
   const titled = (title: string | undefined, lines: StyledLine[]): StyledLine[] =>
     title && lines.length > 0 ? [[["strong", inert(title)]], ...lines] : lines;

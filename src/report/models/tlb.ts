@@ -1,10 +1,10 @@
 import { binaryDigits, hex } from "../../isa/hex.js";
 import type { TlbResult } from "../../models/cache/tlb.js";
 import { grouped, plural } from "../../program/diagnostic.js";
-import { percent, ranked, type ReportPart } from "./blocks.js";
+import { percent, ranked, type ReportBlock } from "./blocks.js";
 import { countsText, placementOf } from "./cache.js";
 
-export function tlbSummary(tlb: TlbResult): ReportPart[] {
+export function tlbSummary(tlb: TlbResult): ReportBlock[] {
   const { entries, pageSize, firstTouches } = tlb;
   const detail = `${plural(entries, "entry", "entries")}, ${placementOf(tlb)}, LRU, pages of ${grouped(pageSize)} bytes`;
   const touches = `${plural(firstTouches, "page")} ${firstTouches === 1 ? "was" : "were"} touched, and the first touch of a page always misses.`;
@@ -14,10 +14,10 @@ export function tlbSummary(tlb: TlbResult): ReportPart[] {
   ];
 }
 
-export function tlbBlocks(tlb: TlbResult): ReportPart[] {
+export function tlbBlocks(tlb: TlbResult): ReportBlock[] {
   return [
     ...tlbSummary(tlb),
-    ...tlb.trace.slice(0, 1).map(({ address, page, offset }): ReportPart => {
+    ...tlb.trace.slice(0, 1).map(({ address, page, offset }): ReportBlock => {
       const [digits, low] = [binaryDigits(address), tlb.offsetBits];
       const fields = [
         { name: "page number", high: 31, low, bits: digits.slice(0, -low), value: page, meaning: "is translated" },
