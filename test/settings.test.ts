@@ -2,7 +2,7 @@
 import { Command } from "commander";
 import { expect, test } from "vitest";
 import { withSettings } from "../src/cli/options/settings.js";
-import { requireSuite } from "../src/grader/validation.js";
+import { readSuite } from "../src/grader/validation.js";
 import { commandWords, entriesOf } from "../src/program/settings.js";
 import { projectOf } from "../src/web/formats/project.js";
 
@@ -67,5 +67,5 @@ test.each([
   [{ grid: { colums: 2 } }, "suite.cases[0].grid has `colums`, which means nothing here"],
   [{ toString: 2 }, "suite.cases[0] has `toString`, which means nothing here"],
 ])("a suite is told where %j goes wrong", (fields, message) => {
-  expect(() => requireSuite({ version: 1, cases: [{ name: "a", output: "", ...fields }] })).toThrow(message);
+  expect(() => readSuite({ version: 1, cases: [{ name: "a", output: "", ...fields }] })).toThrow(message);
 });

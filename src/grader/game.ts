@@ -12,7 +12,7 @@ import { Objections, type SuiteCode } from "./suite-code.js";
 import type { Found, Game, Given, Grounds, Random, Shape, Spread } from "./suite.js";
 import type { Trial } from "./trial.js";
 import { shown } from "./rules.js";
-import { NO_WAITING, requireStart, requireText, requireWords, UnsoundSuite, withInherited } from "./validation.js";
+import { NO_WAITING, readStart, requireText, requireWords, UnsoundSuite } from "./validation.js";
 
 /** A game this long is a loop in `play`. The second holds once the case's time is up. */
 const MOST_TURNS = { inTime: 200_000, late: 1000 };
@@ -100,9 +100,9 @@ class PlayedGame implements Game {
 
   readonly start = (given: Pick<Given, "arguments" | "files"> = {}): string =>
     this.turn(() => {
-      requireStart(given);
+      const start = readStart(given, "what `game.start` is given");
       const { files, arguments: own } = this.attempt.context.case;
-      this.attempt.begin({ arguments: own, ...withInherited("start", given), files: { ...files, ...given.files } });
+      this.attempt.begin({ arguments: own, ...start, files: { ...files, ...start.files } });
       [this.inputHasEnded, this.transcript] = [false, ""];
     });
 

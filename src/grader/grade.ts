@@ -24,7 +24,7 @@ import { Solution } from "./solution.js";
 import type { Submission } from "./submission.js";
 import { SuiteCode, UNWATCHED, type Overseer } from "./suite-code.js";
 import { expectsSomething, type Case, type CaseSettings, type Suite } from "./suite.js";
-import { UnsoundSuite, withInherited } from "./validation.js";
+import { UnsoundSuite } from "./validation.js";
 
 /** What a suite names on the disk. */
 export interface Materials {
@@ -111,7 +111,7 @@ function gradeSubmission(
 }
 
 function withSettings(own: Case, suite: Suite, options: GradeOptions): Case {
-  const each = { ...withInherited("suite", suite), ...withInherited("case", own) };
+  const each = { ...suite, ...own };
   return {
     ...each,
     // A case that only forbids runs nothing, so like a call it needs no `main`.

@@ -7,10 +7,12 @@ import type { Choices } from "./choices.js";
 import type { SuiteCode } from "./suite-code.js";
 import type { Case, Expected, Given } from "./suite.js";
 import { isRecord, shown } from "./rules.js";
-import { requireExpected, requireGiven, withInherited } from "./validation.js";
+import { fieldsInAnswer, readExpected, readGiven } from "./validation.js";
 
 /** Every order is tried, and five arguments have 120. */
 const MOST_REORDERED = 5;
+/** The fields by which an object is known to be a value, but not data. */
+const OTHER_KINDS = ["float", "double", "argument", "label", "inline"];
 
 export interface PosedProblem {
   readonly given: Given;
@@ -32,6 +34,10 @@ export function copyOf(value: unknown): unknown {
   if (typeof value !== "object" || value === null) return value === 0 ? 0 : value;
   if (Array.isArray(value)) return value.map(copyOf);
   const fields = Object.entries(value).filter(([, each]) => each !== undefined);
+  if ("bytes" in value && Array.isArray(value.bytes)) {
+    const remarks = fields.filter(([key]) => !OTHER_KINDS.includes(key));
+    return { ...Object.fromEntries(remarks), bytes: copyOf(value.bytes) };
+  }
   const [name, only] = fields[0] ?? [];
   if (name === "space" && typeof only === "number") return { bytes: Array<number>(only).fill(0) };
   if (name === "text" && typeof only === "string") return only;
@@ -56,28 +62,14 @@ export function pose(each: Case, choices: Choices, code: SuiteCode): PosedProble
   const generated = drawn ?? {};
   if (each.call === undefined && Array.isArray(generated) && generated.length > 0)
     throw new Complaint("`generate` gives arguments, but there is no `call`", "For a program, give { input: ... }.");
-  const own: unknown = Array.isArray(generated) ? { args: generated } : generated;
-  requireGiven(own, "what `generate` gives");
+  const own = readGiven(Array.isArray(generated) ? { args: generated } : generated, "what `generate` gives");
   const { args, registers, memory, input, files } = each;
-  const given = copyOf<Given>({
-    args,
-    registers,
-    memory,
-    input,
-    arguments: each.arguments,
-    files,
-    ...withInherited("given", own),
-  });
+  const given = copyOf<Given>({ args, registers, memory, input, arguments: each.arguments, files, ...own });
   return solve(each, given, each.call !== undefined && (Array.isArray(generated) || !each.generate), code);
 }
 
 export function solve(each: Case, given: Given, takesArguments: boolean, code: SuiteCode): PosedProblem {
-  const fixed: Expected = {
-    returns: each.returns,
-    output: each.output,
-    status: each.status,
-    ...withInherited("after", each.after ?? {}),
-  };
+  const fixed: Expected = { returns: each.returns, output: each.output, status: each.status, ...each.after };
   if (!each.reference) return { given, expected: comparable(copyOf(fixed), given, each), takesArguments };
 
   // Like C, the reference has the arguments themselves, and what it leaves in them is what is expected there.
@@ -87,27 +79,27 @@ export function solve(each: Case, given: Given, takesArguments: boolean, code: S
       Reflect.apply(each.reference!.bind(each), each, takesArguments ? (copy.args ?? []) : [copy]),
     ),
   );
-  const expected: unknown = {
+  const whole = {
     ...fixed,
     args: copy.args?.map((value, i) => fixed.args?.[i] ?? (typeof value === "string" ? null : value)),
     ...Object.fromEntries(Object.entries(answer ?? {}).filter(([, value]) => value !== undefined)),
   };
-  requireExpected(expected, "what `reference` gives");
+  const expected = readExpected(whole, "what `reference` gives");
   return { given, expected: comparable(copyOf(expected), given, each), answer, takesArguments };
 }
 
 function fieldsOf(answer: unknown): object | undefined {
   if (answer === undefined || answer === null) return undefined;
   if (typeof answer === "string") return { output: answer };
-  if (isRecord(answer) && ["float", "double", "argument", "label"].some((field) => field in answer))
-    return { returns: answer };
-  if (typeof answer === "object" && !Array.isArray(answer)) return withInherited("expected", answer);
   if (Array.isArray(answer))
     throw new Complaint(
       "what `reference` gives must not be a list alone",
       "For what $v0 must point to, give { returns: list }. For an argument, change the list that it was given.",
     );
-  return { returns: typeof answer === "boolean" ? Number(answer) : answer };
+  if (typeof answer !== "object") return { returns: typeof answer === "boolean" ? Number(answer) : answer };
+  const fields = fieldsInAnswer(answer);
+  const isValue = OTHER_KINDS.some((kind) => kind in (Object.keys(fields).length > 0 ? fields : answer));
+  return isValue ? { returns: answer } : fields;
 }
 
 /** Refuses what no program could do, and what would be passed over without being compared. */

@@ -102,7 +102,7 @@ function requireAnswers(one: Rehearsed, all: readonly Rehearsed[]): void {
   );
   if (gap !== undefined) throw new Complaint(`the ${quote(gap)} that \`reference\` gives is always undefined`);
 
-  if (each.returns !== undefined || each.output !== undefined || each.verify || each.verifyAll || each.compare) return;
+  if (expectsSomething({ ...each, reference: undefined }) || each.compare) return;
   if (problems.some((problem) => problem.answer || changesData(problem)) || changesOtherData(one, first!)) return;
   throw new Complaint(
     "`reference` returns nothing, and changes no array",

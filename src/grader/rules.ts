@@ -34,17 +34,31 @@ export function recordOf(each: v.GenericSchema, key: v.GenericSchema<string> = v
   return v.pipe(anObject, asMap, v.map(key, each));
 }
 
+export type Fields = Readonly<Record<string, v.GenericSchema>>;
+
+/**
+ * A plain copy, with those of the fields that it inherits. A class may also have a helper that is named like a field,
+ * such as a method `check`, and that is told by not fitting the field.
+ */
+export function flattened(object: object, fields: Fields): Record<string, unknown> {
+  const inherited = Object.entries(fields).flatMap(([name, schema]) => {
+    const member: unknown = Object.keys(object).includes(name) ? undefined : Reflect.get(object, name);
+    if (member === undefined || !v.is(schema, member)) return [];
+    if (typeof member !== "function") return [[name, member]];
+    // Functions are told apart by their source, which a bound one would hide.
+    return [[name, Object.assign(member.bind(object), { toString: () => String(member) })]];
+  });
+  return { ...Object.fromEntries(inherited), ...object };
+}
+
 /** An object with no other fields than these. Its own message is the hint for a field that it does not know. */
-export function shape(fields: Record<string, v.GenericSchema>, required: readonly string[] = []): v.GenericSchema {
+export function shape(fields: Fields, required: readonly string[] = []): v.GenericSchema {
   const names = Object.keys(fields);
   const entries = names.map((name) => [name, required.includes(name) ? fields[name] : v.optional(fields[name]!)]);
   const hint = ({ input }: v.StrictObjectIssue): string =>
     didYouMean(closest(String(input), names)) ?? `It may have ${listOf(names, "and")}.`;
-  // What an object inherits is not stray.
-  const withoutInherited = v.transform((object: Record<string, unknown>) =>
-    Object.fromEntries([...Object.keys(object), ...names].map((name) => [name, object[name]])),
-  );
-  return v.pipe(anObject, withoutInherited, v.strictObject(Object.fromEntries(entries), hint));
+  const flat = v.transform((object: Record<string, unknown>) => flattened(object, fields));
+  return v.pipe(anObject, flat, v.strictObject(Object.fromEntries(entries), hint));
 }
 
 const isStrayField = ({ type, expected }: v.GenericIssue): boolean => type === "strict_object" && expected === "never";

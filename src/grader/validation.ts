@@ -11,7 +11,7 @@ import { listOf, quote } from "../program/diagnostic.js";
 import { choicesOf, entriesOf, type Setting } from "../program/settings.js";
 import { isStackOffset, STACK_OFFSET } from "../runner/call.js";
 import { requireGame } from "./game-rules.js";
-import { flag, isRecord, listOfEach, recordOf, requireFit, shape, text } from "./rules.js";
+import { flag, flattened, isRecord, listOfEach, recordOf, requireFit, shape, text, type Fields } from "./rules.js";
 import {
   COMPARABLE,
   expectsSomething,
@@ -140,41 +140,57 @@ const version = v.literal(SUITE_VERSION, String(SUITE_VERSION));
 const SUITE = { version, name: text, data: text, solution: text, cases: listOfEach(v.unknown()), ...SETTINGS };
 const START = { arguments: GIVEN.arguments, files: GIVEN.files };
 const EXPECTED = { ...RESULTS, ...AFTER };
+const UNCHECKED = Object.fromEntries(Object.keys(EXPECTED).map((name) => [name, v.unknown()]));
 
-const SUITE_SHAPE = shape(SUITE, ["version", "cases"]);
-const CASE_SHAPE = shape(CASE, ["name"]);
-const GIVEN_SHAPE = shape(GIVEN);
-const START_SHAPE = shape(START);
-const EXPECTED_SHAPE = shape(EXPECTED);
+/** Checks an object, and gives the plain copy of it that the grader is to work with. */
+type Reading<T> = (given: unknown, name: string, isPath?: boolean) => T;
 
-const FIELDS = { suite: SUITE, case: CASE, given: GIVEN, start: START, after: AFTER, expected: EXPECTED };
-
-/** A copy to spread. `...` alone would lose the fields that it inherits, such as a class's methods. */
-export function withInherited<T extends object>(kind: keyof typeof FIELDS, object: T): T {
-  const names = Object.keys(FIELDS[kind]).filter((name) => name in object && !Object.hasOwn(object, name));
-  const inherited = names.flatMap((name) => {
-    const field: unknown = Reflect.get(object, name);
-    if (typeof field !== "function") return [[name, field]];
-    // Only a case has functions for fields. Any other object's methods are its own helpers.
-    return kind === "case" ? [[name, field.bind(object)]] : [];
-  });
-  return { ...Object.fromEntries(inherited), ...object };
+function readingOf<T>(fields: Fields, required?: readonly string[]): Reading<T>;
+function readingOf(fields: Fields, required?: readonly string[]): Reading<unknown> {
+  const schema = shape(fields, required);
+  return (given, name, isPath) => {
+    const copy = isRecord(given) ? flattened(given, fields) : given;
+    requireFit(schema, copy, name, isPath);
+    return copy;
+  };
 }
 
-export function requireSuite(suite: unknown): asserts suite is Suite {
-  if (isRecord(suite) && Number(suite.version) > SUITE_VERSION)
+const readHeading = readingOf<Suite>(SUITE, ["version", "cases"]);
+const readFields = readingOf<Case>(CASE, ["name"]);
+export const readGiven = readingOf<Given>(GIVEN);
+export const readStart = readingOf<Pick<Given, "arguments" | "files">>(START);
+export const readExpected = readingOf<Expected>(EXPECTED);
+
+/** The fields of an object that `reference` gives. They are checked once the case's own are with them. */
+export function fieldsInAnswer(answer: object): object {
+  const fields = flattened(answer, EXPECTED);
+  // An answer with no field passes every program, so there a member that does not fit is a slip, and no helper.
+  return Object.keys(fields).length > 0 ? fields : flattened(answer, UNCHECKED);
+}
+
+export function readSuite(given: unknown): Suite {
+  if (isRecord(given) && Number(given.version) > SUITE_VERSION)
     throw new Complaint(
-      `the suite has version ${Number(suite.version)}, and this mips-run reads ${SUITE_VERSION}`,
+      `the suite has version ${Number(given.version)}, and this mips-run reads ${SUITE_VERSION}`,
       "Install a newer mips-run.",
     );
-  requireShape(suite);
+  const suite = readHeading(given, "suite", true);
   if (suite.cases.length === 0) throw new Complaint("the suite has no cases");
   requireSettings(suite, suite, "the suite");
-  Array.from(suite.cases).forEach((each, i) => requireCase(each, suite, `suite.cases[${i}]`));
+  return { ...suite, cases: Array.from(suite.cases, (each, i) => readCase(each, suite, `suite.cases[${i}]`)) };
 }
 
-function requireShape(suite: unknown): asserts suite is Suite {
-  requireFit(SUITE_SHAPE, suite, "suite", true);
+function readCase(given: Case, suite: Suite, where: string): Case {
+  const fields = readFields(given, where, true);
+  // With no bitmap to paint, a class's method `display` is a helper.
+  const paints = Object.hasOwn(given, "display") || (fields.bitmap ?? suite.bitmap) !== undefined;
+  const each = {
+    ...fields,
+    display: paints ? fields.display : undefined,
+    after: fields.after && flattened(fields.after, AFTER),
+  };
+  requireCase(each, suite);
+  return each;
 }
 
 function requireSettings({ forbid = [], driver }: CaseSettings, { data }: Suite, named: string): void {
@@ -191,8 +207,7 @@ function requireSettings({ forbid = [], driver }: CaseSettings, { data }: Suite,
     );
 }
 
-function requireCase(each: Case, suite: Suite, where: string): void {
-  requireFit(CASE_SHAPE, each, where, true);
+function requireCase(each: Case, suite: Suite): void {
   const named = `the case ${quote(each.name)}`;
   const has = (...fields: (keyof Case)[]): boolean => fields.some((field) => each[field] !== undefined);
   requireSettings(each, suite, named);
@@ -208,7 +223,7 @@ function requireCase(each: Case, suite: Suite, where: string): void {
       `${named} expects nothing`,
       "Give it `output`, `returns`, `after`, `reference`, `verify` or `play`, or give the suite a `solution`.",
     );
-  requireGame(withInherited("case", each), withInherited("suite", suite), named);
+  requireGame(each, suite, named);
   if (has("compare") && (suite.solution === undefined || has("play")))
     throw new Complaint(`${named} has \`compare\`, which needs a \`solution\`, and cannot go with \`play\``);
   if (each.compare?.length === 0) throw new Complaint(`${named} has nothing in \`compare\``);
@@ -226,14 +241,6 @@ function requireCase(each: Case, suite: Suite, where: string): void {
     );
 }
 
-export function requireGiven(given: unknown, where: string): asserts given is Given {
-  requireFit(GIVEN_SHAPE, given, where);
-}
-
-export function requireStart(given: unknown): void {
-  requireFit(START_SHAPE, given, "what `game.start` is given");
-}
-
 export const requireText = (given: unknown, where: string): void => requireFit(text, given, where);
 export const requireWords = (given: unknown, where: string): void => requireFit(words, given, where);
 
@@ -241,7 +248,3 @@ export const requirePlace = (given: unknown, method: string): void =>
   requireFit(place, given, `the first argument of ${quote(method)}`);
 export const requireSize = (given: unknown, method: string): void =>
   requireFit(v.custom(isSize, `the number of ${method}`), given, `the second argument of ${quote(method)}`);
-
-export function requireExpected(expected: unknown, where: string): asserts expected is Expected {
-  requireFit(EXPECTED_SHAPE, expected, where);
-}

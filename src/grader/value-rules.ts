@@ -3,7 +3,7 @@ import * as v from "valibot";
 import { looseRegisterSlot, RA, SP, ZERO } from "../isa/registers.js";
 import { dataRangeAt, LAYOUTS, SEGMENT_SIZE } from "../program/layout.js";
 import { MOST_NESTED } from "../runner/values.js";
-import { isRecord, listOfEach, shape } from "./rules.js";
+import { isRecord, listOfEach, shape, type Fields } from "./rules.js";
 
 const isWord = (value: unknown): boolean =>
   Number.isInteger(value) && Number(value) >= -(2 ** 31) && Number(value) < 2 ** 32;
@@ -38,9 +38,10 @@ const wordOrReal = v.custom(isWord, "a whole number that fits in 32 bits, or a r
 const nothing = v.never("a whole number, a list, text or an object such as { bytes: [...] } or { float: 1.5 }");
 
 /** Each kind of object is known by one field. */
-type Kinds = Readonly<Record<string, v.GenericSchema>>;
+type Kinds = Fields;
 const DATA: Kinds = {
-  bytes: shape({ bytes: words }),
+  // Suites of the first release may keep other fields beside it, such as a `length` for their `reference`.
+  bytes: v.looseObject({ bytes: words }),
   space: shape({ space: size }),
   text: shape({ text: v.string("text") }),
 };
@@ -69,6 +70,7 @@ function schemaFor(input: unknown, kinds: Kinds): v.GenericSchema {
   if (typeof input === "number") return wordOrReal;
   if (typeof input === "string" || isWords(input)) return anything;
   if (Array.isArray(input)) return items;
+  if (isRecord(input) && Array.isArray(input.bytes)) return DATA.bytes!;
   if (!isRecord(input) || Object.values(input).every((each) => each === undefined)) return nothing;
   const kind = kindOf(input, kinds);
   // With no kind, some field is a stray one, and this names the nearest.

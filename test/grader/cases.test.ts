@@ -2,7 +2,7 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { Choices, shrink } from "../../src/grader/choices.js";
 import { graderFor } from "../../src/grader/grade.js";
-import { requireSuite } from "../../src/grader/validation.js";
+import { readSuite } from "../../src/grader/validation.js";
 import { callText, parseCall } from "../../src/report/call-text.js";
 import { gradeCase, gradeSource, gradeWithSuite } from "../support/grading.js";
 import { PRINT_CHAR, PRINT_INT } from "../support/programs.js";
@@ -153,8 +153,7 @@ test.for([
   ],
 ] as const)("a teacher's slip is refused before any grading: %j", ([suite, message]) => {
   expect(() => {
-    requireSuite(suite);
-    graderFor(suite, { seed: 1n, seconds: 1 });
+    graderFor(readSuite(suite), { seed: 1n, seconds: 1 });
   }).toThrow(message);
 });
 
@@ -192,6 +191,50 @@ test("what a suite or an answer inherits is no field of a case", () => {
   }));
   const suite = heir({ points: 5, verify: () => "always wrong" }, { version: 1, cases });
   expect(gradeWithSuite(suite, DOUBLE)).toMatchObject({ score: 2, points: 2 });
+});
+
+const TWICE = "f: add $v0, $a0, $a0 | jr $ra";
+const HELPERS = "solution check driver grid trim data compare keys input display label files status args memory";
+
+test.for([
+  ["a suite", (own, helped) => helped({ version: 1, cases: [own] })],
+  ["a case", (own, helped) => ({ cases: [helped(own)] })],
+  ["after", (own, helped) => ({ cases: [{ ...own, after: helped({ registers: { $a0: 2 } }) }] })],
+  ["what generate gives", (own, helped) => ({ cases: [{ ...own, generate: () => helped({ args: [2] }) }] })],
+  [
+    "what reference gives",
+    ({ returns, ...own }, helped) => ({ cases: [{ ...own, reference: () => helped({ returns }) }] }),
+  ],
+])("the class of %s may have helpers that are named like fields", ([, suiteFor]) => {
+  for (const helper of [() => "2 gives 4", new Date(0)]) {
+    const helped = (own) => heir(Object.fromEntries(HELPERS.split(" ").map((name) => [name, helper])), own);
+    const suites = [4, 5].map((returns) => suiteFor({ name: "a", call: "f", args: [2], returns }, helped));
+    expect(suites.map((suite) => gradeWithSuite(suite, TWICE).verdict)).toEqual(["passed", "wrong"]);
+  }
+});
+
+test.for([
+  [heir({ output: 42 }, { name: "a" }), /expects nothing/],
+  [{ name: "a", reference: () => heir({ output: 42 }) }, /for output must be text/],
+  [{ name: "a", call: "f", reference: () => heir({ float: 1.5 }) }, /for returns must be/],
+  [heir({ reference() {} }, { name: "a" }), /`reference` returns nothing/],
+])("a case that is left with nothing to compare is refused: %$", ([each, message]) => {
+  const other = heir({ reference: () => "42" }, { name: "b" });
+  expect(() => gradeSource([other, each], DOUBLE)).toThrow(message);
+});
+
+test("a `reference` need not answer in a case that has `after`", () => {
+  const caseFor = (value) => ({ call: "f", args: [2], after: { registers: { $v0: value } }, reference() {} });
+  expect([4, 5].map((value) => gradeCase(caseFor(value), TWICE).verdict)).toEqual(["passed", "wrong"]);
+});
+
+test.for([
+  ["other fields", { text: "ab", label: "first", bytes: [97, 98], last: 1 }],
+  ["a class", heir({ bytes: [97, 98] }, { last: 1 })],
+])("bytes may come with %s", ([, data]) => {
+  const each = { call: "f", args: [data], reference: ({ bytes, last }) => bytes[last] };
+  const verdicts = [1, 0].map((offset) => gradeCase(each, `f: lb $v0, ${offset}($a0) | jr $ra`).verdict);
+  expect(verdicts).toEqual(["passed", "wrong"]);
 });
 
 test("a game that depends on its seed alone is played with every seed", () => {

@@ -6,7 +6,7 @@ import { openSubmission } from "../../src/cli/files/confinement.js";
 import { openMaterials } from "../../src/cli/grade/materials.js";
 import { loadSuite } from "../../src/cli/grade/suites.js";
 import { graderFor } from "../../src/grader/grade.js";
-import { requireSuite } from "../../src/grader/validation.js";
+import { readSuite } from "../../src/grader/validation.js";
 import { COMMAND, launch, mipsRun, scratch } from "../support/command.js";
 import { PRINT_INT } from "../support/programs.js";
 
@@ -23,8 +23,7 @@ function graderOf(context, each, files) {
     solution: model && path.join(folder, model),
     secret: undefined,
   };
-  requireSuite(suite);
-  const grade = graderFor(suite, { seed: 1n, seconds: 100 }, undefined, openMaterials(suiteFiles));
+  const grade = graderFor(readSuite(suite), { seed: 1n, seconds: 100 }, undefined, openMaterials(suiteFiles));
   return (name: string) =>
     grade(openSubmission({ name, path: path.join(folder, name), isAlone: true }, suiteFiles)).cases[0];
 }

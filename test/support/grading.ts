@@ -3,11 +3,10 @@ import { expect } from "vitest";
 import { openSubmission } from "../../src/cli/files/confinement.js";
 import { graderFor } from "../../src/grader/grade.js";
 import { publishedCase } from "../../src/grader/reports/json.js";
-import { requireSuite } from "../../src/grader/validation.js";
+import { readSuite } from "../../src/grader/validation.js";
 
 function graded(suite, submission, options) {
-  const whole = suite.version ? suite : { version: 1, ...suite };
-  requireSuite(whole);
+  const whole = readSuite(suite.version ? suite : { version: 1, ...suite });
   return graderFor(whole, { seed: 1n, seconds: 100, ...options })(submission);
 }
 

@@ -6,7 +6,7 @@ import { BUNDLED_SUITES } from "../../../suites/bundled.js";
 import { decodeText } from "../../assembler/files/encoding.js";
 import { closest, didYouMean } from "../../assembler/suggest.js";
 import type { Suite } from "../../grader/suite.js";
-import { requireSuite } from "../../grader/validation.js";
+import { readSuite } from "../../grader/validation.js";
 import { Complaint } from "../../program/complaint.js";
 import { listOf } from "../../program/diagnostic.js";
 import { liesWithin } from "../files/confined.js";
@@ -26,8 +26,7 @@ export async function loadSuite(name: string): Promise<LoadedSuite> {
       `The suite comes first: a .mjs or .json file, or one of ${listOf(names, "or")}.`;
     throw new Complaint(`there is no suite named ${name}`, hint);
   }
-  const suite = await readSuite(name);
-  requireSuite(suite);
+  const suite = readSuite(await exportOf(name));
   const data = suite.data === undefined ? undefined : path.resolve(path.dirname(name), suite.data);
   if (data !== undefined && kindOf(data) !== "folder")
     throw new Complaint(`the suite's data, ${suite.data}, is not a folder beside it`);
@@ -42,7 +41,7 @@ export async function loadSuite(name: string): Promise<LoadedSuite> {
   return { suite, data, secret: name, solution: solution && (path.relative(".", solution) || ".") };
 }
 
-async function readSuite(file: string): Promise<unknown> {
+async function exportOf(file: string): Promise<unknown> {
   if (!/\.(?:[cm]?js|json)$/i.test(file))
     throw new Complaint(`${file} is not a suite`, "The suite comes first, and is a .mjs or .json file.");
   try {
