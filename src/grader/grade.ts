@@ -13,7 +13,7 @@ import { contextFor, type CaseContext, type Rehearsed } from "./attempt.js";
 import { builderFor } from "./building.js";
 import { errorOf } from "./clues.js";
 import { PictureFiles } from "./display/expected.js";
-import type { DataFiles } from "./driver.js";
+import { isInData, type DataFiles } from "./driver.js";
 import { forbiddenUse } from "./forbidden.js";
 import { withGuesses } from "./guesses.js";
 import { chooseProgram, narrowed } from "./handed-in/programs.js";
@@ -136,12 +136,12 @@ function checkFor({ check, conventions, alsoCheck = [] }: Case, options: GradeOp
   return { skipped: conventions === false ? [...skipped, "not-restored"] : skipped, only };
 }
 
-function missingRoutine({ case: each, bench, submission }: CaseContext, names: readonly string[]): CaseResult {
+function missingRoutine({ case: each, bench }: CaseContext, names: readonly string[]): CaseResult {
   const wanted = names.map((name) => name.toLowerCase());
   const alike = bench.runner.machine.program.labels.find(({ name, kind, inMacro, span }) => {
     if (!wanted.includes(name.toLowerCase()) || kind !== "code" || inMacro) return false;
     // The suite's driver has labels too.
-    return submission.sources.some(({ path }) => path === span?.origin.file.path);
+    return span !== undefined && !isInData(span.origin.file);
   });
   return caseResult(each, "missing", {
     summary: `there is no routine named ${listOf(names.map(quote), "or")}`,

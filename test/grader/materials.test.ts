@@ -244,3 +244,14 @@ test("the suite with no JavaScript is as the manual shows, and tells its solutio
   expect([`${example}/model`, `${slips}/a`, `${slips}/b`].map(scoreOf)).toEqual([5, 4, 3]);
   expect(fs.readFileSync("docs/suites.md", "utf8")).toContain(fs.readFileSync(`${example}/suite.json`, "utf8"));
 });
+
+test("wrong capitals are pointed out in a file that the student includes, and not in the driver", (context) => {
+  const files = {
+    "data/main.asm": "main: jr $ra | FACT: jr $ra",
+    "ana/lab.asm": '.include "parts/fact.inc"',
+    "ana/parts/fact.inc": "Fact: jr $ra",
+    "bo/lab.asm": "other: jr $ra",
+  };
+  const grade = graderOf(context, { call: "fact", returns: 1, driver: "main.asm" }, files);
+  expect([grade("ana").notes, grade("bo").notes]).toEqual([[expect.stringContaining("`Fact`")], undefined]);
+});
