@@ -110,6 +110,17 @@ test.for([
   expect(explain(text).hint).toContain(meant);
 });
 
+test.for([
+  ["jr r31", "jr $ra"],
+  ["JR R31", "jr $ra"],
+  ["jr $r31", "jr $ra"],
+  ["jalr r8", "jalr $t0"],
+  ["jr r32", "j r32"],
+  ["jal r1", "jal r1"],
+])("%j, with a name like a book's register, is %j", ([text, instruction]) => {
+  expect(explained(text).words.map((word) => word.instruction)).toEqual([instruction]);
+});
+
 test("any word and any text gets an answer", () => {
   const piece = fc.constantFrom(
     ...MNEMONICS,

@@ -8,13 +8,13 @@ import { OperandReader, spanOf } from "../../assembler/syntax/operands.js";
 import type { Token } from "../../assembler/syntax/token.js";
 import { Decoded } from "../../isa/decode.js";
 import { hex } from "../../isa/hex.js";
-import { looseRegisterSlot } from "../../isa/registers.js";
 import { INSTRUCTIONS } from "../../isa/table.js";
 import { quote, type Diagnostic } from "../../program/diagnostic.js";
 import { DIALECTS } from "../../program/dialect.js";
 import { LAYOUTS } from "../../program/layout.js";
 import type { Isa } from "../../program/program.js";
 import { SourceFile, textOf } from "../../program/source.js";
+import { slotWritten } from "../snippet/notation.js";
 import { explainWord, withOperands, type ExplainedWord } from "./word.js";
 
 export interface ExplainedStatement {
@@ -35,12 +35,13 @@ export function explainStatement(text: string, isa: Isa): ExplainedStatement | D
   const [mnemonic = ""] = text.split(/[\s,]/, 1);
   const labelForm = formsNamed(mnemonic)?.findIndex(({ parameters }) => parameters.at(-1)?.kind === "label") ?? -1;
   const takesLabel = labelForm >= 0;
-  // `jr` can take a label too, but usually takes a register, so in `jr 31` and `jr ra` a dollar sign is missing.
+  // `jr` can take a label too, but usually takes a register, which is what `jr 31`, `jr ra` and `jr r31` mean.
   const number = labelForm === 0 ? NUMBER_AT_END.exec(text)?.[2] : undefined;
   const statement = number === undefined ? text : text.replace(NUMBER_AT_END, "$1target");
   const tokens = tokensOf(statement);
   const names = tokens.slice(1).flatMap(({ kind, text: name }) => (kind === "name" ? name : []));
-  const labels = [...new Set(names)].filter((name) => labelForm <= 0 || looseRegisterSlot(`$${name}`) === undefined);
+  const isRegister = (name: string): boolean => (slotWritten(name) ?? slotWritten(`$${name}`)) !== undefined;
+  const labels = [...new Set(names)].filter((name) => labelForm <= 0 || !isRegister(name));
 
   // After a branch, a small number counts instructions, as the word itself does.
   const value = Number(number?.replace(/^[-+]/, "")) * (number?.startsWith("-") ? -1 : 1);

@@ -34,6 +34,11 @@ export function namesRegister(code: string, slot: number): boolean {
   return code.match(REGISTER)?.some((name) => looseRegisterSlot(name) === slot) ?? false;
 }
 
+/** Of a register as the assembler or a book writes it: `$t7`, `$15` or `R15`. */
+export function slotWritten(name: string): number | undefined {
+  return looseRegisterSlot(plainLine(` ${name}`).trim());
+}
+
 /** In the assembler's notation, without its comment and its margin. */
 export function plainLine(line: string): string {
   if (GAP.test(line)) return "";
@@ -100,7 +105,7 @@ function lineAfter(
 export function renamerFor(line: string, wasRewritten: boolean): (text: string) => string {
   const names = new Map<string, string>();
   for (const name of withoutComment(line.replace(LABELS, "")).match(wasRewritten ? ANY_REGISTER : REGISTER) ?? []) {
-    const slot = looseRegisterSlot(plainLine(` ${name}`).trim());
+    const slot = slotWritten(name);
     if (slot !== undefined && !names.has(registerName(slot))) names.set(registerName(slot), name);
   }
   return (text) => text.replace(REGISTER, (name) => names.get(name) ?? name);
