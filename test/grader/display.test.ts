@@ -1,6 +1,7 @@
 // Grading a game: keys on the run's own clock, frames, and the display.
 import fs from "node:fs";
 import path from "node:path";
+import { deflateSync } from "node:zlib";
 import { decode, encode } from "fast-png";
 import { expect, test } from "vitest";
 import { readPng } from "../../src/report/pictures/png.js";
@@ -201,6 +202,16 @@ test.each([
 test("an interlaced PNG of few colours is refused, since it would be misread", () => {
   const png = encode({ width: 2, height: 2, depth: 1, channels: 1, data: Uint8Array.of(0, 0) });
   expect(() => readPng(png.with(28, 1), "a.png")).toThrow("is interlaced");
+});
+
+test.for([
+  ["IDAT", ""],
+  ["iCCP", "profile\0\0"],
+])("a small PNG whose %s unpacks to far more than any picture is refused", ([type, start]) => {
+  const png = encode({ width: 1, height: 1, data: new Uint8Array(4) });
+  const chunk = Buffer.concat([Buffer.from(`size${type}${start}`), deflateSync(Buffer.alloc(41 << 20), { level: 1 })]);
+  chunk.writeUInt32BE(chunk.length - 8);
+  expect(() => readPng(Buffer.concat([png.subarray(0, 33), chunk]), "a.png")).toThrow("unpacks to more than 40 MiB");
 });
 
 test("--update keeps what was erased, and doubts a black picture", async (context) => {

@@ -1,5 +1,6 @@
 // Pictures to and from PNG files.
 import { decode, encode, hasPngSignature, type DecodedPng } from "fast-png";
+import { Unzlib } from "fflate";
 import { OPAQUE } from "../../machine/devices/bitmap.js";
 import type { Picture } from "../../machine/devices/device.js";
 import { LARGEST_SIDE, type BitmapSizes } from "../../program/bitmap.js";
@@ -7,6 +8,10 @@ import { Complaint } from "../../program/complaint.js";
 
 /** Where a file's header has each fact. */
 const [WIDTH_AT, HEIGHT_AT, DEPTH_AT, INTERLACE_AT] = [16, 20, 24, 28];
+const FIRST_CHUNK_AT = 8;
+/** The largest picture takes 32 MiB, with 16 bits for each of four channels. */
+const MOST_UNPACKED = 40 << 20;
+const PIECE = 1 << 14;
 
 export function pngOf({ columns, rows, pixels }: Picture): Uint8Array {
   return encode({ width: columns, height: rows, data: new Uint8Array(pixels) });
@@ -33,9 +38,31 @@ export function readPng(bytes: Uint8Array, name: string): Picture {
   if (bytes[INTERLACE_AT] !== 0 && bytes[DEPTH_AT]! < 8)
     throw new Complaint(`${name} is interlaced, with 16 colours or fewer`, "Save it again, without interlacing.");
   try {
+    checkUnpackedSize(bytes);
     return pictureIn(decode(bytes, { checkCrc: true }));
   } catch (error) {
     throw new Complaint(`${name} cannot be read: ${Complaint.from(error).message}`, "Save it again, as an RGB PNG.");
+  }
+}
+
+/** A small file can unpack to gigabytes, and the library has no limit, so it is first unpacked a little at a time. */
+function checkUnpackedSize(bytes: Uint8Array): void {
+  let size = 0;
+  const count = (piece: Uint8Array): void => {
+    if ((size += piece.length) > MOST_UNPACKED) throw new Error(`it unpacks to more than ${MOST_UNPACKED >> 20} MiB`);
+  };
+  const unpack = (stream: Unzlib, data: Uint8Array): void => {
+    for (let at = 0; at < data.length; at += PIECE) stream.push(data.subarray(at, at + PIECE));
+  };
+  const [view, pixels] = [new DataView(bytes.buffer, bytes.byteOffset), new Unzlib(count)];
+  // A chunk has a length, a type, its data and a checksum.
+  for (let at = FIRST_CHUNK_AT; at + 8 <= bytes.length; at += view.getUint32(at) + 12) {
+    const type = String.fromCharCode(...bytes.subarray(at + 4, at + 8));
+    const data = bytes.subarray(at + 8, at + 8 + view.getUint32(at));
+    if (type === "IEND") return;
+    if (type === "IDAT") unpack(pixels, data);
+    // A colour profile is packed too, after its name and one more byte.
+    if (type === "iCCP") unpack(new Unzlib(count), data.subarray(data.indexOf(0) + 2));
   }
 }
 
