@@ -4,18 +4,9 @@ import { operandNumber, registerIn, type Field } from "../../isa/format.js";
 import { binaryDigits, hex } from "../../isa/hex.js";
 import { registerName } from "../../isa/registers.js";
 import { plural } from "../../program/diagnostic.js";
+import { cutBits, withMeaning, type BitField, type BitRun } from "../bit-fields.js";
 
 export type FormatName = "R" | "I" | "J" | "FR" | "FI";
-
-export interface BitField {
-  readonly name: string;
-  /** Its highest and lowest bits. */
-  readonly high: number;
-  readonly low: number;
-  readonly bits: string;
-  readonly value: number;
-  readonly meaning: string;
-}
 
 /** Each field's width, from bit 31 down. */
 const FORMATS: Readonly<Record<FormatName, Readonly<Record<string, number>>>> = {
@@ -45,17 +36,11 @@ export function formatOf({ word, instruction }: Decoded): FormatName {
 }
 
 export function fieldsOf(decoded: Decoded): BitField[] {
-  const digits = binaryDigits(decoded.word);
-  let high = 31;
-  return Object.entries(FORMATS[formatOf(decoded)]).map(([name, width]) => {
-    const bits = digits.slice(31 - high, 31 - high + width);
-    const field = { name, high, low: high - width + 1, bits, value: parseInt(bits, 2) };
-    high -= width;
-    return Object.assign(field, { meaning: meaningOf(decoded, field) });
-  });
+  const runs = cutBits(binaryDigits(decoded.word), FORMATS[formatOf(decoded)]);
+  return runs.map((run) => withMeaning(run, meaningOf(decoded, run)));
 }
 
-function meaningOf(decoded: Decoded, { name, high, low, value }: Omit<BitField, "meaning">): string {
+function meaningOf(decoded: Decoded, { name, high, low, value }: BitRun): string {
   const { instruction, word } = decoded;
   const opcode = word >>> 26;
   if (name === "opcode") return GROUPS[opcode] ?? instruction?.name ?? "unknown";

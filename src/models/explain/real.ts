@@ -2,7 +2,7 @@
 // arithmetic, so that no digit shown comes from the host's own rounding.
 import type { Precision } from "../../isa/operations.js";
 import { formatReal } from "../../syscalls/java-numbers.js";
-import type { BitField } from "./fields.js";
+import { cutBits, withMeaning, type BitField } from "../bit-fields.js";
 
 const FORMATS = {
   single: { exponentBits: 8, fractionBits: 23, bias: 127 },
@@ -118,8 +118,8 @@ export function explainRealBits(signed: bigint, precision: Precision): Explained
   const width = 1 + exponentBits + fractionBits;
   const bits = BigInt.asUintN(width, signed);
   const digits = bits.toString(2).padStart(width, "0");
-  const parts = [digits[0]!, digits.slice(1, -fractionBits), digits.slice(-fractionBits)] as const;
-  const [sign = 0, exponent = 0, fraction = 0] = parts.map((part) => parseInt(part, 2));
+  const runs = cutBits(digits, { sign: 1, exponent: exponentBits, fraction: fractionBits });
+  const [sign = 0, exponent = 0, fraction = 0] = runs.map((run) => run.value);
 
   const isSpecial = exponent === 2 * bias + 1;
   const [special, small] = [fraction ? "NaN" : "infinity", fraction ? "subnormal" : "zero"] as const;
@@ -129,16 +129,16 @@ export function explainRealBits(signed: bigint, precision: Precision): Explained
   const significand = BigInt(fraction) + (exponent === 0 ? 0n : twoTo(fractionBits));
   const specialValue = fraction ? NaN : Infinity;
   const value = (sign ? -1 : 1) * (isSpecial ? specialValue : (Number(significand) / 2 ** fractionBits) * 2 ** power);
-  const [exponentMeaning, fractionMeaning] = {
+  const exponentAndFraction = {
     normal: [`${exponent} - ${bias} = ${power}`, "the bits after 1."],
     subnormal: [`subnormal: ${power}`, "the bits after 0."],
     zero: ["all 0s", "all 0s too: zero"],
     infinity: ["all 1s", "0: infinity"],
     NaN: ["all 1s", "not 0: not a number"],
   }[kind];
-  const isLargest = exponent === 2 * bias && !parts[2].includes("0");
-  const [top, low] = [width - 1, fractionBits];
-  const binary = `${exponent === 0 ? 0 : 1}.${parts[2].replace(/0+$/, "") || "0"}`;
+  const meanings = [sign ? "-" : "+", ...exponentAndFraction];
+  const isLargest = exponent === 2 * bias && fraction === 2 ** fractionBits - 1;
+  const binary = `${exponent === 0 ? 0 : 1}.${runs[2]!.bits.replace(/0+$/, "") || "0"}`;
   return {
     precision,
     hex: `0x${bits.toString(16).padStart(width / 4, "0")}`,
@@ -146,11 +146,7 @@ export function explainRealBits(signed: bigint, precision: Precision): Explained
     sign,
     exponent,
     fraction,
-    fields: [
-      { name: "sign", high: top, low: top, bits: parts[0], value: sign, meaning: sign ? "-" : "+" },
-      { name: "exponent", high: top - 1, low, bits: parts[1], value: exponent, meaning: exponentMeaning! },
-      { name: "fraction", high: low - 1, low: 0, bits: parts[2], value: fraction, meaning: fractionMeaning! },
-    ],
+    fields: runs.map((run, i) => withMeaning(run, meanings[i]!)),
     formula: isSpecial || kind === "zero" ? undefined : `${minus}${binary} (binary) × 2^${power}`,
     exact: isSpecial ? String(value) : minus + decimalOf(significand, power - fractionBits),
     printed: formatReal(value, precision),

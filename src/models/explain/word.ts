@@ -5,8 +5,9 @@ import { hasLabel, operandNumber, registerIn } from "../../isa/format.js";
 import { hex } from "../../isa/hex.js";
 import { registerName } from "../../isa/registers.js";
 import { laterRevisionOf } from "../../isa/revisions.js";
+import type { BitField } from "../bit-fields.js";
 import { controlOf, type Control } from "./datapath.js";
-import { fieldsOf, formatOf, type BitField, type FormatName } from "./fields.js";
+import { fieldsOf, formatOf, type FormatName } from "./fields.js";
 
 export interface ExplainedWord extends Control {
   readonly word: number;

@@ -1,4 +1,5 @@
 // The tables that students fill in: a row for each access to a cache or the TLB, and what the cache holds at the end.
+import { cutBits } from "../../models/bit-fields.js";
 import type { AddressStyle } from "../../models/cache/address-list.js";
 import type { CacheResult } from "../../models/cache/cache.js";
 import type { TlbResult } from "../../models/cache/tlb.js";
@@ -48,10 +49,10 @@ export function cacheAccessBlocks(cache: CacheResult, style: AddressStyle): Repo
   const offsetBits = cache.offsetBits - bitsIn(unit - 1);
   const longest = trace.reduce((most, { address }) => Math.max(most, bitsIn(address / unit)), 0);
   const digits = Math.max(longest, indexBits + offsetBits + 1);
+  const widths = { tag: digits - indexBits - offsetBits, index: indexBits, offset: offsetBits };
   const binaryOf = (address: number): string => {
-    const [bits, tagBits] = [(address / unit).toString(2).padStart(digits, "0"), digits - indexBits - offsetBits];
-    const parts = [bits.slice(0, tagBits), bits.slice(tagBits, tagBits + indexBits), bits.slice(tagBits + indexBits)];
-    return parts.filter(Boolean).join(" ");
+    const parts = cutBits((address / unit).toString(2).padStart(digits, "0"), widths);
+    return parts.map(({ bits }) => bits).join(" ");
   };
   const table = accessTable(trace, cache.accesses, [
     cache.writes > 0 && ["R/W", ({ kind }) => (kind === "write" ? "W" : "R")],

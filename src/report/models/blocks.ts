@@ -1,7 +1,7 @@
 // A report on the models is a list of blocks, worded once. The terminal and the page each have a way to draw them.
 import { folderOf } from "../../assembler/files/paths.js";
 import type { CallEdge, RoutineResult } from "../../models/calls.js";
-import type { BitField } from "../../models/explain/fields.js";
+import type { BitField } from "../../models/bit-fields.js";
 import type { ChartRow } from "../../models/pipeline/chart.js";
 import { share } from "../../models/settings.js";
 import type { ReportedLine } from "../../models/sites.js";

@@ -1,5 +1,6 @@
 import { binaryDigits, hex } from "../../isa/hex.js";
 import type { AnalysisResult } from "../../models/analysis.js";
+import { cutBits, withMeaning, type BitRun } from "../../models/bit-fields.js";
 import type { CacheBlock, CacheCounts, CacheResult } from "../../models/cache/cache.js";
 import { LEVEL_NAMES, LEVELS, type Level } from "../../models/cache/hierarchy.js";
 import type { AddressParts, CacheSettings } from "../../models/cache/settings.js";
@@ -13,6 +14,8 @@ const KINDS = {
   capacity: "Capacity misses: the cache is too small",
   conflict: "Conflict misses: the set is too small",
 };
+
+const ROLES: Readonly<Record<string, string>> = { tag: "which block", index: "which set", offset: "which byte" };
 
 const shortHex = (value: number): string => `0x${value.toString(16)}`;
 
@@ -46,27 +49,22 @@ export function cacheSummary(cache: CacheResult, level: Level): ReportBlock[] {
   ];
 }
 
-export function addressBlock({ tagBits, indexBits, offsetBits }: CacheSettings, parts: AddressParts): ReportBlock {
-  const digits = binaryDigits(parts.address);
-  const fields = [
-    { name: "tag", low: indexBits + offsetBits, width: tagBits, value: parts.tag, role: "which block" },
-    { name: "index", low: offsetBits, width: indexBits, value: parts.index, role: "which set" },
-    { name: "offset", low: 0, width: offsetBits, value: parts.offset, role: "which byte" },
-  ];
-  return {
-    kind: "bits",
-    title: `How the address ${hex(parts.address)} splits`,
-    fields: fields
-      .filter(({ width }) => width > 0)
-      .map(({ name, low, width, value, role }) => ({
-        name,
-        high: low + width - 1,
-        low,
-        bits: digits.slice(32 - low - width, 32 - low),
-        value,
-        meaning: `${plural(width, "bit")}: ${role}`,
-      })),
-  };
+/** `roleOf` says what each of the parts is for. */
+export function splitBlock(
+  address: number,
+  widths: Readonly<Record<string, number>>,
+  roleOf: (part: BitRun) => string,
+): ReportBlock {
+  const fields = cutBits(binaryDigits(address), widths).map((part) => withMeaning(part, roleOf(part)));
+  return { kind: "bits", title: `How the address ${hex(address)} splits`, fields };
+}
+
+export function addressBlock(
+  { tagBits, indexBits, offsetBits }: CacheSettings,
+  { address }: AddressParts,
+): ReportBlock {
+  const widths = { tag: tagBits, index: indexBits, offset: offsetBits };
+  return splitBlock(address, widths, ({ name, bits }) => `${plural(bits.length, "bit")}: ${ROLES[name]}`);
 }
 
 export function traceBlock(title: string, trace: readonly CacheAccess[]): ReportBlock {

@@ -1,6 +1,6 @@
 // The smaller pictures: the fields of a word, misses by set, and the call graph.
 import type { RoutineResult } from "../../models/calls.js";
-import type { BitField } from "../../models/explain/fields.js";
+import type { BitField } from "../../models/bit-fields.js";
 import { share } from "../../models/settings.js";
 import { grouped, plural } from "../../program/diagnostic.js";
 import { percent, type CallGraph } from "./blocks.js";

@@ -1,5 +1,5 @@
 // Draws a report's blocks as text.
-import type { BitField } from "../../models/explain/fields.js";
+import type { BitField } from "../../models/bit-fields.js";
 import { grouped, plural } from "../../program/diagnostic.js";
 import { inert, NO_COLOUR, painted, widthOf, type Palette, type Piece, type StyledLine } from "../text.js";
 import { percent, type ReportBlock, type CallGraph, type Cell, type LinePlace, type Table } from "./blocks.js";

@@ -1,8 +1,8 @@
-import { binaryDigits, hex } from "../../isa/hex.js";
+import type { BitRun } from "../../models/bit-fields.js";
 import type { TlbResult } from "../../models/cache/tlb.js";
 import { grouped, plural } from "../../program/diagnostic.js";
 import { percent, ranked, type ReportBlock } from "./blocks.js";
-import { countsText, placementOf } from "./cache.js";
+import { countsText, placementOf, splitBlock } from "./cache.js";
 
 export function tlbSummary(tlb: TlbResult): ReportBlock[] {
   const { entries, pageSize, firstTouches } = tlb;
@@ -15,16 +15,11 @@ export function tlbSummary(tlb: TlbResult): ReportBlock[] {
 }
 
 export function tlbBlocks(tlb: TlbResult): ReportBlock[] {
+  const widths = { "page number": 32 - tlb.offsetBits, offset: tlb.offsetBits };
+  const roleOf = ({ name }: BitRun): string => (name === "offset" ? "is kept" : "is translated");
   return [
     ...tlbSummary(tlb),
-    ...tlb.trace.slice(0, 1).map(({ address, page, offset }): ReportBlock => {
-      const [digits, low] = [binaryDigits(address), tlb.offsetBits];
-      const fields = [
-        { name: "page number", high: 31, low, bits: digits.slice(0, -low), value: page, meaning: "is translated" },
-        { name: "offset", high: low - 1, low: 0, bits: digits.slice(-low), value: offset, meaning: "is kept" },
-      ];
-      return { kind: "bits", title: `How the address ${hex(address)} splits`, fields };
-    }),
+    ...tlb.trace.slice(0, 1).map(({ address }) => splitBlock(address, widths, roleOf)),
     {
       kind: "table",
       title: "Misses, by line",
