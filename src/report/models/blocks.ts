@@ -54,11 +54,22 @@ export type ReportBlock =
   | { readonly kind: "sets"; readonly sets: number; readonly misses: readonly number[] };
 
 export const percent = (fraction: number): string => `${(100 * fraction).toFixed(1)}%`;
-export const figure = (value: number, digits = 2): Cell => ({ figure: value.toFixed(digits) });
+export const rate = (fraction: number): Cell => ({ figure: percent(fraction) });
 export const bar = (part: number, whole: number): Cell => ({ bar: share(part, whole) });
 
 export function ranked<T>(items: readonly T[], weightOf: (item: T) => number): T[] {
   return items.filter((item) => weightOf(item) > 0).toSorted((a, b) => weightOf(b) - weightOf(a));
+}
+
+/** A row for each line, with the `columns` between its place and its source. The lines go from most to least important. */
+export function lineTable<Line extends ReportedLine>(
+  title: string,
+  lines: readonly Line[],
+  columns: Readonly<Record<string, (line: Line) => Cell>>,
+): Table {
+  const cellsOf = (line: Line): Cell[] => Object.values(columns).map((cellOf) => cellOf(line));
+  const rows = lines.map((line) => [{ place: line }, ...cellsOf(line), { code: line.source }]);
+  return { kind: "table", title, headings: ["Line", ...Object.keys(columns), "Source"], rows, isRanked: true };
 }
 
 /** The files that hold a program's lines of code. */

@@ -7,7 +7,7 @@ import type { AddressParts, CacheSettings } from "../../models/cache/settings.js
 import { MISS_KINDS, type CacheAccess, type MissKind } from "../../models/cache/trace.js";
 import { grouped, plural } from "../../program/diagnostic.js";
 import { cacheAccessBlocks, PROGRAM_STYLE } from "./accesses.js";
-import { bar, figure, percent, ranked, type ReportBlock } from "./blocks.js";
+import { bar, lineTable, percent, ranked, rate, type ReportBlock } from "./blocks.js";
 
 const KINDS = {
   compulsory: "Compulsory misses: the block's first use",
@@ -119,6 +119,7 @@ export function timeBlock(cache: CacheResult, level: Level): ReportBlock {
 function levelBlocks(cache: CacheResult, level: Level, traced: Traced): ReportBlock[] {
   const { accesses, hits, trace } = cache;
   if (accesses === 0) return cacheSummary(cache, level);
+  const missing = ranked(cache.byLine, (line) => line.misses);
   return [
     ...cacheSummary(cache, level),
     {
@@ -131,19 +132,11 @@ function levelBlocks(cache: CacheResult, level: Level, traced: Traced): ReportBl
     },
     timeBlock(cache, level),
     addressBlock(cache, trace[0]!),
-    {
-      kind: "table",
-      title: "Misses, by line",
-      headings: ["Line", "Accesses", "Misses", "Rate", "Source"],
-      rows: ranked(cache.byLine, (line) => line.misses).map((line) => [
-        { place: line },
-        line.accesses,
-        line.misses,
-        { figure: percent(line.missRate) },
-        { code: line.source },
-      ]),
-      isRanked: true,
-    },
+    lineTable("Misses, by line", missing, {
+      Accesses: (line) => line.accesses,
+      Misses: (line) => line.misses,
+      Rate: (line) => rate(line.missRate),
+    }),
     ...(cache.sets > 1 ? [{ kind: "sets", sets: cache.sets, misses: cache.missesBySet } as const] : []),
     ...(traced === "table" ? cacheAccessBlocks(cache, PROGRAM_STYLE) : []),
     ...(traced !== "table" && traced > 0 && level === "cache"
@@ -167,7 +160,8 @@ export function comparisonBlocks({ caches }: Pick<AnalysisResult, "caches">): Re
     headings: [LEVEL_NAMES[level], "Misses", "Compulsory", "Capacity", "Conflict", "Time", "Miss rate"],
     rows: caches.map((each) => {
       const { name, misses, compulsory, capacity, conflict, averageAccessTime, missRate } = each[level]!;
-      return [{ code: name }, misses, compulsory, capacity, conflict, figure(averageAccessTime), { bar: missRate }];
+      const time = { figure: averageAccessTime.toFixed(2) };
+      return [{ code: name }, misses, compulsory, capacity, conflict, time, { bar: missRate }];
     }),
   }));
   return [

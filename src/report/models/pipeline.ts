@@ -8,7 +8,7 @@ import {
   type StallCause,
 } from "../../models/pipeline/pipeline.js";
 import { grouped, plural } from "../../program/diagnostic.js";
-import { bar, ranked, type ReportBlock } from "./blocks.js";
+import { bar, lineTable, ranked, type ReportBlock } from "./blocks.js";
 
 const CAUSES: Readonly<Record<StallCause | FlushCause, { readonly short: string; readonly long: string }>> = {
   loadUse: { short: "load-use", long: "Stalls: a load's value is used at once" },
@@ -46,6 +46,7 @@ export function pipelineBlocks(pipeline: PipelineResult, instructions: number): 
     { long: "Filling the pipeline", cycles: cycles - instructions - stalls - flushes },
     ...lossesOf(pipeline),
   ];
+  const losing = ranked(byLine, (line) => line.stalls + line.flushes);
   const causesOf = (line: Losses): string =>
     lossesOf(line)
       .map(({ short }) => short)
@@ -57,19 +58,11 @@ export function pipelineBlocks(pipeline: PipelineResult, instructions: number): 
       headings: ["Where the cycles go", "Cycles", "Share"],
       rows: parts.map((part) => [part.long, part.cycles, bar(part.cycles, cycles)]),
     },
-    {
-      kind: "table",
-      title: "Cycles lost, by line",
-      headings: ["Line", "Stalls", "Flushes", "Cause", "Source"],
-      rows: ranked(byLine, (line) => line.stalls + line.flushes).map((line) => [
-        { place: line },
-        line.stalls,
-        line.flushes,
-        causesOf(line),
-        { code: line.source },
-      ]),
-      isRanked: true,
-    },
+    lineTable("Cycles lost, by line", losing, {
+      Stalls: (line) => line.stalls,
+      Flushes: (line) => line.flushes,
+      Cause: causesOf,
+    }),
     chart.length > 0
       ? {
           kind: "chart",

@@ -1,6 +1,6 @@
 import type { ProfileResult } from "../../models/profile.js";
 import { grouped, plural } from "../../program/diagnostic.js";
-import { bar, ranked, type ReportBlock } from "./blocks.js";
+import { bar, lineTable, ranked, type ReportBlock } from "./blocks.js";
 
 export function profileBlocks(profile: ProfileResult, instructions: number): ReportBlock[] {
   const { mix, byInstruction, routines, callGraph, deepestStack, byLine, neverRun } = profile;
@@ -8,6 +8,7 @@ export function profileBlocks(profile: ProfileResult, instructions: number): Rep
   const commonest = Object.entries(byInstruction)
     .slice(0, 6)
     .map(([name, count]) => `${name} ${grouped(count)}`);
+  const busiest = ranked(byLine, (line) => line.instructions);
   const coverage = `${plural(instructions, "instruction")}, from ${grouped(ran)} of the ${plural(ran + neverRun.length, "line")} of code.`;
   const stack = `The deepest stack is ${plural(deepestStack.bytes, "byte")}, and calls go ${grouped(deepestStack.calls)} deep.`;
   return [
@@ -33,18 +34,10 @@ export function profileBlocks(profile: ProfileResult, instructions: number): Rep
       isRanked: true,
     },
     ...(callGraph.length > 0 ? [{ kind: "calls", routines, callGraph } as const] : []),
-    {
-      kind: "table",
-      title: "Instructions, by line",
-      headings: ["Line", "Runs", "Instructions", "Source"],
-      rows: ranked(byLine, (line) => line.instructions).map((line) => [
-        { place: line },
-        line.count,
-        line.instructions,
-        { code: line.source },
-      ]),
-      isRanked: true,
-    },
+    lineTable("Instructions, by line", busiest, {
+      Runs: (line) => line.count,
+      Instructions: (line) => line.instructions,
+    }),
     {
       kind: "table",
       title: "Lines never run",

@@ -1,7 +1,7 @@
 import type { BitRun } from "../../models/bit-fields.js";
 import type { TlbResult } from "../../models/cache/tlb.js";
 import { grouped, plural } from "../../program/diagnostic.js";
-import { percent, ranked, type ReportBlock } from "./blocks.js";
+import { lineTable, ranked, rate, type ReportBlock } from "./blocks.js";
 import { countsText, placementOf, splitBlock } from "./cache.js";
 
 export function tlbSummary(tlb: TlbResult): ReportBlock[] {
@@ -17,22 +17,15 @@ export function tlbSummary(tlb: TlbResult): ReportBlock[] {
 export function tlbBlocks(tlb: TlbResult): ReportBlock[] {
   const widths = { "page number": 32 - tlb.offsetBits, offset: tlb.offsetBits };
   const roleOf = ({ name }: BitRun): string => (name === "offset" ? "is kept" : "is translated");
+  const missing = ranked(tlb.byLine, (line) => line.misses);
   return [
     ...tlbSummary(tlb),
     ...tlb.trace.slice(0, 1).map(({ address }) => splitBlock(address, widths, roleOf)),
-    {
-      kind: "table",
-      title: "Misses, by line",
-      headings: ["Line", "Accesses", "Misses", "First touches", "Rate", "Source"],
-      rows: ranked(tlb.byLine, (line) => line.misses).map((line) => [
-        { place: line },
-        line.accesses,
-        line.misses,
-        line.firstTouches,
-        { figure: percent(line.missRate) },
-        { code: line.source },
-      ]),
-      isRanked: true,
-    },
+    lineTable("Misses, by line", missing, {
+      Accesses: (line) => line.accesses,
+      Misses: (line) => line.misses,
+      "First touches": (line) => line.firstTouches,
+      Rate: (line) => rate(line.missRate),
+    }),
   ];
 }
