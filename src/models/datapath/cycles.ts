@@ -1,17 +1,13 @@
 // The pipelined datapath in one cycle. Its stages, stalls, forwards and flushes are read off the chart's rows, and are
 // worked out nowhere else, so the two cannot differ. Only the values come from the passages.
+import type { PipelineResult } from "../analysis.js";
 import { isHeld, lastCycleOf, STAGES, stagesAt, type ChartRow, type Forward, type Stage } from "../pipeline/chart.js";
-import type { BranchStage, FlushCause } from "../pipeline/pipeline.js";
+import type { FlushCause } from "../pipeline/pipeline.js";
 import type { Passage, RegisterValue } from "./passage.js";
 import type { WireValue } from "./wires.js";
 
 /** The chart of the latest instructions, with the passages of those that have numbers. */
-export interface PipelinedRun {
-  readonly forwarding: boolean;
-  readonly branchStage: BranchStage;
-  readonly predictor: string;
-  readonly delaySlots: boolean;
-  readonly chart: readonly ChartRow[];
+export interface PipelinedRun extends PipelineResult {
   readonly passages: ReadonlyMap<number, Passage>;
 }
 

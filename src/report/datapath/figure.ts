@@ -64,7 +64,7 @@ export function route(x: number, y: number, ...ends: number[]): FigurePoint[] {
 
 const toneOf = (isUsed: unknown): Tone => (isUsed ? "used" : "idle");
 
-export const MUX_WIDTH = 28;
+const MUX_WIDTH = 28;
 
 export class Sketch {
   readonly parts: Part[] = [];
@@ -85,9 +85,7 @@ export class Sketch {
     const [left, upper, right, lower] = box;
     const first = top ?? (upper + lower) / 2 - 9 * (lines.length - 1);
     this.part(about, shape, box, toneOf(isUsed));
-    lines.forEach((line, i) =>
-      this.text(line, [(left + right) / 2, first + 18 * i], { isBold: true, tone: isUsed ? "plain" : "idle" }),
-    );
+    lines.forEach((line, i) => this.name(line, [(left + right) / 2, first + 18 * i], isUsed));
   }
 
   /** `inputs` gives each one's number and height. The chosen one is joined to the output, which is half way down. */
@@ -123,23 +121,22 @@ export class Sketch {
     value: string | undefined,
     wire: readonly FigurePoint[],
     at: FigurePoint,
-    anchor?: LabelStyle["anchor"],
+    anchor: LabelStyle["anchor"] = "middle",
   ): void {
     const isOn = value?.includes("1") === true;
     if (wire.length > 0) this.controlWire(wire, isOn);
     const text = value === undefined ? name : `${name}=${value}`;
-    this.text(text, at, {
-      size: 14,
-      isCode: true,
-      isBold: isOn,
-      tone: value ? "control" : "idle",
-      ...(anchor && { anchor }),
-    });
+    this.text(text, at, { size: 14, isCode: true, isBold: isOn, tone: value ? "control" : "idle", anchor });
   }
 
   /** What a wire carries, if it is in use. */
   value(text: string | false | undefined, at: FigurePoint, style: LabelStyle = {}): void {
     if (text) this.text(text, at, { isCode: true, isBold: true, tone: "used", ...style });
+  }
+
+  /** The name of a part, which is faint unless that is in use. */
+  name(text: string, at: FigurePoint, isUsed: unknown, style: LabelStyle = {}): void {
+    this.text(text, at, { isBold: true, tone: isUsed ? "plain" : "idle", ...style });
   }
 
   /** The name of a port or a wire. */

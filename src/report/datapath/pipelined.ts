@@ -5,6 +5,7 @@ import { forwardTo, type Cycle, type StageState } from "../../models/datapath/cy
 import type { Passage } from "../../models/datapath/passage.js";
 import type { Signal } from "../../models/explain/datapath.js";
 import { STAGES, type Forward } from "../../models/pipeline/chart.js";
+import { fitted } from "../models/text-layout.js";
 import { cycleNotes, statusOf } from "./cycle-notes.js";
 import { route, Sketch, type Figure, type FigurePoint } from "./figure.js";
 import { registerLabel, resultLabel, secondInput, shown, shownAddress, signalOf, writeLabel } from "./labels.js";
@@ -48,8 +49,7 @@ function headings(s: Sketch, { stages }: Cycle): void {
     const text = row?.instruction ?? (bubble ? "bubble" : "empty");
     const room = (right - left - 20) / CODE_WIDTH;
     const size = Math.max(13, Math.min(19, Math.floor(room / text.length)));
-    const most = Math.floor(room / size);
-    const fitting = text.length > most ? `${text.slice(0, most - 1)}…` : text;
+    const fitting = fitted(text, Math.floor(room / size)).trimEnd();
     s.text(fitting, [left + 10, 43], {
       anchor: "start",
       size,
@@ -82,7 +82,7 @@ function fetch(s: Sketch, { stages: { IF }, steering, nextPc }: Cycle): void {
   s.wire(route(160, 318, 180), row);
   s.text("4", [151, 318], { isCode: true, tone: row ? "used" : "idle" });
   s.unit(PARTS.increment, "alu", [180, 300, 232, 380], row, []);
-  s.text("Add", [210, 340], { isBold: true, tone: row ? "plain" : "idle" });
+  s.name("Add", [210, 340], row);
   s.wire(route(232, 340, 243, 155, 262), row);
   s.wire(route(232, 340, 243, 270, 26, 225, 50), input === "0");
   s.caption("PC + 4", [235, 258], "end");
@@ -104,7 +104,7 @@ function decode(s: Sketch, cycle: Cycle): void {
 
   s.wire(field(282, 345), row);
   s.part(PARTS.control, "oval", [345, 264, 440, 300], row ? "control" : "idle");
-  s.text("Control", [392, 282], { isBold: true, tone: row ? "plain" : "idle" });
+  s.name("Control", [392, 282], row);
   s.controlWire(route(440, 282, 650), row && !stages.ID.isHeld);
 
   s.wire(field(345, 380), rs);
@@ -139,7 +139,7 @@ function decode(s: Sketch, cycle: Cycle): void {
 function hazards(s: Sketch, { stages: { ID } }: Cycle): void {
   const isStalled = ID.isHeld && ID.row?.stall !== undefined;
   s.part(PARTS.hazards, "card", [400, 612, 610, 662], isStalled ? "trouble" : "idle");
-  s.text("Hazard detection unit", [505, isStalled ? 627 : 637], { isBold: true, tone: isStalled ? "plain" : "idle" });
+  s.name("Hazard detection unit", [505, isStalled ? 627 : 637], isStalled);
   s.value(isStalled && `wait for ${ID.row.stall.register}`, [505, 648], { tone: "trouble" });
   s.controlWire(route(400, 637, 272, 594), isStalled);
   s.signal("PCWrite", isStalled ? "0" : "1", [], [24, 624], "start");
@@ -191,10 +191,7 @@ function operands(s: Sketch, cycle: Cycle): void {
   if (!cycle.forwarding) return;
   const names = [...new Set([...EX.forwards, ...ID.forwards].map(({ register }) => register))].slice(0, 4);
   s.part(PARTS.forwarding, "card", [790, 608, 1060, 658], names.length > 0 ? "forwarded" : "idle");
-  s.text("Forwarding unit", [925, names.length > 0 ? 623 : 633], {
-    isBold: true,
-    tone: names.length > 0 ? "plain" : "idle",
-  });
+  s.name("Forwarding unit", [925, names.length > 0 ? 623 : 633], names.length > 0);
   s.value(names.join(", "), [925, 644], { tone: "forwarded" });
 }
 
@@ -225,7 +222,7 @@ function execute(s: Sketch, cycle: Cycle): void {
   s.wire(route(938, 481, 958), second);
 
   s.unit(PARTS.alu, "alu", [958, 318, 1022, 508], alu ?? links, []);
-  s.text("ALU", [992, 383], { isBold: true, size: 17, tone: alu || links ? "plain" : "idle" });
+  s.name("ALU", [992, 383], alu || links, { size: 17 });
   s.value(links ? "pass" : alu?.operation, [990, 445]);
   s.wire(route(1022, 413, 1120), outcomeOf(EX));
   s.value(outcomeOf(EX), [1070, 398]);

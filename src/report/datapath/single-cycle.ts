@@ -115,13 +115,13 @@ function execute(s: Sketch, passage: Passage): void {
   s.wire(route(838, 412, 885), second);
 
   s.unit(PARTS.alu, "alu", [885, 272, 980, 445], alu, []);
-  s.text("ALU", [940, 346], { isBold: true, size: 17, tone: alu ? "plain" : "idle" });
+  s.name("ALU", [940, 346], alu, { size: 17 });
   s.value(alu?.operation, [940, 369]);
   const operation = signalOf(passage, "ALUOp");
   s.wire(field(602, 845, 556, 872), alu && operation === "10");
   s.caption("funct [5–0]", [312, 591]);
   s.part(PARTS.aluControl, "oval", [872, 537, 994, 575], alu ? "control" : "idle");
-  s.text("ALU control", [933, 556], { isBold: true, tone: alu ? "plain" : "idle" });
+  s.name("ALU control", [933, 556], alu);
   s.controlWire(route(933, 537, 933, 424), alu);
   s.value(passage.transfer?.flag !== "SignTest" && alu && signalOf(passage, "ALUControl"), [942, 520], {
     anchor: "start",
@@ -166,7 +166,7 @@ function branch(s: Sketch, passage: Passage): void {
   s.value(isBranch && shown(4 * immediate!.value), [888, 216]);
   s.wire(fromIncrement(885, 136, 915), isBranch);
   s.unit(PARTS.branchAdder, "alu", [915, 118, 970, 198], isBranch, []);
-  s.text("Add", [946, 158], { isBold: true, tone: isBranch ? "plain" : "idle" });
+  s.name("Add", [946, 158], isBranch);
   s.wire(route(970, 158, 1130), isBranch);
   s.value(isBranch && shownAddress(transfer.target), [1060, 146]);
 
