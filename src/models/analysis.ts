@@ -6,7 +6,7 @@ import type { Machine, TraceRecorder } from "../machine/machine.js";
 import type { Runner } from "../runner/runner.js";
 import type { CacheResult } from "./cache/cache.js";
 import { Hierarchy, type ByLevel } from "./cache/hierarchy.js";
-import { USUAL_TIMES, type AccessTimes, type CacheSettings } from "./cache/settings.js";
+import type { AccessTimes, CacheSettings } from "./cache/settings.js";
 import { tlbResult, type TlbResult } from "./cache/tlb.js";
 import { Chart, type ChartRow, type ChartWindow } from "./pipeline/chart.js";
 import { Pipeline, type PipelineSettings, type PipelineTotals } from "./pipeline/pipeline.js";
@@ -134,14 +134,14 @@ export class Analysis implements TraceRecorder {
 
   /** Brings the models up to the machine's present step. */
   settle(): void {
-    const { machine, trace } = this;
+    const { machine, trace, sites } = this;
     this.noteFailure();
     trace.length = machine.steps - this.steps;
     this.steps = machine.steps;
     this.predictors.forEach((predictor, i) => predictor.run(trace, i === 0));
     this.chart?.run(trace);
-    for (const hierarchy of this.hierarchies) hierarchy.run(trace);
-    this.translation?.run(trace);
+    for (const hierarchy of this.hierarchies) hierarchy.run(trace, sites);
+    this.translation?.run(trace, sites);
     this.profile?.run(trace);
   }
 
@@ -154,7 +154,7 @@ export class Analysis implements TraceRecorder {
   result(): AnalysisResult {
     this.settle();
     const { pipeline, settings } = this;
-    const caches = this.hierarchies.map((hierarchy) => hierarchy.result(settings.times ?? USUAL_TIMES));
+    const caches = this.hierarchies.map((hierarchy) => hierarchy.result(settings.times));
     const predictors = this.predictors.map((predictor) => predictor.result());
     return {
       instructions: this.steps - this.firstStep,

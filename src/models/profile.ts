@@ -7,8 +7,8 @@ import { Calls, type CallEdge, type RoutineResult } from "./calls.js";
 import { KIND, sumOf, type ReportedLine, type Site, type Sites } from "./sites.js";
 import { FAILED, INDEX_SHIFT, type Trace } from "../machine/trace.js";
 
-export const CLASSES = ["arithmetic", "logic", "load", "store", "branch", "jump", "float", "system", "nop"] as const;
-export type InstructionClass = (typeof CLASSES)[number];
+export type InstructionClass =
+  "arithmetic" | "logic" | "load" | "store" | "branch" | "jump" | "float" | "system" | "nop";
 
 export interface LineCount extends ReportedLine {
   /** How often the line was begun, and the machine instructions that those times came to. */

@@ -3,7 +3,7 @@ import { Complaint } from "../../program/complaint.js";
 import { quote } from "../../program/diagnostic.js";
 import type { AnalysisResult, AnalysisSettings } from "../analysis.js";
 import { Cache, type CacheSites } from "./cache.js";
-import { USUAL_TIMES } from "./settings.js";
+import { Hierarchy } from "./hierarchy.js";
 import { tlbResult } from "./tlb.js";
 
 export interface AddressList {
@@ -94,18 +94,16 @@ const NO_PROGRAM: CacheSites = {
 };
 
 export function analyzeAddresses({ addresses, isWrite }: AddressList, settings: AnalysisSettings): MemoryResult {
-  const { hit, secondLevel, memory } = settings.times ?? USUAL_TIMES;
   const used = (cache: Cache): Cache => {
     if (settings.listed !== undefined) cache.log.keepFirst(settings.listed);
     addresses.forEach((address, i) => cache.access(address | 0, isWrite[i]!, 0));
     return cache;
   };
   const caches = (settings.caches ?? []).map((levels) => {
-    const below = levels.l2 && new Cache(levels.l2, NO_PROGRAM);
-    const first = used(new Cache(levels.cache!, NO_PROGRAM, below));
-    const l2 = below?.result(secondLevel, memory);
-    const cache = { ...first.result(hit, l2?.averageAccessTime ?? memory), contents: first.contents() };
-    return { cache, l2 };
+    const hierarchy = new Hierarchy(levels, NO_PROGRAM);
+    const contents = used(hierarchy.cache!).contents();
+    const { cache, l2 } = hierarchy.result(settings.times);
+    return { cache: { ...cache!, contents }, l2 };
   });
   return {
     ...caches[0],

@@ -2,8 +2,8 @@
 import { Complaint } from "../../program/complaint.js";
 import { KIND, type Sites } from "../sites.js";
 import { FAILED, INDEX_SHIFT, type Trace } from "../../machine/trace.js";
-import { Cache, type CacheResult } from "./cache.js";
-import type { AccessTimes, CacheSettings } from "./settings.js";
+import { Cache, type CacheResult, type CacheSites } from "./cache.js";
+import { USUAL_TIMES, type AccessTimes, type CacheSettings } from "./settings.js";
 
 export const LEVELS = ["cache", "icache", "l2"] as const;
 export type Level = (typeof LEVELS)[number];
@@ -29,16 +29,8 @@ export class Hierarchy implements ByLevel<Cache> {
   readonly cache: Cache | undefined;
   readonly icache: Cache | undefined;
   readonly l2: Cache | undefined;
-  /** Devices are never cached. */
-  private readonly devicesStart: number;
-  private readonly devicesSize: number;
 
-  constructor(
-    { cache, icache, l2 }: ByLevel<CacheSettings>,
-    private readonly sites: Sites,
-  ) {
-    this.devicesStart = sites.program.layout.devices.start | 0;
-    this.devicesSize = sites.program.layout.devices.size | 0;
+  constructor({ cache, icache, l2 }: ByLevel<CacheSettings>, sites: CacheSites) {
     this.l2 = l2 && new Cache(l2, sites);
     this.cache = cache && new Cache(cache, sites, this.l2);
     this.icache = icache && new Cache(icache, sites, this.l2);
@@ -49,9 +41,11 @@ export class Hierarchy implements ByLevel<Cache> {
     for (const level of LEVELS) this[level]?.log.keepFirst(count);
   }
 
-  run({ entries, values, length }: Trace): void {
-    const { cache, icache, devicesStart, devicesSize } = this;
-    const { kinds, widths, addresses } = this.sites;
+  run({ entries, values, length }: Trace, { kinds, widths, addresses, program }: Sites): void {
+    const { cache, icache } = this;
+    // Devices are never cached.
+    const devicesStart = program.layout.devices.start | 0;
+    const devicesSize = program.layout.devices.size | 0;
     for (let i = 0; i < length; i++) {
       const index = entries[i]! >> INDEX_SHIFT;
       icache?.access(addresses[index]!, false, index);
@@ -66,7 +60,7 @@ export class Hierarchy implements ByLevel<Cache> {
     }
   }
 
-  result({ hit, secondLevel, memory }: AccessTimes): ByLevel<CacheResult> {
+  result({ hit, secondLevel, memory }: AccessTimes = USUAL_TIMES): ByLevel<CacheResult> {
     const l2 = this.l2?.result(secondLevel, memory);
     const penalty = l2?.averageAccessTime ?? memory;
     return { cache: this.cache?.result(hit, penalty), icache: this.icache?.result(hit, penalty), l2 };
