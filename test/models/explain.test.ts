@@ -121,6 +121,13 @@ test.for([
   expect(explained(text).words.map((word) => word.instruction)).toEqual([instruction]);
 });
 
+test.for([
+  ["jalr $t0", "$ra"],
+  ["jalr $v0, $t0", "$v0"],
+])("%j leaves its return address in %s alone", ([text, link]) => {
+  expect(explained(text).summary).toBe(`Call the address in $t0, leaving the return address in ${link}`);
+});
+
 test("any word and any text gets an answer", () => {
   const piece = fc.constantFrom(
     ...MNEMONICS,

@@ -46,7 +46,8 @@ function sentenceFor(decoded: Decoded, nameOf: (target: number) => string): stri
       return [field.name, slot === undefined ? `${dollar}${operandNumber(field, word)}` : registerName(slot)];
     }),
   );
-  const sentence = withOperands(summary, operands);
+  // A word has its rd, even if the source left it to be $ra.
+  const sentence = withOperands(summary.replace("rd or $ra", "rd"), operands);
   if (hasLabel(format)) {
     const label = nameOf(target >>> 0);
     return sentence.replace(/^Branch/, () => `Branch to ${label}`).replace(/a (?:label|routine)/, () => label);
