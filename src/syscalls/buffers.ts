@@ -8,6 +8,10 @@ export function readString(machine: Machine, address: number): Uint8Array {
   return readBuffer(machine, address, length);
 }
 
+export function readDecoded(machine: Machine, address: number): string {
+  return machine.decodeText(readString(machine, address));
+}
+
 export function readBuffer({ memory }: Machine, address: number, length: number): Uint8Array {
   // Memory ends within a few MiB, so a wild length faults before it costs much.
   const bytes: number[] = [];

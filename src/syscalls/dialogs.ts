@@ -3,7 +3,7 @@ import type { Precision } from "../isa/operations.js";
 import { A0, A1, A2, F0, F12 } from "../isa/registers.js";
 import type { Machine } from "../machine/machine.js";
 import { endOfInput } from "../machine/trap.js";
-import { decodeLine, readString, storeLine } from "./buffers.js";
+import { decodeLine, readDecoded, readString, storeLine } from "./buffers.js";
 import { printString } from "./console.js";
 import { formatReal, parseInteger, parseReal, putReal, realIn } from "./java-numbers.js";
 import { stringIn, stringOut, type Dialog, type Service, type System } from "./service.js";
@@ -79,8 +79,7 @@ function tell(system: System, after: string | number, before = ""): void {
 }
 
 function shown(machine: Machine, kind: Dialog["kind"], title: string, after: string | number = ""): Dialog {
-  const textOf = (part: string | number): string =>
-    typeof part === "string" ? part : machine.decodeText(readString(machine, part));
+  const textOf = (part: string | number): string => (typeof part === "string" ? part : readDecoded(machine, part));
   return { kind, title, message: textOf(machine.registers[A0]!) + textOf(after) };
 }
 

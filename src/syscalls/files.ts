@@ -1,6 +1,6 @@
 import { A0, A1, A2, V0 } from "../isa/registers.js";
 import { SEGMENT_SIZE } from "../program/layout.js";
-import { readBuffer, readString, writeBuffer } from "./buffers.js";
+import { readBuffer, readDecoded, writeBuffer } from "./buffers.js";
 import { stringIn, type OpenMode, type Service, type System } from "./service.js";
 
 const FAILED = -1;
@@ -10,7 +10,7 @@ const MODES: Readonly<Record<number, OpenMode>> = { 0: "read", 1: "write", 9: "a
 
 function open(system: System, address: number, flags: number): number {
   const { machine, descriptors } = system;
-  const path = machine.decodeText(readString(machine, address));
+  const path = readDecoded(machine, address);
   if (![...descriptors.values()].some((each) => each.path === path)) return openAs(system, path, flags, MODES[flags]);
   system.failedOpen = { path, flags, mode: MODES[flags] };
   return FAILED;

@@ -2,7 +2,7 @@
 import type { Precision } from "../isa/operations.js";
 import { A0, A1, F0, F12, V0 } from "../isa/registers.js";
 import type { Machine } from "../machine/machine.js";
-import { decodeLine, readString, writeBuffer } from "./buffers.js";
+import { decodeLine, readDecoded, writeBuffer } from "./buffers.js";
 import { formatDouble, formatSingle, leadingInteger, leadingReal } from "./c-numbers.js";
 import { openAs, slow } from "./files.js";
 import { putReal, realIn } from "./java-numbers.js";
@@ -51,7 +51,7 @@ function prepare(host: Host, path: string, flags: number): OpenMode | undefined 
 }
 
 function open(system: System, address: number, flags: number): number {
-  const path = system.machine.decodeText(readString(system.machine, address));
+  const path = readDecoded(system.machine, address);
   return openAs(system, path, flags, prepare(system.host, path, flags));
 }
 

@@ -1,6 +1,7 @@
 // The calls that name a file or a folder.
 import { A0, A1 } from "../../isa/registers.js";
 import { PAGE_SIZE } from "../../program/program.js";
+import { readDecoded } from "../buffers.js";
 import type { FileError, FileStatus } from "../file-system.js";
 import { stringIn } from "../service.js";
 import { joinWords, wordsOf, type Answer, type LinuxCall } from "./call.js";
@@ -43,7 +44,7 @@ function onPath(
   address: number,
   action: (path: string) => Answer | undefined,
 ): Answer {
-  const path = process.textAt(address);
+  const path = readDecoded(process.machine, address);
   if (path === "") return "ENOENT";
   if (path.startsWith("/")) return action(path) ?? 0;
   if (folder === HERE) return action(process.state.folder + path) ?? 0;
@@ -95,7 +96,7 @@ function describe(
   _: number,
   result: number,
 ): Answer {
-  if (!(flags & AT.emptyPath) || process.textAt(path) !== "")
+  if (!(flags & AT.emptyPath) || readDecoded(process.machine, path) !== "")
     return onPath(process, folder, path, (name) => putStatus(process, result, process.disk.status(name), false));
   const file = process.state.descriptors.get(folder);
   if (!file) return "EBADF";

@@ -1,8 +1,7 @@
 // What Linux keeps for a running program, and its ways into that program's memory.
 import type { Machine } from "../../machine/machine.js";
 import type { Restore } from "../../machine/storage.js";
-import type { Range } from "../../program/layout.js";
-import { readString } from "../buffers.js";
+import { endOf, type Range } from "../../program/layout.js";
 import type { FileStatus, FileSystem, FolderEntry } from "../file-system.js";
 import { JavaRandom, streamSeed } from "../java-random.js";
 import type { System } from "../service.js";
@@ -62,9 +61,8 @@ export interface ProcessState {
   pending: bigint;
   readonly interrupted: Interrupted[];
   draws: number;
-  /** By the real clock, in milliseconds: when the run started, and how long it has slept. */
+  /** By the real clock, in milliseconds. */
   startedAt: number;
-  slept: number;
 }
 
 export class LinuxProcess {
@@ -86,24 +84,19 @@ export class LinuxProcess {
       creationMask: 0o22,
       terminal: undefined,
       mapped: [],
-      fresh: { start: heapBase, end: data.start + data.size },
+      fresh: { start: heapBase, end: endOf(data) },
       actions: new Map(),
       blocked: 0n,
       pending: 0n,
       interrupted: [],
       draws: 0,
       startedAt: 0,
-      slept: 0,
     };
   }
 
   save(): Restore {
     const saved = structuredClone(this.state);
     return () => (this.state = structuredClone(saved));
-  }
-
-  textAt(address: number): string {
-    return this.machine.decodeText(readString(this.machine, address));
   }
 
   wordsAt(address: number, count: number): Int32Array {

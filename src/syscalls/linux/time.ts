@@ -14,7 +14,9 @@ const USAGE_WORDS = 18;
 
 /** How long the program has been running and not asleep. */
 function timeWorked({ system, state }: LinuxProcess): number {
-  return system.simulatesClock ? simulatedWork(system) : Math.max(0, readClock(system) - state.startedAt - state.slept);
+  return system.simulatesClock
+    ? simulatedWork(system)
+    : Math.max(0, readClock(system) - state.startedAt - system.slept);
 }
 
 function timeOn(process: LinuxProcess, clock: number): number {
@@ -35,17 +37,12 @@ function putTime(process: LinuxProcess, clock: number, address: number, bits: 32
   return 0;
 }
 
-export function sleepFor(process: LinuxProcess, milliseconds: number): void {
-  const length = Math.max(0, Math.min(Math.ceil(milliseconds), LONGEST_SLEEP));
-  process.state.slept += length;
-  sleep(process.system, length);
-}
-
 function sleepOn(process: LinuxProcess, clock: number, flags: number, address: number, bits: 32 | 64): Answer {
   const [first = 0, second = 0, third = 0] = process.wordsAt(address, bits / 16);
   const [seconds, nanoseconds] = bits === 32 ? [first, second] : [joinWords(first, second), third];
   if (seconds < 0 || nanoseconds < 0 || nanoseconds >= 1000 * NANOSECONDS) return "EINVAL";
-  sleepFor(process, 1000 * seconds + nanoseconds / NANOSECONDS - (flags & UNTIL_THEN ? timeOn(process, clock) : 0));
+  const milliseconds = 1000 * seconds + nanoseconds / NANOSECONDS - (flags & UNTIL_THEN ? timeOn(process, clock) : 0);
+  sleep(process.system, Math.min(Math.ceil(milliseconds), LONGEST_SLEEP));
   return 0;
 }
 
