@@ -51,9 +51,11 @@ export class Media {
       flags.bitmap === undefined ? sources.flatMap((text) => bitmapNotedIn(text) ?? [])[0] : parseBitmap(flags.bitmap);
     this.setup = asked ?? (this.screenshot && { ...USUAL_BITMAP, base: "" });
     if (!this.setup) return;
+    const base = baseOf(program, this.setup);
     // A comment must never keep a program from running.
-    if (flags.bitmap === undefined && !this.screenshot && flawInBase(program, this.setup)) this.setup = undefined;
-    else this.base = requireBase(program, this.setup);
+    if (typeof base === "number") this.base = base;
+    else if (flags.bitmap === undefined && !this.screenshot) this.setup = undefined;
+    else throw base;
   }
 
   /** The run's options, with what is needed here. */
@@ -108,18 +110,12 @@ export class Media {
   }
 }
 
-function flawInBase(program: Program, { base }: BitmapSetup): Complaint | undefined {
+function baseOf(program: Program, { base }: BitmapSetup): number | Complaint {
   const address = baseAddress(program, base);
   const hint = "The base may be an address such as 0x10008000, a label of data, gp or heap.";
   if (address === undefined)
     return new Complaint(`the display's base, ${quote(base)}, is no label of the program`, hint);
   return dataRangeAt(program.layout, address)
-    ? undefined
+    ? address
     : new Complaint(`there is no memory for data at the display's base, ${hex(address)}`, hint);
-}
-
-function requireBase(program: Program, setup: BitmapSetup): number {
-  const flaw = flawInBase(program, setup);
-  if (flaw) throw flaw;
-  return baseAddress(program, setup.base)!;
 }

@@ -18,10 +18,9 @@ import type { Media } from "./media.js";
 import type { RunFlags } from "./options.js";
 
 /** Something more that watches the run, and has the last word on its report. */
-export interface Follower {
+export interface Follower extends Audience {
   /** The program's output then goes to standard error. */
   readonly hasStandardOutput: boolean;
-  joining(others: Audience | undefined): Audience;
   /** Gives the fields of the report that it adds or changes. */
   finish(report: Finished["report"]): Promise<{ readonly status: number }>;
 }
@@ -51,12 +50,10 @@ export async function run(
   const checking = checker && (await live?.showFindingsLive(runner, checker));
   const isReported = (json ?? flags.screenshot ?? flags.midi ?? flags.compareTrace) !== undefined;
   const follower = followerOf?.(runner.machine);
-  const viewers = media?.audienceOf(runner);
-  const audience = follower?.joining(viewers) ?? viewers;
   const outputTo = follower?.hasStandardOutput ? "stderr" : undefined;
   const adviser = options.bitmap === undefined ? adviseOnDisplay(runner) : undefined;
-  const showing = { checking, isReported, audience, outputTo, onRest: adviser?.onRest } as const;
-  const { report, seconds } = await runAndExplain(runner, input, showing);
+  const audiences = [adviser, media?.audienceOf(runner), follower].filter((each) => each !== undefined);
+  const { report, seconds } = await runAndExplain(runner, input, { checking, isReported, audiences, outputTo });
   await adviser?.onEnd();
   await media?.save(runner.machine);
   const hasFaulted = notes && report.outcome === "fault";

@@ -15,7 +15,7 @@ import { inert } from "../../report/text.js";
 import { linesOfFile } from "../files/lines.js";
 import { failAtEnd, STATUS } from "../status.js";
 import { printBlocks } from "../terminal/blocks.js";
-import type { Audience, TerminalPort } from "../terminal/driver.js";
+import type { TerminalPort } from "../terminal/driver.js";
 import type { Finished } from "../terminal/outcome.js";
 import { write } from "../terminal/streams.js";
 import { Destinations, type Destination } from "../writing/destination.js";
@@ -65,22 +65,17 @@ class Tracing implements Follower {
     return this.destination?.stream() === "stdout" || this.flags.json === "-";
   }
 
-  joining(others: Audience | undefined): Audience {
-    const watching = (port: TerminalPort): TerminalPort => ({
+  watching(port: TerminalPort): TerminalPort {
+    return {
       ...port,
       isOutputFull: () => port.isOutputFull() || this.text.length >= PIECE_SIZE,
       takeOutput: () => [...port.takeOutput(), ...this.flush()],
-    });
-    return {
-      work: others?.work,
-      isDrawing: others?.isDrawing ?? false,
-      watching: (port) => watching(others?.watching(port) ?? port),
-      close: async () => {
-        for (const { stream, bytes } of this.flush()) await write(stream, bytes);
-        this.file?.close();
-        await others?.close();
-      },
     };
+  }
+
+  async close(): Promise<void> {
+    for (const { stream, bytes } of this.flush()) await write(stream, bytes);
+    this.file?.close();
   }
 
   async finish(report: Finished["report"]): Promise<{ readonly status: number }> {

@@ -29,7 +29,7 @@ export interface TerminalPort {
   /** A live key, for the keyboard device. */
   press(keys: Uint8Array): void;
   /** See `Input.queuesPresses`. */
-  queuesPresses?(): boolean;
+  queuesPresses(): boolean;
   isOutputFull(): boolean;
   takeOutput(): OutputChunk[];
   /** Our own words, to follow the output so far. */
@@ -43,12 +43,12 @@ export interface TerminalPort {
 /** What follows a run beside its output, such as a picture in the terminal. */
 export interface Audience {
   /** In place of running at full speed. */
-  readonly work: Work<Ending> | undefined;
+  readonly work?: Work<Ending> | undefined;
   /** Whether it may take the whole screen. */
-  readonly isDrawing: boolean;
+  readonly isDrawing?: boolean;
   watching(port: TerminalPort): TerminalPort;
   /** However the run ends, and before anything is said of that. */
-  close(): Promise<void>;
+  close?(): Promise<void>;
 }
 
 export class TerminalDriver implements InputListener {
@@ -98,7 +98,7 @@ export class TerminalDriver implements InputListener {
   onInput(piece: InputPiece): void {
     if (piece === "end" || !this.areKeysLive) this.port.feed(piece);
     else if (piece.length > 0)
-      this.port.press(this.isAsleep && !this.port.queuesPresses?.() ? lastKeyOf(piece) : piece);
+      this.port.press(this.isAsleep && !this.port.queuesPresses() ? lastKeyOf(piece) : piece);
     this.inputArrived = true;
     if (this.inputWakes) this.slicer.wake();
   }
@@ -167,22 +167,23 @@ export interface Showing {
   readonly messages?: string[];
   /** Whether a file is to be written about the run. */
   readonly isReported?: boolean;
-  readonly audience?: Audience | undefined;
-  readonly onRest?: TerminalPort["rest"];
+  /** Each watches the port that the one before it gives, and is closed before that one. */
+  readonly audiences?: readonly Audience[];
 }
 
 /** Runs a program to its end, or to Ctrl-C. */
 export async function runProgram(
   runner: Runner,
   input: StandardInput,
-  { outputTo, messages = [], isReported, audience, onRest }: Showing,
+  { outputTo, messages = [], isReported, audiences = [] }: Showing,
 ): Promise<RunOutcome> {
   const { machine } = runner;
   machine.input.isLive = () => input.isTerminal;
   const advise = deviceAdviser(() => runner.devices);
   const hasPanel = runner.devices?.connected.some((name) => DRAWN_DEVICES.includes(name));
   const panels = hasPanel ? await import("./device-panel.js") : undefined;
-  const panel = panels && new panels.DevicePanel(runner, await paletteFor("stderr"), !audience?.isDrawing);
+  const isScreenFree = !audiences.some(({ isDrawing }) => isDrawing);
+  const panel = panels && new panels.DevicePanel(runner, await paletteFor("stderr"), isScreenFree);
   const port: TerminalPort = {
     feed: (piece) => machine.input.feed(piece),
     press: (keys) => machine.input.press(keys),
@@ -196,16 +197,12 @@ export async function runProgram(
       return chunks.map(({ stream, bytes }) => ({ stream: outputTo ?? stream, bytes }));
     },
     takeMessages: () => messages.splice(0).join(""),
-    rest: onRest,
   };
-  const driver = new TerminalDriver(
-    audience?.watching(port) ?? port,
-    input,
-    isReported ? PATIENCE.reported : PATIENCE.plain,
-  );
+  const watched = audiences.reduce((inner, audience) => audience.watching(inner), port);
+  const driver = new TerminalDriver(watched, input, isReported ? PATIENCE.reported : PATIENCE.plain);
   let isInterrupted = false;
   try {
-    return await driver.drive(audience?.work ?? runToEnd(runner));
+    return await driver.drive(audiences.find(({ work }) => work)?.work ?? runToEnd(runner));
   } catch (thrown) {
     isInterrupted = thrown instanceof Interruption;
     if (isInterrupted) return { kind: driver.isCutOff ? "output-closed" : "interrupted" };
@@ -213,7 +210,7 @@ export async function runProgram(
   } finally {
     input.release();
     runner.closeFiles();
-    await audience?.close();
+    for (const audience of audiences.toReversed()) await audience.close?.();
     await panel?.close(isInterrupted);
   }
 }
