@@ -14,7 +14,7 @@ import { USUAL_TERMINAL } from "../../report/models/terminal.js";
 import { buildRun } from "../../runner/build.js";
 import type { Runner } from "../../runner/runner.js";
 import { reportJson } from "../options/assembly.js";
-import { hostFor, runOptionsOf } from "../options/execution.js";
+import { runOptionsOf } from "../options/execution.js";
 import { reading, settingsOf } from "../options/model-settings.js";
 import { STATUS } from "../status.js";
 import { printBlocks } from "../terminal/blocks.js";
@@ -65,11 +65,7 @@ async function analyzeProgram(names: readonly string[], flags: AnalyzeFlags): Pr
   const window = { ...settings.window!, from };
   const analysisOf = (runner: Runner): Analysis =>
     new Analysis(runner, { ...settings, window, writtenLines: rewritten?.written });
-  const { runner, watcher: analysis } = buildRun(
-    program,
-    { ...runOptionsOf(flags), host: await hostFor(program) },
-    analysisOf,
-  );
+  const { runner, watcher: analysis } = buildRun(program, await runOptionsOf(program, flags), analysisOf);
   const snippet = Snippet.of(program);
   if (outcomes && !snippet)
     throw new Complaint("--outcomes is only for a snippet", "A snippet has no `main`, data, syscall or handler.");

@@ -7,12 +7,13 @@ import { NO_COLOUR } from "../../report/text.js";
 import { assembleAndReport, reportJson } from "../options/assembly.js";
 import { STATUS } from "../status.js";
 import { paletteFor, write } from "../terminal/streams.js";
+import { Destinations } from "../writing/destination.js";
 import type { AsmFlags } from "./options.js";
 
 export async function asm(names: readonly string[], flags: AsmFlags): Promise<number> {
   const assembled = await assembleAndReport(names, flags);
   const { program } = assembled;
-  const destinations = new (await import("../writing/destination.js")).Destinations();
+  const destinations = new Destinations();
   const json = destinations.report("--json", flags.json);
   const output = flags.output === undefined ? undefined : destinations.claim("-o", flags.output);
   await reportJson(json, assembled, () =>

@@ -8,15 +8,14 @@ import { Complaint } from "../../program/complaint.js";
 import type { Program } from "../../program/program.js";
 import { diagnosticLines, formatDiagnostics } from "../../report/diagnostics.js";
 import { NO_COLOUR, painted } from "../../report/text.js";
-import { randomSeed } from "../../runner/build.js";
-import { kindOf, realPathOf } from "../files/disk.js";
+import { isSamePlace, kindOf } from "../files/disk.js";
 import { bundledProgram, openItem } from "../files/sources.js";
 import { assembleNamed, isCompiled } from "../options/assembly.js";
 import { buildExecutable } from "../options/compiled.js";
-import { hostFor, runOptionsOf } from "../options/execution.js";
-import { STATUS } from "../status.js";
+import { runOptionsOf } from "../options/execution.js";
 import { deviceAdviser } from "../terminal/device-advice.js";
 import { TerminalDriver, type TerminalPort } from "../terminal/driver.js";
+import { statusOf } from "../terminal/outcome.js";
 import { linesOfScript, RedirectedInput } from "../terminal/redirected-input.js";
 import type { InputSource } from "../terminal/standard-input.js";
 import { InternalConsole, RelayedTerminal, type ProgramConsole } from "./consoles.js";
@@ -34,7 +33,7 @@ export async function launch(request: LaunchRequest, client: Client): Promise<La
   // Only an ordinary file will do: standard input carries the protocol.
   if (settings.input !== undefined && kindOf(settings.input) !== "file")
     throw new Complaint(`"stdin" names ${settings.input}, but there is no such file`);
-  const host = await hostFor(program);
+  const options = await runOptionsOf(program, settings);
   const place = await consoleFor(client, path.basename(path.resolve(name)), folder);
   const input = new RedirectedInput(place);
   const redirectInput = (file = settings.input): void => input.choose(file);
@@ -43,10 +42,8 @@ export async function launch(request: LaunchRequest, client: Client): Promise<La
     redirectInput();
     input.beginRun();
     session = new Session(program, {
-      ...runOptionsOf(settings),
-      host,
+      ...options,
       screen: { isTerminal: () => place.isTerminal },
-      seed: BigInt(settings.seed ?? randomSeed()),
       get hasLiveKeys() {
         return input.isTerminal;
       },
@@ -67,8 +64,8 @@ export async function launch(request: LaunchRequest, client: Client): Promise<La
     },
     ...driving(session, place, input),
     report: (text) => place.report(text),
-    isSameFile: (a, b) => path.relative(realPathOf(a) ?? a, realPathOf(b) ?? b) === "",
-    statusOf: (ending) => (!ending ? STATUS.interrupted : ending.kind === "exit" ? ending.status : STATUS[ending.kind]),
+    isSameFile: isSamePlace,
+    statusOf: (ending) => statusOf(ending ?? { kind: "interrupted" }),
     close: () => {
       session.flush();
       session.history.closeFiles();

@@ -21,7 +21,7 @@ import type { CaseFlags } from "./case-options.js";
 export const bytesTyped = (text: string): Uint8Array => new TextEncoder().encode(unescaped(text));
 
 export interface CaseSetup {
-  readonly options: Partial<RunOptions>;
+  readonly options: Partial<Omit<RunOptions, "seed">>;
   readonly assemble: typeof assemble;
   readonly turns: InputSource | undefined;
   /** For a new run, which must not find the last one's files. */

@@ -3,14 +3,14 @@ import { checkOptionsOf } from "../../checks/names.js";
 import { DebugConsole } from "../../console/console.js";
 import { Session } from "../../debugger/session.js";
 import { inert } from "../../report/text.js";
-import { randomSeed } from "../../runner/build.js";
 import { kernelOf } from "../../syscalls/service.js";
 import { kindOf } from "../files/disk.js";
 import { openItem } from "../files/sources.js";
 import { assembleAndReport, assembleNamed } from "../options/assembly.js";
-import { hostFor, runOptionsOf, withBundled } from "../options/execution.js";
+import { runOptionsOf, withBundled } from "../options/execution.js";
 import { liveSettingsOf } from "../options/model-settings.js";
 import { STATUS } from "../status.js";
+import { showsPictures } from "../terminal/colours.js";
 import { deviceAdviser } from "../terminal/device-advice.js";
 import { TerminalDriver, type TerminalPort } from "../terminal/driver.js";
 import { linesOfScript, RedirectedInput } from "../terminal/redirected-input.js";
@@ -38,12 +38,10 @@ export async function debug(given: readonly string[], flags: DebugFlags): Promis
   const repeatable = repeatableInput(flags, input, input === shared);
   const source = new RedirectedInput(setup.turns ?? repeatable ?? input);
   const isTyped = !script && shared.isTerminal;
-  const hasKeyboardAndScreen = isTyped && process.stdout.isTTY && process.env["TERM"] !== "dumb";
+  const hasKeyboardAndScreen = isTyped && showsPictures(process.stdout);
   const session = new Session(program, {
-    ...runOptionsOf(flags),
-    host: await hostFor(program),
+    ...(await runOptionsOf(program, flags)),
     ...setup.options,
-    seed: BigInt(flags.seed ?? randomSeed()),
     get hasLiveKeys() {
       return source.isTerminal || flags.key !== undefined;
     },

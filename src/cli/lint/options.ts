@@ -1,10 +1,9 @@
 import type { Command } from "commander";
+import type { Settings } from "../../program/settings.js";
 import { withAssemblyOptions, withJsonOption, type AssemblyFlags } from "../options/assembly.js";
 import { optionFor } from "../options/settings.js";
 
-export interface LintFlags extends AssemblyFlags {
-  readonly skippedChecks?: readonly string[];
-}
+export type LintFlags = AssemblyFlags & Pick<Settings, "skippedChecks">;
 
 export function defineLint(command: Command): void {
   command

@@ -3,9 +3,7 @@ import type { Settings } from "../../program/settings.js";
 import { optionFor, withSettings } from "../options/settings.js";
 import { SERVERS } from "../words.js";
 
-export interface LspFlags extends Settings<"assembling"> {
-  readonly skippedChecks?: readonly string[];
-}
+export type LspFlags = Settings<"assembling"> & Pick<Settings, "skippedChecks">;
 
 export function defineLsp(command: Command): void {
   withSettings(command.description(SERVERS.lsp), "assembling")

@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import type { Program } from "../../program/program.js";
 import { partOf, type SettingName, type Settings } from "../../program/settings.js";
 import { inert } from "../../report/text.js";
-import type { RunOptions } from "../../runner/build.js";
+import { randomSeed, type RunOptions } from "../../runner/build.js";
 import { kernelOf, type Host } from "../../syscalls/service.js";
 import { HOST } from "../files/disk.js";
 import { bundledProgram } from "../files/sources.js";
@@ -17,9 +17,11 @@ export function withRunningOptions(command: Command, except?: SettingName): Comm
   return withAssemblyOptions(withSettings(command.usage("[options] <source...> [-- argument...]"), "running", except));
 }
 
-export function runOptionsOf(flags: RunningFlags): RunOptions {
+/** The seed is settled here, so that a debugger's restart makes the same draws. */
+export async function runOptionsOf(program: Program, flags: RunningFlags): Promise<RunOptions & { seed: bigint }> {
   const screen = { isTerminal: () => process.stdout.isTTY };
-  return { ...partOf(flags, "running"), host: HOST, screen };
+  const seed = BigInt(flags.seed ?? randomSeed());
+  return { ...partOf(flags, "running"), seed, host: await hostFor(program), screen };
 }
 
 /** The real clock and disk. What only an executable needs is loaded only for one. */

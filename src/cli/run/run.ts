@@ -7,7 +7,7 @@ import { outsideMacros } from "../../program/source.js";
 import { buildRun } from "../../runner/build.js";
 import { Notes } from "../../runner/notes.js";
 import { assembleAndReport, claimJson, reportJson } from "../options/assembly.js";
-import { hostFor, runOptionsOf, withBundled } from "../options/execution.js";
+import { runOptionsOf, withBundled } from "../options/execution.js";
 import { STATUS } from "../status.js";
 import type { Audience } from "../terminal/driver.js";
 import { runAndExplain, type Finished } from "../terminal/outcome.js";
@@ -41,7 +41,7 @@ export async function run(
   const check = checkOptionsOf(flags);
   const live = check && (await import("../terminal/live-findings.js"));
   const media = await mediaFor(assembled.program, flags, input);
-  const plain = { ...runOptionsOf(flags), host: await hostFor(assembled.program) };
+  const plain = await runOptionsOf(assembled.program, flags);
   const options = media?.options(plain) ?? plain;
   const notes = check ? undefined : new Notes();
   const noted = { ...options, host: notes?.noting(options.host) ?? options.host };

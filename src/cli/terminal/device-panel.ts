@@ -2,6 +2,7 @@
 import type { Runner } from "../../runner/runner.js";
 import { botBeforeWaking, describeBot, describeDisplays, drawBot, drawLab } from "../../report/devices.js";
 import type { Palette } from "../../report/text.js";
+import { showsPictures } from "./colours.js";
 import { guarded, write, writeExactly } from "./streams.js";
 
 const REDRAW_MILLISECONDS = 50;
@@ -15,6 +16,7 @@ const DOWN_AND_SCROLL = "\x1bD";
 const [NO_WRAPPING, WRAPPING] = ["\x1b[?7l", "\x1b[?7h"];
 
 export class DevicePanel {
+  private readonly isDrawn = showsPictures(process.stderr);
   private timer: NodeJS.Timeout | undefined;
   private shown = "";
   private wakesAt = 0;
@@ -47,10 +49,6 @@ export class DevicePanel {
     // The terminal has shown ^C, wherever the cursor was.
     if (isInterrupted && this.isDrawn && lines.length > 0) await writeExactly("stderr", "\n");
     await write("stderr", lines.join(""));
-  }
-
-  private get isDrawn(): boolean {
-    return process.stderr.isTTY && process.env.TERM !== "dumb";
   }
 
   private lines(isLive: boolean): string[] {

@@ -97,8 +97,7 @@ export class TerminalDriver implements InputListener {
 
   onInput(piece: InputPiece): void {
     if (piece === "end" || !this.areKeysLive) this.port.feed(piece);
-    else if (piece.length > 0)
-      this.port.press(this.isAsleep && !this.port.queuesPresses() ? lastKeyOf(piece) : piece);
+    else if (piece.length > 0) this.port.press(this.isAsleep && !this.port.queuesPresses() ? lastKeyOf(piece) : piece);
     this.inputArrived = true;
     if (this.inputWakes) this.slicer.wake();
   }

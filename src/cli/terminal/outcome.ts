@@ -46,7 +46,7 @@ export async function runAndExplain(
   return { report, seconds };
 }
 
-function statusOf(outcome: RunOutcome): number {
+export function statusOf(outcome: RunOutcome): number {
   if (outcome.kind === "output-closed") return STATUS.success;
   return outcome.kind === "exit" ? outcome.status : STATUS[outcome.kind];
 }

@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { decodeText, utf16Of } from "../../assembler/files/encoding.js";
 import { Complaint } from "../../program/complaint.js";
-import { kindOf, listFolder, orComplain, realPathOf } from "../files/disk.js";
+import { isSamePlace, kindOf, listFolder, orComplain } from "../files/disk.js";
 import { isRead } from "../files/reads.js";
 import { hasSourceName } from "../writing/source-like.js";
 import type { TestFlags } from "./options.js";
@@ -32,17 +32,15 @@ export function findCases({ inputs, expected, actual, diffs, update }: TestFlags
         `${folder} is not a folder`,
         folder === expected ? "--update makes it, from what the program prints now." : undefined,
       );
-  const same = (a: string, b: string): boolean =>
-    (realPathOf(a) ?? path.resolve(a)) === (realPathOf(b) ?? path.resolve(b));
   for (const [flag, folder, others] of [
     ["--actual", actual, [inputs, expected]],
     ["--diffs", diffs, [inputs, expected, actual]],
   ] as const) {
-    if (folder !== undefined && others.some((other) => other !== undefined && same(folder, other)))
+    if (folder !== undefined && others.some((other) => other !== undefined && isSamePlace(folder, other)))
       throw new Complaint(`${flag} would overwrite the files in ${folder}`, "Give it a folder of its own.");
   }
 
-  const isShared = same(inputs, expected);
+  const isShared = isSamePlace(inputs, expected);
   const names = filesIn(inputs).filter((name) => !isShared || name.endsWith(".in"));
   if (names.length === 0)
     throw new Complaint(

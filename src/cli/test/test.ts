@@ -7,7 +7,7 @@ import { plural } from "../../program/diagnostic.js";
 import { partOf } from "../../program/settings.js";
 import { describeFinding, formatFinding, rankedHeading } from "../../report/findings.js";
 import { inert, painted, type Palette } from "../../report/text.js";
-import { HOST } from "../files/disk.js";
+import { HOST, isInside } from "../files/disk.js";
 import { assembleAndReport, reportJson } from "../options/assembly.js";
 import { hostFor } from "../options/execution.js";
 import { STATUS } from "../status.js";
@@ -82,10 +82,7 @@ export async function test(names: readonly string[], flags: TestFlags): Promise<
 
 /** The report may go in a folder that is yet to be made for the outputs. */
 function isInOwnFolder({ json = "", expected, actual, diffs }: TestFlags): boolean {
-  const parent = path.join(path.resolve(path.dirname(json)), path.sep);
-  return [expected, actual, diffs].some(
-    (folder) => folder && path.join(path.resolve(folder), path.sep).startsWith(parent),
-  );
+  return [expected, actual, diffs].some((folder) => folder && isInside(path.dirname(json), folder));
 }
 
 async function runCase(

@@ -8,7 +8,7 @@ import { parseBitmap } from "../../program/bitmap.js";
 import { Complaint } from "../../program/complaint.js";
 import { partOf } from "../../program/settings.js";
 import type { SourceFile } from "../../program/source.js";
-import { kindOf, withSlashes } from "../files/disk.js";
+import { isInside, kindOf, withSlashes } from "../files/disk.js";
 import { bundledProgram, openItem, openSource } from "../files/sources.js";
 import { tellOfSource } from "../terminal/encoding-warnings.js";
 import { cBehind, compiledAmong, compiledFrom } from "./compiled.js";
@@ -38,8 +38,6 @@ export interface FoundFiles extends FolderData {
   readonly executable?: string | undefined;
 }
 
-export const NOTHING_FOUND: FoundFiles = { files: [], top: "", data: [], leftOut: [] };
-
 export function namingOf(names: readonly string[], { input }: WebFlags): Naming {
   if (names.length === 1 && bundledProgram(names[0]!) && input === undefined)
     return { example: names[0], entries: [], folders: [], data: [] };
@@ -54,7 +52,7 @@ export function namingOf(names: readonly string[], { input }: WebFlags): Naming 
 }
 
 export function find(naming: Naming, disk: SourceFiles, encoding: string | undefined): FoundFiles {
-  if (naming.entries.length === 0) return NOTHING_FOUND;
+  if (naming.entries.length === 0) return { files: [], top: "", data: [], leftOut: [] };
   const compiled = naming.isCompiled ? compiledFrom(naming.entries, disk) : undefined;
   const sources = compiled?.sources ?? sourcesOf(naming.entries, new Loader(disk, encoding));
   const withC = compiled ? sources : [...sources, ...cBehind(sources, naming.entries, disk)];
@@ -104,11 +102,6 @@ export function givenOf(
 
 function pathFrom(folder: string, name: string): string {
   return withSlashes(path.relative(folder, name));
-}
-
-export function isInside(folder: string, name: string): boolean {
-  const way = path.relative(folder, name);
-  return way.split(path.sep)[0] !== ".." && !path.isAbsolute(way);
 }
 
 /** No source leaves the disk unless `run` would use it. */

@@ -2,20 +2,11 @@
 import { randomBytes } from "node:crypto";
 import path from "node:path";
 import { Complaint } from "../../program/complaint.js";
-import { attempt, kindOf, readSource, SOURCE_FILES, withSlashes } from "../files/disk.js";
+import { attempt, isInside, kindOf, readSource, SOURCE_FILES, withSlashes } from "../files/disk.js";
 import { installedPath } from "../files/sources.js";
 import { textIn } from "../writing/reencode.js";
 import { targetOf } from "../writing/replace.js";
-import {
-  dataFileAt,
-  find,
-  givenOf,
-  isInside,
-  namingOf,
-  type FoundFiles,
-  type GivenFile,
-  type Naming,
-} from "./given.js";
+import { dataFileAt, find, givenOf, namingOf, type FoundFiles, type GivenFile, type Naming } from "./given.js";
 import type { WebFlags } from "./options.js";
 import { saveSource, type SaveOutcome } from "./save.js";
 import type { Saver } from "./server.js";
