@@ -6,10 +6,9 @@ import { isElf } from "../../elf/magic.js";
 import { Complaint } from "../../program/complaint.js";
 import { labelNamed, statementAt, type Program } from "../../program/program.js";
 import { outsideMacros, type SourceFile } from "../../program/source.js";
-import { loadExecutable } from "../../runner/executable/load.js";
 import { readIfFile } from "../files/disk.js";
 import { isC, openItem } from "../files/sources.js";
-import { executableFrom } from "../options/compiled.js";
+import { buildExecutable, FOR_COMPILER } from "../options/compiled.js";
 
 export interface CompiledForPage {
   /** Its path is a whole one. For C, there is no such file on the disk. */
@@ -19,21 +18,21 @@ export interface CompiledForPage {
 
 /** Those of the names that make up a compiled program, if they do. The rest are data. */
 export function compiledAmong(names: readonly string[]): string[] | undefined {
-  if (names.some(isC)) return names.filter((file) => /\.[chsSoa]$/.test(file));
+  if (names.some(isC)) return names.filter((file) => FOR_COMPILER.test(file));
   return names.length > 0 && isElf(readIfFile(names[0]!) ?? "") ? names.slice(0, 1) : undefined;
 }
 
 /** Throws `Complaint`. */
 export function compiledFrom(names: readonly string[], disk: SourceFiles): CompiledForPage {
-  const { name, bytes, messages, diagnostics: ofCompiler } = executableFrom(names.map(openItem));
-  const { program, diagnostics } = bytes ? loadExecutable(name, bytes, disk) : { diagnostics: ofCompiler };
-  if (!bytes || !program) {
+  let messages = "";
+  const { program, diagnostics, executable } = buildExecutable(names.map(openItem), (said) => (messages = said), disk);
+  if (!executable || !program) {
     const { message, hint } = diagnostics[0]!;
     const firstError = /^.*(?:error:|undefined reference).*/m.exec(messages)?.[0];
     throw new Complaint(firstError ? `${message}: ${firstError}` : message, hint);
   }
-  const executable = { path: path.resolve(name), base64: Buffer.from(bytes).toString("base64") };
-  return { executable, sources: filesWithCode(program) };
+  const base64 = Buffer.from(executable.content).toString("base64");
+  return { executable: { path: path.resolve(executable.path), base64 }, sources: filesWithCode(program) };
 }
 
 /** The C that a compiler's assembly names. */
