@@ -45,6 +45,8 @@ export type SessionEvent =
 export interface Edit {
   readonly target: ValuePlace | "pc";
   readonly droppedFuture: boolean;
+  /** The run had stopped at a jump to nowhere, and has gone back to just before it. */
+  readonly undidJump?: boolean | undefined;
   /** The checks need the history from its start, and that is no longer kept. */
   readonly stoppedChecks: boolean;
 }
@@ -109,12 +111,15 @@ export class Session {
   *set(target: Edit["target"], value: number | bigint): Work<Edit> {
     const { timeline, machine, history } = this;
     this.refuseVainEdit();
+    const place = target === "pc" ? undefined : target;
+    const change = place ? writer(machine, place, value) : jumper(machine, Number(value));
+    const undidJump = place && (yield* timeline.undoFailedJump());
+    if (undidJump) this.frame = 0;
     const [droppedFuture, wasChecking] = [history.frontier > machine.steps, timeline.checks?.isOn === true];
-    if (target === "pc") yield* timeline.edit(jumper(machine, Number(value)), undefined);
-    else yield* timeline.edit(writer(machine, target, value), target);
+    yield* timeline.edit(change, place);
     this.edits++;
     this.emit({ kind: "edited" });
-    return { target, droppedFuture, stoppedChecks: wasChecking && !timeline.checks?.isOn };
+    return { target, droppedFuture, undidJump, stoppedChecks: wasChecking && !timeline.checks?.isOn };
   }
 
   /** Enters a routine from here. A motion then stops when it returns, with the registers put back. */

@@ -195,6 +195,18 @@ export class Timeline {
     if (history.isShortOfFault) yield* this.returnTo(machine.steps, true);
   }
 
+  /** Any other instruction that fails has done nothing, but a jump to nowhere has been taken. Returns whether it went back. */
+  *undoFailedJump(): Work<boolean> {
+    const { failedJump, machine, history } = this;
+    if (failedJump === undefined) return false;
+    const probe = { addresses: new Set([failedJump]), before: () => true };
+    // Its delay slot may have run too.
+    const earliest = Math.max(history.firstStep, machine.steps - 2);
+    const found = yield* this.excursion(this.findLast([probe], machine.steps, earliest));
+    if (found) yield* this.travelTo(found.step);
+    return found !== undefined;
+  }
+
   /** Changes the machine from outside, here and now. `place` is what the change sets, if it is not `pc`. */
   *edit(change: () => void, place: ValuePlace | undefined): Work<void> {
     const { machine, history, checks } = this;

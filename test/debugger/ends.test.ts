@@ -73,6 +73,26 @@ test.each([
   expect(last("set $pc = f", "backtrace")).toContain("f() at prog.asm:3");
 });
 
+test.each([
+  ["jr $ra", "$ra", {}],
+  ["jalr $t0", "$t0", {}],
+  ["jr $ra", "$ra", { delaySlots: true }],
+  ["jr $ra", "$ra", { check: {} }],
+])("`set` mends `%s` to nowhere by %s, with %j", (jump, register, options) => {
+  const { last, value } = debugging(`${jumpingBy(jump)}\nout: li $v0, 10\nsyscall`, options);
+  last("run", "continue", "continue", "up");
+  expect(last("set $zero = 1", "print/x $pc")).toContain("0x40\n");
+  expect(last("set $s1 = 7")).toContain("just before the jump that failed");
+  expect(last(`set ${register} = out`, "backtrace")).toMatch(/^#0  f.* at prog.asm:7\n#1  main.*\n$/);
+  expect(last("x/i $pc")).toMatch(/^=> /);
+  expect(last("continue", "continue", "continue")).toContain("the program has ended");
+  expect(value("$s1")).toBe(7);
+});
+
+test("after a jump into data, `x/i $pc` has its arrow", () => {
+  expect(debugging("main: li $ra, 0x10010000\njr $ra").last("run", "x/i $pc")).toMatch(/^=> 0x10010000/);
+});
+
 test("after a call to nowhere, the caller is at the jump's line", () => {
   const { last } = debugging(jumpingBy("jalr $t0"));
   expect(last("run", "backtrace")).toContain("#0  0x00000040() at 0x00000040\n#1  f(");

@@ -31,8 +31,9 @@ export function showLines(
 }
 
 export function showInstruction(session: Session, screen: Screen, address: number, indent = ""): void {
-  const word = session.machine.peekWord(address) ?? 0;
-  const isNext = address === session.timeline.address;
+  const { machine, timeline } = session;
+  const word = machine.peekWord(address) ?? 0;
+  const isNext = address === timeline.address || (timeline.failedJump !== undefined && address === machine.pc);
   const text = instructionText(session, word, address);
   const numbers = `${hex(address)}  ${hex(word)}  `;
   screen.say(indent, ["hint", isNext ? "=> " : "   "], ["faint", numbers], isNext ? ["strong", text] : text);

@@ -65,7 +65,7 @@ export function placeText({ map, machine }: Session, place: ValuePlace): string 
 
 export function editLines(
   session: Session,
-  { target, droppedFuture, stoppedChecks }: Edit,
+  { target, droppedFuture, undidJump, stoppedChecks }: Edit,
   whyUnchecked = "they need the history from its start.",
 ): StyledLine[] {
   const lines: StyledLine[] = [];
@@ -73,7 +73,8 @@ export function editLines(
     const held = heldText(session, target, bitsOf(session.machine, target));
     lines.push([inert(`${placeText(session, target)} = `), ["changed", inert(held)]]);
   }
-  if (droppedFuture) lines.push([["faint", "From here the run takes a new course. It will get the same input again."]]);
+  if (undidJump) lines.push([["faint", "The run is now just before the jump that failed, and will try it again."]]);
+  else if (droppedFuture) lines.push([["faint", "From here the run takes a new course. It will get the same input again."]]);
   if (stoppedChecks) lines.push([["warning", "The checks are off until the next `run`: "], whyUnchecked]);
   return lines;
 }
