@@ -106,8 +106,8 @@ export function unlessComplaint<T>(work: () => T): T | Complaint {
   }
 }
 
-/** The same place in a program that has been assembled again. */
-export function triggerAgain(scope: NameScope, trigger: Trigger): Trigger {
+/** The same place in a program that has been assembled again. `old` is the map of the one before. */
+export function triggerAgain(scope: NameScope, trigger: Trigger, old: SourceMap): Trigger {
   const { map } = scope;
   if (trigger.kind === "catchpoint" || trigger.kind === "pending") return trigger;
   // An address that came from a register cannot be worked out again before the run.
@@ -117,7 +117,16 @@ export function triggerAgain(scope: NameScope, trigger: Trigger): Trigger {
   if (typed) return codeLocation(scope, typed, undefined);
   if (!line) return trigger;
   const file = map.fileNamed(line.file.path);
-  return atLine(map, { file, line: followEdit(line.line, line.file.text, file.text) });
+  const moved = atLine(map, { file, line: followEdit(line.line, line.file.text, file.text) });
+  if (old.isStop(trigger.addresses[0]!)) return moved;
+  // A bare `break` may stand in the middle of its line. It stays there if the line has as many words as it had.
+  const [before, after] = [codeOf(old, line), codeOf(map, moved.line!)];
+  const same = before.length === after.length ? after[before.indexOf(trigger.addresses[0]!)] : undefined;
+  return same === undefined ? moved : { ...moved, addresses: [same] };
+}
+
+function codeOf(map: SourceMap, { file, line }: SourceLine): number[] {
+  return map.addresses.filter((at) => map.spanAt(at)?.origin.file === file && map.lineAt(at)!.line === line);
 }
 
 function labelInFile({ map }: NameScope, text: string): number | undefined {

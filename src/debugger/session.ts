@@ -164,10 +164,11 @@ export class Session {
 
   /** A new run of an edited program. Breakpoints follow their lines. Returns those that could not, and are deleted. */
   reload(program: Program): { readonly breakpoint: Breakpoint; readonly reason: Complaint }[] {
+    const old = this.map;
     this.restart(new SourceMap(program));
     return this.breakpoints.all.flatMap((breakpoint) => {
       const reason = unlessComplaint(() => {
-        const trigger = triggerAgain(this, breakpoint.trigger);
+        const trigger = triggerAgain(this, breakpoint.trigger, old);
         const condition = this.conditionFor(trigger, breakpoint.condition?.text);
         this.breakpoints.change(breakpoint, { trigger, condition });
       });

@@ -282,6 +282,17 @@ test("reload follows breakpoints through an edit, and keeps the old program if t
   expect(last("info breakpoints")).toMatch(/^3 .*disabled/m);
 });
 
+test("a bare `break` in the middle of a line stays there after `reload`, unless the line's code has changed", () => {
+  const { files, last, value } = debugging("main: nop\nli $t0, 0x12345678\nnop");
+  last("stepi 2", "break");
+  files["prog.asm"] = "main: nop\nnop\nli $t0, 0x12345678\nnop";
+  last("reload", "run");
+  expect(value("$pc - main")).toBe(12);
+  files["prog.asm"] = "main: nop\nnop\nli $t0, 1\nnop";
+  last("reload", "run");
+  expect(value("$pc - main")).toBe(8);
+});
+
 test.for([
   ["stpe", "Did you mean `step`"],
   ["re", "could be"],
