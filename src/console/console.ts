@@ -7,7 +7,7 @@ import { diagnosticLines } from "../report/diagnostics.js";
 import { inert, type Palette, type StyledLine } from "../report/text.js";
 import { Interruption, type Work } from "../runner/work.js";
 import { STRING } from "../debugger/operands.js";
-import { splitCommand, type Context, type FrontEnd } from "./commands/command.js";
+import { Context, splitCommand, type FrontEnd } from "./commands/command.js";
 import { COMMANDS_LIST, printPassing, record } from "./commands/scripting.js";
 import { pipelineView, showFollowed } from "./commands/models.js";
 import { COMMAND_NAMES, commandNamed, commandsMeant } from "./commands/table.js";
@@ -40,27 +40,7 @@ export class DebugConsole {
     this.screen = new Screen(session, palette);
     this.models = new LiveModels(session);
     this.layout = new PaneLayout(session);
-    const examined = { address: undefined, letter: "x", width: 4 };
-    this.context = {
-      session,
-      screen: this.screen,
-      models: this.models,
-      layout: this.layout,
-      displays: new Map(),
-      followed: new Map(),
-      listed: undefined,
-      examined,
-      repeat: undefined,
-      hasQuit: false,
-      frontEnd,
-      isLaunchChanged: false,
-      recording: undefined,
-      due: [],
-      isInList: false,
-      wasInterrupted: false,
-      sourceDepth: 0,
-      perform: (line) => this.perform(line),
-    };
+    this.context = new Context(session, this.screen, this.models, this.layout, frontEnd, (line) => this.perform(line));
     session.listeners.push((event) => {
       if (event.kind === "passed" && this.isExecuting) printPassing(this.context, event.breakpoint);
       if (event.kind === "restarted") this.context.isLaunchChanged = false;

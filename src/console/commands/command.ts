@@ -22,45 +22,46 @@ export interface FrontEnd {
 }
 
 /** What commands work on, and what they remember for one another. */
-export interface Context {
-  readonly session: Session;
-  readonly screen: Screen;
-  readonly models: LiveModels;
-  readonly layout: PaneLayout;
-  readonly frontEnd: FrontEnd;
+export class Context {
   /** Shown at every stop. */
-  readonly displays: Map<number, { readonly text: string; show(): void }>;
+  readonly displays = new Map<number, { readonly text: string; show(): void }>();
   /** The models that are shown after every move, by the name of their command. */
-  readonly followed: Map<string, (view: LiveView) => ReportBlock[]>;
+  readonly followed = new Map<string, (view: LiveView) => ReportBlock[]>();
   /** Where `list` goes on. A bare line number is in this file. */
   listed: { readonly file: SourceFile; readonly first: number; readonly last: number } | undefined;
   /** Where `x` goes on, and how. */
-  examined: { address: number | undefined; letter: string; width: number };
+  examined: { address?: number; letter: string; width: number } = { letter: "x", width: 4 };
   /** What Enter does. A command that moves on from where it was sets its own. */
   repeat: string | undefined;
-  hasQuit: boolean;
+  hasQuit = false;
   /** The arguments or the input have been changed since this run began. */
-  isLaunchChanged: boolean;
+  isLaunchChanged = false;
   /** Set between `commands` and its `end`. `depth` counts the lists that are open inside it. */
   recording: { readonly breakpoints: readonly Breakpoint[]; readonly lines: string[]; depth: number } | undefined;
   /** What is left of the commands of the breakpoints that stopped the run. */
-  due: string[];
+  due: string[] = [];
   /** Whether the command in hand is one of a breakpoint's. */
-  isInList: boolean;
+  isInList = false;
   /** Ctrl-C stopped a motion, and so must stop the script that it is part of. */
-  wasInterrupted: boolean;
+  wasInterrupted = false;
   /** How many files `source` is in the middle of. */
-  sourceDepth: number;
-  /** Carries out a line as if it were typed, but throws what goes wrong. */
-  perform(line: string): Work<void>;
+  sourceDepth = 0;
+
+  constructor(
+    readonly session: Session,
+    readonly screen: Screen,
+    readonly models: LiveModels,
+    readonly layout: PaneLayout,
+    readonly frontEnd: FrontEnd,
+    /** Carries out a line as if it were typed, but throws what goes wrong. */
+    readonly perform: (line: string) => Work<void>,
+  ) {}
 }
 
 export interface Command {
   readonly name: string;
   /** Any start of a name will do too, if no other name shares it. */
   readonly aliases?: readonly string[];
-  /** A start that it shares with a command without this means that command. So a new command changes no habit. */
-  readonly yieldsStarts?: true;
   /** Without one, it takes nothing after its name. */
   readonly usage?: string;
   readonly summary: string;

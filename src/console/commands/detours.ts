@@ -1,5 +1,5 @@
 // Taking the run where the program would not: `call`, `return` and `jump`.
-import { splitOperands, STRING, stringIn } from "../../debugger/operands.js";
+import { closesEarly, splitOperands, stringIn } from "../../debugger/operands.js";
 import type { Edit, Session } from "../../debugger/session.js";
 import type { Remembered } from "../../debugger/variables.js";
 import { bodyOf } from "../../flow/routines.js";
@@ -20,16 +20,6 @@ interface Call {
 
 /** gdb asks for a cast before a routine with no C source, so its users write one. */
 const CALL = /^(?:\((?:int|long|unsigned|void)\)\s*)?([\w$.\u00aa-\uffff]+)\s*\((.*)\)$/;
-
-/** As in `f(1) + f(2)`, whose first bracket does not pair with its last. */
-function closesEarly(inside: string): boolean {
-  let depth = 0;
-  for (const piece of inside.match(new RegExp(`${STRING.source}|'\\\\?.'|[()]`, "g")) ?? []) {
-    depth += Number(piece === "(") - Number(piece === ")");
-    if (depth < 0) return true;
-  }
-  return false;
-}
 
 /** Undefined unless it is all one call. After a label of data, brackets are assembly's: `table($t0)`. */
 export function callIn({ map, timeline }: Session, text: string): Call | undefined {
@@ -74,7 +64,6 @@ export function* makeCall(context: Context, { text, entry, operands }: Call, let
 export const DETOURS: readonly Command[] = [
   {
     name: "call",
-    yieldsStarts: true,
     usage: "ROUTINE(ARGUMENT...)",
     summary: "Call a routine from here, and show its result",
     detail: ". The registers are put back, but not the memory",
@@ -94,7 +83,6 @@ export const DETOURS: readonly Command[] = [
   },
   {
     name: "return",
-    yieldsStarts: true,
     usage: "[EXPRESSION]",
     summary: "Leave this routine at once, perhaps with a result",
     detail: ". The caller gets back `$sp` and its saved registers",
@@ -107,7 +95,6 @@ export const DETOURS: readonly Command[] = [
   },
   {
     name: "jump",
-    yieldsStarts: true,
     usage: "LOCATION",
     summary: "Go on running from another place",
     detail: ". `set $pc` goes there without running",

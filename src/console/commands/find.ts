@@ -50,7 +50,6 @@ function find({ session, screen }: Context, text: string): void {
 
 export const FIND: Command = {
   name: "find",
-  yieldsStarts: true,
   usage: "[/COUNT UNIT] START, END or +BYTES, VALUE...",
   summary: "Search memory for values",
   detail: ". `$_` is then the last address found",

@@ -34,7 +34,6 @@ function choose({ layout, screen, session, frontEnd }: Context, text: string): v
 export const LAYOUT: readonly Command[] = [
   {
     name: "layout",
-    yieldsStarts: true,
     usage: "[src or asm or split or next or off or memory ADDRESS]",
     summary: "Fill the terminal with the source, registers, memory and output",
     detail: ", which follow each step",
@@ -44,7 +43,6 @@ export const LAYOUT: readonly Command[] = [
   },
   {
     name: "tui",
-    yieldsStarts: true,
     usage: "enable or disable",
     summary: "The same as `layout` and `layout off`",
     examples: ["tui enable", "tui disable"],

@@ -76,7 +76,7 @@ function stepping(name: string, alias: string, summary: string, motion: Motion):
   return { name, aliases: [alias], usage: "[COUNT]", summary, examples: [name, `${alias} 3`], repeats: true, run };
 }
 
-const LAUNCH = "[ARGUMENT...] [< FILE]";
+const LAUNCHING = { usage: "[ARGUMENT...] [< FILE]", isVerbatim: true, startsAfresh: true } as const;
 const STEP: Motion = { kind: "into", grain: "line" };
 const NEXT: Motion = { kind: "over", grain: "line" };
 const STEPI: Motion = { kind: "into", grain: "instruction" };
@@ -87,12 +87,10 @@ export const RUNNING: readonly Command[] = [
   {
     name: "run",
     aliases: ["r"],
-    usage: LAUNCH,
+    ...LAUNCHING,
     summary: "Start the program afresh, and run until something stops it",
     detail: ". Later runs keep the arguments and the file",
     examples: ["run", "run < moves.txt", 'run 3 "two words"'],
-    startsAfresh: true,
-    isVerbatim: true,
     run: (context, text) => {
       restart(context, text);
       return travel(context, { kind: "continue", mayStopAtOnce: true });
@@ -100,11 +98,9 @@ export const RUNNING: readonly Command[] = [
   },
   {
     name: "start",
-    usage: LAUNCH,
-    isVerbatim: true,
+    ...LAUNCHING,
     summary: "Start the program afresh, and stop before its first instruction",
     detail: ". C stops at its first line",
-    startsAfresh: true,
     *run(context, text) {
       restart(context, text);
       const { session } = context;
@@ -114,11 +110,8 @@ export const RUNNING: readonly Command[] = [
   },
   {
     name: "starti",
-    yieldsStarts: true,
-    usage: LAUNCH,
+    ...LAUNCHING,
     summary: "Like `start`, but stop at the very first machine instruction, even in C",
-    startsAfresh: true,
-    isVerbatim: true,
     run: (context, text) => {
       restart(context, text);
       arrive(context, context.session.stop(), true);
@@ -146,7 +139,6 @@ export const RUNNING: readonly Command[] = [
   },
   {
     name: "advance",
-    yieldsStarts: true,
     usage: "LOCATION",
     summary: "Run to a location, even inside a call, unless this routine returns first",
     examples: ["advance 40", "advance printBoard"],

@@ -103,7 +103,6 @@ class ScriptComplaint extends Complaint {}
 
 export const COMMANDS_LIST: Command = {
   name: "commands",
-  yieldsStarts: true,
   usage: "[NUMBER...]",
   summary: "Give a breakpoint commands to carry out when it stops the run",
   detail: ": the lines that follow, up to `end`",
@@ -117,7 +116,6 @@ export const SCRIPTING: readonly Command[] = [
   COMMANDS_LIST,
   {
     name: "dprintf",
-    yieldsStarts: true,
     usage: 'LOCATION, "FORMAT", VALUE...',
     summary: "Print whenever the run passes a place, without stopping",
     examples: ['dprintf loop, "i is %d\\n", $t0'],
@@ -125,7 +123,6 @@ export const SCRIPTING: readonly Command[] = [
   },
   {
     name: "printf",
-    yieldsStarts: true,
     usage: '"FORMAT", VALUE...',
     summary: "Print values, as C does",
     examples: ['printf "%d at %#x\\n", $t0, $sp', 'printf "%s\\n", $a0'],
@@ -133,7 +130,6 @@ export const SCRIPTING: readonly Command[] = [
   },
   {
     name: "echo",
-    yieldsStarts: true,
     usage: "TEXT",
     summary: "Print text",
     examples: ["echo the board is:\\n"],
@@ -143,7 +139,6 @@ export const SCRIPTING: readonly Command[] = [
   },
   {
     name: "source",
-    yieldsStarts: true,
     usage: "FILE",
     summary: "Carry out the commands in a file",
     detail: ", up to the first that fails",

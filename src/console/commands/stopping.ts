@@ -151,7 +151,6 @@ export const STOPPING: readonly Command[] = [
     usage: "PLACE [if CONDITION]",
     summary: "Stop when a register or a piece of memory is read",
     examples: ["rwatch count", "rwatch board[9]"],
-    yieldsStarts: true,
     run: (context, text) => watch(context, text, "read"),
   },
   {
@@ -159,7 +158,6 @@ export const STOPPING: readonly Command[] = [
     usage: "PLACE [if CONDITION]",
     summary: "Stop when it is read or written, even with the same value",
     examples: ["awatch count"],
-    yieldsStarts: true,
     run: (context, text) => watch(context, text, "any"),
   },
   {
@@ -204,7 +202,6 @@ export const STOPPING: readonly Command[] = [
   },
   {
     name: "clear",
-    yieldsStarts: true,
     usage: "[LOCATION]",
     summary: "Remove the breakpoints at a location, or at this line",
     examples: ["clear", "clear play"],

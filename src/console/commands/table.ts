@@ -52,13 +52,18 @@ export const GROUPS: Readonly<Record<string, readonly Command[]>> = {
 export const COMMANDS: readonly Command[] = Object.values(GROUPS).flat();
 export const COMMAND_NAMES: readonly string[] = COMMANDS.map(({ name }) => name);
 
+/** These have first claim to the starts of their names: `pr` is `print`, not `profile`. Add none, so that no habit changes. */
+const EVERYDAY = `run start continue step next stepi nexti finish until reverse-continue reverse-step reverse-next
+  reverse-stepi reverse-nexti reverse-finish break tbreak watch catch condition ignore delete disable enable info print
+  display undisplay set why x grid list disassemble backtrace frame up down reload help quit`.split(/\s+/);
+
+const isEstablished = (command: Command): boolean => EVERYDAY.includes(command.name) || MODELS.includes(command);
+
 export function commandsMeant(word: string): Command[] {
   const exact = COMMANDS.filter(({ name, aliases }) => name === word || aliases?.includes(word));
   const begun = COMMANDS.filter(({ name }) => name.startsWith(word));
-  // The everyday commands keep the short starts: `pr` is `print`, not `profile`.
-  const established = begun.filter(({ yieldsStarts }) => !yieldsStarts);
-  const everyday = established.filter((command) => !MODELS.includes(command));
-  return [exact, everyday, established].find(({ length }) => length > 0) ?? begun;
+  const everyday = begun.filter(({ name }) => EVERYDAY.includes(name));
+  return [exact, everyday, begun.filter(isEstablished)].find(({ length }) => length > 0) ?? begun;
 }
 
 export function commandNamed(word: string): Command {
@@ -89,7 +94,7 @@ function listCommands(screen: Screen): void {
 function explain(screen: Screen, text: string, program: Program): void {
   const [word = "", service] = text.split(/\s+/);
   const forms = formsNamed(word) ?? [];
-  const meant = commandsMeant(word).filter(({ yieldsStarts }) => !yieldsStarts || forms.length === 0);
+  const meant = commandsMeant(word).filter((command) => isEstablished(command) || forms.length === 0);
   if (forms.length === 0 && meant.length !== 1) {
     const hint = didYouMean(closest(word, [...COMMAND_NAMES, ...MNEMONICS]));
     throw lackingCommand(word) ?? new Complaint(`${quote(word)} is not a command or an instruction`, hint);

@@ -9,7 +9,7 @@ import { chainOf } from "../../debugger/provenance.js";
 import type { Session } from "../../debugger/session.js";
 import { showChain } from "../views/chain.js";
 import { showInstruction } from "../views/code.js";
-import { FORMAT_LETTERS, FORMATS_HINT, formatted, heldText, naturalText } from "../views/values.js";
+import { FORMAT_LETTERS, FORMATS_HINT, formatted, formattedAt, heldText, naturalText } from "../views/values.js";
 import type { Command, Context } from "./command.js";
 import { callIn, makeCall } from "./detours.js";
 import { showGrid } from "./memory.js";
@@ -55,10 +55,9 @@ function valueText(session: Session, text: string, letter: string): string {
   const expression = session.parse(text);
   const value = expression.evaluate(machine);
   if (expression.real && (letter === "" || letter === "f")) return naturalText(session, value, expression.real);
-  // In any other format, a single shows its bits.
   const place = expression.place?.(machine);
-  const bits = place?.real === "single" ? Number(bitsOf(machine, place)) : value | 0;
-  if (letter !== "") return formatted(session, bits, letter, Math.min(4, place?.width ?? 4));
+  if (letter !== "")
+    return place ? formattedAt(session, place, bitsOf(machine, place), letter) : formatted(session, value | 0, letter);
   // C's types are not known, and the first word of a `double` or a `char` would pass for its value.
   const { map } = session;
   const variable = map.stops && /^\w+$/.test(text) ? map.labelNamed(text, session.timeline.address) : undefined;

@@ -108,6 +108,12 @@ export function formatted(session: Session, value: number, letter: string, width
   }
 }
 
+/** In any format but `f`, a single shows its bits, and a double its whole part. */
+export function formattedAt(session: Session, place: ValuePlace, bits: number | bigint, letter: string): string {
+  const value = place.real === "single" ? Number(bits) : valueOf(bits, place) | 0;
+  return formatted(session, value, letter, Math.min(4, place.width));
+}
+
 export function instructionText({ map, machine }: Session, word: number, address: number): string {
   const nameOf = (target: number): string => map.nameOf(target) ?? hex(target);
   return disassemble(word, address, nameOf, farTargetOf(machine.program, word, address));

@@ -2,14 +2,14 @@
 import type { DebugProtocol } from "@vscode/debugprotocol";
 import { callIn } from "../../console/commands/detours.js";
 import { arrayText, splitArray } from "../../console/commands/values.js";
-import { addressText, FORMAT_LETTERS, formatted, heldText, naturalText, stringAt } from "../../console/views/values.js";
+import { addressText, FORMAT_LETTERS, formatted, formattedAt, heldText, naturalText, stringAt } from "../../console/views/values.js";
 import type { Frame } from "../../debugger/frames.js";
 import { expressionFor, unlessComplaint } from "../../debugger/locations.js";
 import type { Session } from "../../debugger/session.js";
 import { hex } from "../../isa/hex.js";
 import { Complaint } from "../../program/complaint.js";
 import { plural, quote } from "../../program/diagnostic.js";
-import { bitsOf, valueOf } from "../../runner/places/places.js";
+import { bitsOf } from "../../runner/places/places.js";
 import { elementOf, labelled, scopesOf, type ScopeItem } from "./scopes.js";
 
 const PREVIEWED = 8;
@@ -63,9 +63,7 @@ function textOf(session: Session, item: ScopeItem, letter?: string): string {
   if (bits instanceof Complaint) return `<${bits.message}>`;
   if (!letter && item.isCharacter) return formatted(session, Number(bits), "c");
   if (!letter || (place.real && letter === "f")) return heldText(session, place, bits);
-  // As in `print`: a single shows its bits, and a double its whole part.
-  const value = place.real === "single" ? Number(bits) : valueOf(bits, place) | 0;
-  return formatted(session, value, letter, Math.min(4, place.width));
+  return formattedAt(session, place, bits, letter);
 }
 
 function holdsIntegers(item: ScopeItem): boolean {
