@@ -133,28 +133,21 @@ function probeFor(breakpoint: Breakpoint, timeline: Timeline): Probe<Hit> {
   }
   const { place, access } = trigger;
   const reads = access && readsOf(timeline, place);
+  const writes = access === "read" ? undefined : writesTo(timeline, place);
   const ifRead = (read: Read | undefined): Hit | undefined => read && ifConditionHolds({ breakpoint, read });
-  if (reads && access === "read")
-    return {
-      ...reads,
-      before: (decoded) => void reads.before(decoded),
-      after: () => ifRead(reads.after()),
-      entersHandler: () => () => undefined,
-    };
-  const writes = writesTo(timeline, place);
   const ifChanged = (write: Write | undefined): Hit | undefined =>
     write && (access || write.before !== write.after) ? ifConditionHolds({ breakpoint, write }) : undefined;
   return {
-    addresses: new Set([...writes.addresses, ...(reads?.addresses ?? [])]),
-    guards: (reads ?? writes).guards,
+    addresses: new Set([...(writes?.addresses ?? []), ...(reads?.addresses ?? [])]),
+    guards: (reads ?? writes)?.guards,
     before: (decoded) => {
       reads?.before(decoded);
-      return void writes.before(decoded);
+      return void writes?.before(decoded);
     },
-    after: () => ifChanged(writes.after()) ?? ifRead(reads?.after()),
+    after: () => ifChanged(writes?.after()) ?? ifRead(reads?.after()),
     entersHandler: (isInterrupt) => {
-      const entered = writes.entersHandler(isInterrupt);
-      return () => ifChanged(entered());
+      const entered = writes?.entersHandler(isInterrupt);
+      return () => ifChanged(entered?.());
     },
   };
 }

@@ -4,7 +4,7 @@ import type { Use } from "../isa/effects.js";
 import { CONTROL, FCSR, FLOAT } from "../isa/registers.js";
 import { areasOf } from "../machine/storage.js";
 import type { PageSet } from "../runner/history/pages.js";
-import { pairBits, type ValuePlace } from "../runner/places/places.js";
+import { pairBits, registerPlace, type ValuePlace } from "../runner/places/places.js";
 import type { Timeline } from "./timeline.js";
 
 export interface Change<Kind extends ValuePlace["kind"] = ValuePlace["kind"]> {
@@ -55,12 +55,11 @@ export class Changes {
     for (let slot = 0; slot <= FCSR; slot++) {
       const isFloat = slot >= FLOAT && slot < CONTROL;
       if (isFloat && this.includesRegister(slot + 1) && this.isUsedAsDouble(slot)) {
-        const place = { kind: "register", slot, width: 8, real: "double" } as const;
         const [was, is] = [before, after].map((words) => pairBits(words[slot]!, words[slot + 1]!));
-        changes.push({ place, before: was!, after: is! });
+        changes.push({ place: registerPlace(slot, "double"), before: was!, after: is! });
         slot++;
       } else if (this.includesRegister(slot)) {
-        const place = { kind: "register", slot, width: 4, real: isFloat ? "single" : undefined } as const;
+        const place = registerPlace(slot, isFloat ? "single" : undefined);
         changes.push({ place, before: before[slot]!, after: after[slot]! });
       }
     }

@@ -6,7 +6,7 @@ import { Complaint } from "../program/complaint.js";
 import { range } from "../program/counting.js";
 import { contains } from "../program/layout.js";
 import { STACK_ARGUMENTS } from "../runner/call.js";
-import { jumper, memoryPlace, writer, type ValuePlace } from "../runner/places/places.js";
+import { bytesFor, jumper, memoryPlace, registerPlace, writer, type ValuePlace } from "../runner/places/places.js";
 import { passingOf, type Passing } from "../runner/values.js";
 import type { Work } from "../runner/work.js";
 import { kernelOf } from "../syscalls/service.js";
@@ -27,8 +27,6 @@ const CALLERS = [...membersOf(KEPT), GP, SP, ...membersOf(~REAL_TEMPORARIES).map
 /** Many programs store just below `$sp` before they move it, or never move it. A call leaves these bytes alone. */
 const SPARED_BYTES = 128;
 
-const widthOf = ({ real }: Remembered): number => (real === "double" ? 8 : 4);
-
 /** Whether the end of a call restores the register. Coprocessor 0 has the clock and the interrupts, which go on. */
 export function isPutBack(slot: number): boolean {
   return slot < CONTROL || slot >= HI || slot === EPC;
@@ -42,7 +40,7 @@ function inRegister({ flow }: Timeline, routine: number | undefined, slot: numbe
   // A register and the next may be the halves of a double, moved one at a time.
   const isSingle = views.has("single") && !views.has("double") && !views.has("half");
   const real = isSingle ? "single" : views.has("double") && !views.has("single") ? "double" : value.real;
-  return { kind: "register", slot, width: widthOf({ ...value, real }), real };
+  return registerPlace(slot, real);
 }
 
 /** The o32 ABI lays all the arguments out as words, of which `$a0` to `$a3` are the first. Only leading reals go in `$f12` and `$f14`. */
@@ -50,7 +48,7 @@ function compiledPassing(timeline: Timeline, entry: number, values: readonly Rem
   let end = 0;
   return values.map((value, i) => {
     const isLeading = i < 2 && values[0]!.real !== undefined && value.real !== undefined;
-    const width = isLeading ? inRegister(timeline, entry, F12 + 2 * i, value).width : widthOf(value);
+    const width = isLeading ? inRegister(timeline, entry, F12 + 2 * i, value).width : bytesFor(value.real);
     const offset = (end + width - 1) & -width;
     end = offset + width;
     if (isLeading) return { slot: F12 + 2 * i };
@@ -87,7 +85,7 @@ export function caller(timeline: Timeline, entry: number, given: readonly Argume
     const place =
       "slot" in way
         ? inRegister(timeline, entry, way.slot, value)
-        : memoryPlace(stackPointer + STACK_ARGUMENTS + way.offset, widthOf(value), value.real);
+        : memoryPlace(stackPointer + STACK_ARGUMENTS + way.offset, bytesFor(value.real), value.real);
     changes.push(writer(machine, place, value.value));
   });
 

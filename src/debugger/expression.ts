@@ -6,7 +6,7 @@ import { CONTROL, FLOAT, looseRegisterSlot, SPECIAL_REGISTERS } from "../isa/reg
 import type { Machine } from "../machine/machine.js";
 import { Complaint } from "../program/complaint.js";
 import { quote } from "../program/diagnostic.js";
-import { bitsOf, memoryPlace, samePlace, valueOf, type ValuePlace } from "../runner/places/places.js";
+import { bitsOf, memoryPlace, registerPlace, samePlace, valueOf, type ValuePlace } from "../runner/places/places.js";
 import type { SourceMap } from "./source-map.js";
 
 export interface Evaluable {
@@ -64,7 +64,7 @@ const NAME_OF_ADDRESS = /(0x[\da-f]{8}) <[^<>]+>/gi;
 const MOST_TOKENS = 200;
 
 /** Labels are looked up as the code at `from` would see them. */
-export function parseExpression(text: string, map: SourceMap, from: number, variables?: Variables): Evaluable {
+export function parseExpression(text: string, map: SourceMap, from: number, variables: Variables): Evaluable {
   const tokens = text.replace(NAME_OF_ADDRESS, "$1").match(TOKEN) ?? [];
   if (tokens.length === 0)
     throw new Complaint("an expression is missing", "For example: `$t0`, `board`, or `*($sp + 4)`.");
@@ -134,7 +134,7 @@ class ExpressionParser {
     private readonly tokens: string[],
     private readonly map: SourceMap,
     private readonly from: number,
-    private readonly variables: Variables | undefined,
+    private readonly variables: Variables,
   ) {}
 
   whole(): Evaluable {
@@ -231,7 +231,7 @@ class ExpressionParser {
       this.tokens.unshift(...(text.match(TOKEN) ?? []), ")");
       return this.closedBy(")");
     }
-    const remembered = this.variables?.lookUp(name);
+    const remembered = this.variables.lookUp(name);
     if (remembered) return remembered;
     if (!/^[\w$.\u00aa-\uffff]/.test(name)) throw new Complaint(`${quote(name)} was not expected in the expression`);
     const hint =
@@ -296,6 +296,6 @@ export function registerNamed(token: string): Evaluable | undefined {
   const slot = SPECIAL_REGISTERS.get(name) ?? looseRegisterSlot(name.replace(/^(\$f\d*[02468])\.d$/, "$1"));
   if (slot === undefined) return undefined;
   const real = name.endsWith(".d") ? "double" : slot >= FLOAT && slot < CONTROL ? "single" : undefined;
-  const place: ValuePlace = { kind: "register", slot, width: real === "double" ? 8 : 4, real };
+  const place = registerPlace(slot, real);
   return at(() => place, real);
 }

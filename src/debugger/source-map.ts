@@ -48,8 +48,8 @@ export class SourceMap {
     this.names = namesByAddress({ ...program, labels });
     this.withReals = program.labels.filter(({ reals }) => reals);
     this.sized = labels.filter(({ size }) => size > 0).toSorted((a, b) => a.address - b.address);
-    const stops = this.addresses.some((address) => this.isC(address)) && stopsOf(program, this.addresses, this.names);
-    this.stops = stops || undefined;
+    const hasC = this.addresses.some((address) => this.isC(address));
+    this.stops = hasC ? stopsOf(program, this.addresses, this.names, (address) => this.spanAt(address)) : undefined;
   }
 
   /** Whether the instruction's line is one that a compiler read. */

@@ -2,6 +2,7 @@
 // every register and all of its memory as they were. Nothing but a key can then take it anywhere new.
 import type { Machine } from "../machine/machine.js";
 import type { Restore } from "../machine/storage.js";
+import { haveSameWords } from "./history/pages.js";
 
 /** Copying the memory is slow, so the first look is after this many polls, and each look that fails doubles that. */
 const POLLS_BEFORE_LOOKING = 2000;
@@ -38,7 +39,7 @@ export class Stillness {
     else if (registers !== watch.registers) return false;
     else if (!watch.memory) watch.memory = this.memory().map((words) => words.slice());
     else {
-      const isStill = this.memory().every((words, i) => areEqual(words, watch.memory![i]!));
+      const isStill = this.memory().every((words, i) => haveSameWords(words, watch.memory![i]!));
       this.watch = isStill ? watchFrom(events) : watchFrom(events, 2 * watch.looksAt);
       return isStill;
     }
@@ -58,9 +59,4 @@ export class Stillness {
       return memory.words.subarray(first, first + (size >> 2));
     });
   }
-}
-
-function areEqual(a: Int32Array, b: Int32Array): boolean {
-  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
-  return true;
 }

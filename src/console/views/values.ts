@@ -74,7 +74,8 @@ export function editLines(
     lines.push([inert(`${placeText(session, target)} = `), ["changed", inert(held)]]);
   }
   if (undidJump) lines.push([["faint", "The run is now just before the jump that failed, and will try it again."]]);
-  else if (droppedFuture) lines.push([["faint", "From here the run takes a new course. It will get the same input again."]]);
+  else if (droppedFuture)
+    lines.push([["faint", "From here the run takes a new course. It will get the same input again."]]);
   if (stoppedChecks) lines.push([["warning", "The checks are off until the next `run`: "], whyUnchecked]);
   return lines;
 }

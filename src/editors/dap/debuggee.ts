@@ -11,7 +11,7 @@ import { NO_COLOUR, painted } from "../../report/text.js";
 import { Interruption, type Work } from "../../runner/work.js";
 import { BreakpointLists } from "./breakpoints.js";
 import { CommandLine } from "./command-line.js";
-import type { Launched } from "./launch.js";
+import type { Launched, LaunchRequest } from "./launch.js";
 import type { Sources } from "./sources.js";
 import { VariableViews } from "./variables.js";
 
@@ -24,12 +24,6 @@ export interface EditorPort {
   /** A job has outlasted its first slice, so other requests must be heard while it goes on. */
   onRunning(): void;
   readonly takesInvalidation: boolean;
-}
-
-export interface LaunchManner {
-  readonly stopOnEntry?: boolean | undefined;
-  /** Nothing stops the run but its end. */
-  readonly noDebug?: boolean | undefined;
 }
 
 export function complaintText({ message, hint }: Complaint): string {
@@ -55,7 +49,7 @@ export class DapDebuggee {
     readonly launched: Launched,
     readonly sources: Sources,
     private readonly editor: EditorPort,
-    readonly manner: LaunchManner,
+    readonly manner: Pick<LaunchRequest, "stopOnEntry" | "noDebug">,
   ) {
     const session = (this.session = launched.session);
     this.console = new CommandLine(session, launched.frontEnd);

@@ -28,6 +28,9 @@ export interface LaunchRequest {
   readonly cwd?: string | undefined;
   readonly args?: readonly string[] | undefined;
   readonly stdin?: string | undefined;
+  readonly stopOnEntry?: boolean | undefined;
+  /** Nothing stops the run but its end. */
+  readonly noDebug?: boolean | undefined;
   /** The settings of a run, as yet unchecked, among whatever else the editor sends. */
   readonly [name: string]: unknown;
 }

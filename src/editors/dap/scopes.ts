@@ -6,7 +6,7 @@ import { savedRegisters } from "../../flow/routines.js";
 import { FLOAT, REGISTER_NAMES, slotName, SPECIAL_REGISTERS } from "../../isa/registers.js";
 import type { Label } from "../../program/program.js";
 import { placeOf } from "../../program/source.js";
-import { realAt, wordAt, type MemoryPlace, type ValuePlace } from "../../runner/places/places.js";
+import { memoryPlace, realAt, wordAt, type MemoryPlace, type ValuePlace } from "../../runner/places/places.js";
 import { kernelOf } from "../../syscalls/service.js";
 
 export type ScopeItem = { readonly name: string } & (
@@ -68,9 +68,7 @@ export function labelled({ map }: Session, { name, address, size, reals, holds }
     holds === "text" || holds === "bytes" ? 1 : holds === "halves" || (!holds && map.stops && size === 2) ? 2 : 4;
   const width = address % wanted === 0 && size >= wanted ? wanted : 1;
   const isReal = reals !== undefined && address % 4 === 0;
-  const first: MemoryPlace = isReal
-    ? realAt(address, reals.precision)
-    : { kind: "memory", address: address | 0, width };
+  const first = isReal ? realAt(address, reals.precision) : memoryPlace(address, width);
   const length = Math.floor((isReal ? reals.size : size) / first.width);
   if (holds === "text") return { name, kind: "array", first, length, holds };
   if (length <= 1) return { name, kind: "place", place: first };

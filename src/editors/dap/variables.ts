@@ -2,7 +2,15 @@
 import type { DebugProtocol } from "@vscode/debugprotocol";
 import { callIn } from "../../console/commands/detours.js";
 import { arrayText, splitArray } from "../../console/commands/values.js";
-import { addressText, FORMAT_LETTERS, formatted, formattedAt, heldText, naturalText, stringAt } from "../../console/views/values.js";
+import {
+  addressText,
+  FORMAT_LETTERS,
+  formatted,
+  formattedAt,
+  heldText,
+  naturalText,
+  stringAt,
+} from "../../console/views/values.js";
 import type { Frame } from "../../debugger/frames.js";
 import { expressionFor, unlessComplaint } from "../../debugger/locations.js";
 import type { Session } from "../../debugger/session.js";

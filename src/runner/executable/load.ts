@@ -1,4 +1,5 @@
 // Joins a program that `elf/` has read with the Linux that it runs on. Nothing here is loaded until there is one.
+import type { Assembled } from "../../assembler/assemble.js";
 import { withCLines } from "../../assembler/files/c-lines.js";
 import { Loader, type Source, type SourceFiles } from "../../assembler/files/loader.js";
 import { folderOf } from "../../assembler/files/paths.js";
@@ -6,8 +7,6 @@ import { ElfFile } from "../../elf/file.js";
 import { addressOfOffset, programOf } from "../../elf/load.js";
 import { isElf } from "../../elf/magic.js";
 import { Unrunnable } from "../../elf/refusals.js";
-import type { Diagnostic } from "../../program/diagnostic.js";
-import type { Program } from "../../program/program.js";
 import type { Kernel } from "../../syscalls/service.js";
 import { createProcess, LINUX_SERVICES } from "../../syscalls/linux/table.js";
 import type { Explainer } from "../faults.js";
@@ -16,19 +15,8 @@ import { wordBadJump, wordProblem } from "./faults.js";
 
 const EXPLAINER: Explainer = { wordProblem, wordBadJump, callChain: chainBySymbol };
 
-export interface Executable extends Program {
-  readonly kernel: Kernel;
-  readonly explainer: Explainer;
-}
-
-export interface Loaded {
-  /** Absent when there is an error. */
-  readonly program?: Executable | undefined;
-  readonly diagnostics: readonly Diagnostic[];
-}
-
 /** `name` is the file's, for messages and for `argv[0]`. Its C is looked for in `sources`. */
-export function loadExecutable(name: string, bytes: Uint8Array, sources?: SourceFiles): Loaded {
+export function loadExecutable(name: string, bytes: Uint8Array, sources?: SourceFiles): Assembled {
   try {
     const file = new ElfFile(bytes);
     const { offset, entrySize } = file.segmentTable;
@@ -38,7 +26,8 @@ export function loadExecutable(name: string, bytes: Uint8Array, sources?: Source
       createProcess: (system) => createProcess(system, { name, headers }),
     };
     const program = withCLines(programOf(file), new Loader(sources, undefined), folderOf(name));
-    return { program: { ...program, kernel, explainer: EXPLAINER }, diagnostics: [] };
+    const executable = { ...program, kernel, explainer: EXPLAINER };
+    return { program: executable, diagnostics: [] };
   } catch (thrown) {
     if (!(thrown instanceof Unrunnable)) throw thrown;
     const { code, message, hint } = thrown;
@@ -47,7 +36,7 @@ export function loadExecutable(name: string, bytes: Uint8Array, sources?: Source
 }
 
 /** Undefined if none of the files is one. */
-export function executableAmong(files: readonly Source[], sources?: SourceFiles): Loaded | undefined {
+export function executableAmong(files: readonly Source[], sources?: SourceFiles): Assembled | undefined {
   const { path = "", content = "" } = files.find((file) => isElf(file.content)) ?? {};
   if (!isElf(content)) return undefined;
   const loaded = loadExecutable(path, content, sources);

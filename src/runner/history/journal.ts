@@ -34,10 +34,7 @@ export class Journal implements Host {
 
   /** The bytes recorded from the start of the run up to this step. */
   get position(): number {
-    const { clock, opens, reads, writes, content, files } = this;
-    return (
-      clock.position + opens.position + reads.position + writes.position + content.position + (files?.position ?? 0)
-    );
+    return this.tapes.reduce((sum, tape) => sum + tape.position, this.files?.position ?? 0);
   }
 
   now(): number {

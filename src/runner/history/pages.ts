@@ -24,7 +24,7 @@ export class Pages {
     const pageSet = new Map(this.latest);
     for (const page of this.takeWritten()) {
       const [live, known] = [this.live(page), this.pageIn(pageSet, page)];
-      if (!isSame(live, known)) pageSet.set(page, live.slice());
+      if (!haveSameWords(live, known)) pageSet.set(page, live.slice());
     }
     return (this.latest = pageSet);
   }
@@ -78,7 +78,7 @@ export function differingPages(a: PageSet, b: PageSet): number[] {
   return pages;
 }
 
-function isSame(a: Int32Array, b: Int32Array): boolean {
-  for (let i = 0; i < PAGE_WORDS; i++) if (a[i] !== b[i]) return false;
+export function haveSameWords(a: Int32Array, b: Int32Array): boolean {
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
   return true;
 }

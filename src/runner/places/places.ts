@@ -13,8 +13,15 @@ export type ValuePlace = { readonly width: number; readonly real?: Precision | u
 
 export type MemoryPlace = ValuePlace & { readonly kind: "memory" };
 
+/** Of a real, or else of a word. */
+export const bytesFor = (real: Precision | undefined): number => (real === "double" ? 8 : 4);
+
+export function registerPlace(slot: number, real?: Precision): ValuePlace & { readonly kind: "register" } {
+  return { kind: "register", slot, width: bytesFor(real), real };
+}
+
 export function realAt(address: number, real: Precision): MemoryPlace {
-  return { kind: "memory", address: address | 0, width: real === "double" ? 8 : 4, real };
+  return { kind: "memory", address: address | 0, width: bytesFor(real), real };
 }
 
 export function wordAt(address: number): ValuePlace {

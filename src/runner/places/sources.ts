@@ -4,7 +4,7 @@ import { bytesMoved, slotsOf, type Effects, type Use } from "../../isa/effects.j
 import { AT, FLOAT, HI, LO, STATUS, V0, ZERO } from "../../isa/registers.js";
 import type { Machine } from "../../machine/machine.js";
 import { servicesOf } from "../../syscalls/table.js";
-import { accessedAddress, bitsOf, hasSlot, samePlace, type ValuePlace } from "./places.js";
+import { accessedAddress, bitsOf, hasSlot, registerPlace, samePlace, type ValuePlace } from "./places.js";
 
 export interface Holding {
   readonly place: ValuePlace;
@@ -27,7 +27,7 @@ export function placesUsed(machine: Machine, decoded: Decoded, effects: Effects,
   if (returnsFromException) return [registerPlace(STATUS)];
   if (isSyscall) {
     const { uses = [], buffers = [] } = servicesOf(machine.program)(machine.registers[V0]!) ?? {};
-    return uses.filter((slot) => !buffers.some((buffer) => buffer.slot === slot)).map(registerPlace);
+    return uses.filter((slot) => !buffers.some((buffer) => buffer.slot === slot)).map((slot) => registerPlace(slot));
   }
   if (access?.kind === "load") {
     const { width } = access;
@@ -84,10 +84,6 @@ function holdingOf(machine: Machine, place: ValuePlace): Holding {
 
 function isFloat(place: ValuePlace): boolean {
   return place.kind === "register" && place.slot >= FLOAT;
-}
-
-function registerPlace(slot: number): ValuePlace {
-  return { kind: "register", slot, width: 4 };
 }
 
 function placeUsed({ slot, view }: Use): ValuePlace {
