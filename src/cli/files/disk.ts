@@ -1,6 +1,6 @@
 // The real file system, as the assembler and the running program each see it.
 import fs from "node:fs";
-import { basename, dirname, isAbsolute, relative, resolve, sep } from "node:path";
+import { basename, dirname, resolve, sep } from "node:path";
 import type { SourceFiles } from "../../assembler/files/loader.js";
 import { LIMITS } from "../../assembler/limits.js";
 import { Complaint } from "../../program/complaint.js";
@@ -47,15 +47,6 @@ export function orComplain<T>(deed: string, action: () => T): T {
 }
 
 export const realPathOf = (path: string): string | undefined => attempt(() => fs.realpathSync.native(path));
-
-/** Whether two names lead to one file or folder, which need not exist yet. */
-export const isSamePlace = (a: string, b: string): boolean => relative(realPathOf(a) ?? a, realPathOf(b) ?? b) === "";
-
-/** By their names alone: no link is followed. A folder is inside itself. */
-export function isInside(folder: string, name: string): boolean {
-  const way = relative(folder, name);
-  return way.split(sep)[0] !== ".." && !isAbsolute(way);
-}
 
 /** Windows takes these too, and no shell reads them as an escape. */
 export const withSlashes = (path: string): string => path.replaceAll(sep, "/");

@@ -2,7 +2,8 @@
 import { randomBytes } from "node:crypto";
 import path from "node:path";
 import { Complaint } from "../../program/complaint.js";
-import { attempt, isInside, kindOf, readSource, SOURCE_FILES, withSlashes } from "../files/disk.js";
+import { attempt, kindOf, readSource, SOURCE_FILES, withSlashes } from "../files/disk.js";
+import { isInside } from "../files/paths.js";
 import { installedPath } from "../files/sources.js";
 import { textIn } from "../writing/reencode.js";
 import { targetOf } from "../writing/replace.js";
