@@ -1,28 +1,19 @@
 // Makes the tiers that are WebAssembly. A short run needs neither, and never loads this.
 import type { Interpreter } from "../machine/interpreter.js";
 import type { Engine } from "../machine/machine.js";
-import type { EmitterOptions } from "./emitting/emitter.js";
 import { GuidedTranslator } from "./guided-translator.js";
-import type { PrintQueue } from "./print-queue.js";
 import { compileDispatcher, compileSteppingDispatcher } from "./region/linkage.js";
 import { compileStepper, Stepper } from "./stepper/stepper.js";
 import type { Text } from "./text.js";
+import type { TierOptions } from "./translator.js";
 import { WatchingTranslator } from "./watching-translator.js";
-
-export interface TierOptions extends EmitterOptions {
-  /** For tests: the tier to use from the first instruction. */
-  readonly forced: "eager" | "stepper" | "guided" | undefined;
-  readonly prints: PrintQueue;
-}
 
 export function makeTranslator(
   text: Text,
   interpreter: Interpreter,
-  tierOptions: TierOptions,
+  options: TierOptions,
   stepper: Stepper | undefined,
 ): Engine | undefined {
-  const { forced } = tierOptions;
-  const options = { ...tierOptions, eager: forced === "eager" || forced === "guided" };
   const dispatcher = compileIfAllowed(stepper ? compileSteppingDispatcher(text) : compileDispatcher(text));
   if (!dispatcher) return undefined;
   if (stepper) return new GuidedTranslator(text, interpreter, dispatcher, options, stepper);

@@ -4,7 +4,7 @@ import type { Interpreter } from "../machine/interpreter.js";
 import { OUTERMOST } from "./region/linkage.js";
 import { NOWHERE, type Stepper } from "./stepper/stepper.js";
 import { isInSlot, type Text } from "./text.js";
-import { Translator, type Region, type TranslatorOptions } from "./translator.js";
+import { Translator, type Region, type TierOptions } from "./translator.js";
 
 /** Translating costs about as much as this many of the stepper's steps: for a region, and for each instruction that has run. */
 const REGION_COST = 200_000;
@@ -37,7 +37,7 @@ export class GuidedTranslator extends Translator {
     text: Text,
     interpreter: Interpreter,
     dispatcher: WebAssembly.Module,
-    options: TranslatorOptions,
+    options: TierOptions,
     private readonly stepper: Stepper,
   ) {
     super(text, interpreter, dispatcher, options, stepper);
@@ -96,7 +96,7 @@ export class GuidedTranslator extends Translator {
 
   /** Each translation waits longer than the last. */
   private costOf({ translations }: Region, size: number): number {
-    const once = this.options.eager ? EAGER_COST : REGION_COST + INSTRUCTION_COST * size;
+    const once = this.isEager ? EAGER_COST : REGION_COST + INSTRUCTION_COST * size;
     return Math.min(once * (1 + translations), LONGEST_WAIT);
   }
 

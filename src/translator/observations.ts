@@ -92,6 +92,6 @@ export class Observations {
 
   /** A jump there may be a return, whatever its register. */
   private followsCall(position: number): boolean {
-    return this.text.fetch(position - 1 - this.text.delay)?.links ?? false;
+    return this.text.isCallAt(position - 1 - this.text.delay);
   }
 }

@@ -1,6 +1,6 @@
 // A segment of code as generated code sees it. A position is the index of a word in it. Generated code never leaves its
 // segment: the interpreter takes every jump between the user's text and the kernel's.
-import type { Decoded } from "../isa/decode.js";
+import { isTransfer, type Decoded } from "../isa/decode.js";
 import type { Machine } from "../machine/machine.js";
 import { AREA, tablesSize } from "../machine/storage.js";
 import type { CodeSegment } from "../program/program.js";
@@ -47,6 +47,15 @@ export class Text {
 
   fetch(position: number): Decoded | undefined {
     return this.machine.code.fetch(this.addressAt(position));
+  }
+
+  isTransferAt(position: number): boolean {
+    const decoded = this.fetch(position);
+    return decoded !== undefined && isTransfer(decoded);
+  }
+
+  isCallAt(position: number): boolean {
+    return this.fetch(position)?.links ?? false;
   }
 
   /** Brings the machine to where generated code has got. In a delay slot, that code has noted what is still to happen. */

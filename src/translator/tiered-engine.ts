@@ -2,10 +2,10 @@
 import type { Interpreter } from "../machine/interpreter.js";
 import type { Engine, Machine } from "../machine/machine.js";
 import { BATCH } from "../machine/trace.js";
-import type { TierOptions } from "./compiled-tiers.js";
 import { PrintQueue, type Printer } from "./print-queue.js";
 import { MOST_GOES, Text } from "./text.js";
 import { Tiers } from "./tiers.js";
+import type { TierOptions } from "./translator.js";
 
 export interface TieredOptions extends Pick<TierOptions, "forced" | "tracksWrites"> {
   readonly printer: Printer;

@@ -2,9 +2,10 @@
 // has lasted long enough: the interpreter, then unless the text is small the stepper, and then the translator.
 import type { Interpreter } from "../machine/interpreter.js";
 import type { Engine } from "../machine/machine.js";
-import { makeStepper, makeTranslator, type TierOptions } from "./compiled-tiers.js";
+import { makeStepper, makeTranslator } from "./compiled-tiers.js";
 import type { Stepper } from "./stepper/stepper.js";
 import type { Text } from "./text.js";
+import type { TierOptions } from "./translator.js";
 
 /** How many steps a text takes in each tier before the translator. */
 interface Route {

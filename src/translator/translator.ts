@@ -15,9 +15,9 @@ import { ALREADY_SAVED, entryWord, slotOf } from "./region/linkage.js";
 import type { Stepper } from "./stepper/stepper.js";
 import { isInSlot, MOST_GOES, type Text } from "./text.js";
 
-export interface TranslatorOptions extends EmitterOptions {
-  /** For tests: translate with next to no waiting. */
-  readonly eager: boolean;
+export interface TierOptions extends EmitterOptions {
+  /** For tests: the tier to use from the first instruction. */
+  readonly forced: "eager" | "stepper" | "guided" | undefined;
   readonly prints: PrintQueue;
 }
 
@@ -46,7 +46,7 @@ export abstract class Translator implements Engine {
     protected readonly text: Text,
     protected readonly interpreter: Interpreter,
     dispatcher: WebAssembly.Module,
-    protected readonly options: TranslatorOptions,
+    protected readonly options: TierOptions,
     stepper?: Stepper,
   ) {
     const machine = (this.machine = text.machine);
@@ -90,6 +90,11 @@ export abstract class Translator implements Engine {
   protected abstract outdate(region: Region): void;
   /** Starts the wait for a first translation. */
   protected abstract makeCold(region: Region): void;
+
+  /** For tests: it translates with next to no waiting. */
+  protected get isEager(): boolean {
+    return this.options.forced === "eager" || this.options.forced === "guided";
+  }
 
   protected regionAt(position: number): Region {
     return this.regions[this.regionIds[position]!]!;

@@ -37,7 +37,7 @@ export class WatchingTranslator extends Translator {
   /** Each new translation waits twice as long as the last. */
   protected outdate(region: Region): void {
     if (this.progress[region.id]!.stage !== "translated") return;
-    const patience = this.options.eager ? 0 : costOf(region) * 2 ** (region.translations - 1);
+    const patience = this.isEager ? 0 : costOf(region) * 2 ** (region.translations - 1);
     this.progress[region.id] = { stage: "watched", patience };
   }
 
@@ -46,7 +46,7 @@ export class WatchingTranslator extends Translator {
   }
 
   private coldProgress(region: Region): Progress {
-    return { stage: "cold", patience: this.options.eager ? 0 : costOf(region) - WATCHED_STEPS };
+    return { stage: "cold", patience: this.isEager ? 0 : costOf(region) - WATCHED_STEPS };
   }
 
   private runTranslated(start: number): void {
@@ -81,7 +81,7 @@ export class WatchingTranslator extends Translator {
   }
 
   private promote(region: Region): void {
-    const isDue = this.progress[region.id]!.stage === "watched" || this.options.eager;
+    const isDue = this.progress[region.id]!.stage === "watched" || this.isEager;
     this.progress[region.id] = isDue
       ? { stage: "translated", patience: Infinity }
       : { stage: "watched", patience: WATCHED_STEPS };

@@ -3,7 +3,7 @@
 // Straight-line code does no counting. `fuel` holds the instructions still allowed plus the current position, which
 // stays the same as both move on; only a jump adjusts it. It is checked only where control goes backwards, against
 // the region's horizon.
-import { isTransfer, type Decoded } from "../../isa/decode.js";
+import type { Decoded } from "../../isa/decode.js";
 import { AREA } from "../../machine/storage.js";
 import type { Exits } from "../emitting/arithmetic.js";
 import { OP, type FunctionBody, type BlockLabel, type Local, type WasmValue } from "../emitting/wasm.js";
@@ -296,9 +296,8 @@ export class RegionFlow implements Exits {
   private instructionsIn({ start, end }: Nest): (Decoded | undefined)[] {
     const { text } = this;
     return this.structure.order.slice(start, end).flatMap((position, i, all) => {
-      const decoded = text.fetch(position);
-      const lacksSlot = text.delay > 0 && decoded && isTransfer(decoded) && all[i + 1] !== position + 1;
-      return lacksSlot ? [decoded, text.fetch(position + 1)] : decoded;
+      const lacksSlot = text.delay > 0 && text.isTransferAt(position) && all[i + 1] !== position + 1;
+      return lacksSlot ? [text.fetch(position), text.fetch(position + 1)] : text.fetch(position);
     });
   }
 

@@ -2,6 +2,7 @@
 //
 // A compiler moves unlikely blocks out of line, and they jump back without being loops. So the code that has run is put
 // in a weak topological order (Bourdoncle's): every loop lies together, and only a jump to a loop's head goes back.
+import { waysOut } from "../../flow/edges.js";
 import { isTransfer } from "../../isa/decode.js";
 import { effectsOf } from "../../isa/effects.js";
 import type { Extent, RegionEdge } from "../partition.js";
@@ -17,7 +18,7 @@ export interface Ordering {
 
 interface Block extends Extent {
   /** The positions that its last instruction leads to. The best one to write next comes last. */
-  readonly exits: readonly number[];
+  readonly successors: readonly number[];
   /** When the search reached it: 0 if it has not, and infinite once it has its place. */
   number: number;
 }
@@ -36,26 +37,18 @@ export function inFlowOrder(
   const targets = region.edges.filter(({ from }) => profile.hasRun(from)).map(({ to }) => to);
   const blocks = blocksOf(text, region, new Set([...arrivals, ...targets]), profile);
   // A run may be in a loop that it came to before the profile began. A slot is reached from its branch or not at all.
-  const isSlot = (position: number): boolean => text.delay > 0 && blocks.has(position) && endsBlock(text, position - 1);
+  const isSlot = (position: number): boolean =>
+    text.delay > 0 && blocks.has(position) && text.isTransferAt(position - 1);
   const roots = [...arrivals, ...[...blocks.keys()].filter((position) => !isSlot(position))];
   const order: number[] = [];
   const edges: RegionEdge[] = [];
-  sort(blocks, roots).forEach(({ start, end, exits }, i, sorted) => {
+  sort(blocks, roots).forEach(({ start, end, successors }, i, sorted) => {
     for (let position = start; position < end; position++) order.push(position);
-    const runsOn = sorted[i + 1]?.start === end && exits.at(-1) === end;
-    for (const to of runsOn && !isCallAt(text, end - 1) ? exits.slice(0, -1) : exits)
+    const runsOn = sorted[i + 1]?.start === end && successors.at(-1) === end;
+    for (const to of runsOn && !text.isCallAt(end - 1) ? successors.slice(0, -1) : successors)
       if (blocks.has(to)) edges.push({ from: end - 1, to, mayLoop: true });
   });
   return { order, edges };
-}
-
-function endsBlock(text: Text, position: number): boolean {
-  const decoded = text.fetch(position);
-  return decoded !== undefined && isTransfer(decoded);
-}
-
-function isCallAt(text: Text, position: number): boolean {
-  return text.fetch(position)!.links;
 }
 
 function blocksOf(text: Text, region: Extent, heads: Set<number>, profile: TextProfile): Map<number, Block> {
@@ -64,24 +57,22 @@ function blocksOf(text: Text, region: Extent, heads: Set<number>, profile: TextP
     position < region.end && profile.hasRun(position) && text.fetch(position) !== undefined;
   for (let start = region.start, end = start + 1; start < region.end; start = end++) {
     if (!isWanted(start)) continue;
-    while (!endsBlock(text, end - 1) && isWanted(end) && !heads.has(end)) end++;
-    if (isCallAt(text, end - 1)) heads.add(end + text.delay);
-    blocks.set(start, { start, end, exits: exitsOf(text, end - 1), number: 0 });
+    while (!text.isTransferAt(end - 1) && isWanted(end) && !heads.has(end)) end++;
+    if (text.isCallAt(end - 1)) heads.add(end + text.delay);
+    blocks.set(start, { start, end, successors: successorsOf(text, end - 1), number: 0 });
   }
   return blocks;
 }
 
-/** Unlike `waysOut` in `flow/`, this takes a delay slot for a block of its own, which a branch not taken leads to. */
-function exitsOf(text: Text, position: number): number[] {
+/** The instruction's ways out, as positions. A delay slot is a block of its own, which a branch not taken leads to. */
+function successorsOf(text: Text, position: number): number[] {
   const decoded = text.fetch(position)!;
   if (!isTransfer(decoded)) return [position + 1];
-  const { transfer, happens } = effectsOf(decoded);
-  const afterSlot = position + 1 + text.delay;
-  const isFixed = transfer?.kind === "jump";
-  const taken = decoded.links ? afterSlot : isFixed ? text.positionOf(decoded.target) : undefined;
-  const exits = taken === undefined ? [] : [taken];
-  if (happens === "always") return exits;
-  return [...exits, decoded.instruction!.skipsSlot ? afterSlot : position + 1];
+  const [address, effects] = [text.addressAt(position), effectsOf(decoded)];
+  const { below, target } = waysOut(text.machine.program, address, decoded, effects);
+  const ways = [decoded.links ? below : target];
+  if (effects.happens !== "always") ways.push(decoded.instruction!.skipsSlot ? below : address + 4);
+  return ways.filter((way) => way !== undefined).flatMap((way) => text.positionOf(way) ?? []);
 }
 
 function sort(blocks: ReadonlyMap<number, Block>, roots: readonly number[]): Block[] {
@@ -97,12 +88,12 @@ function sort(blocks: ReadonlyMap<number, Block>, roots: readonly number[]): Blo
     open.push(block);
     block.number = ++count;
     let lowest = Infinity;
-    for (const exit of block.exits) lowest = Math.min(lowest, reach(exit));
+    for (const next of block.successors) lowest = Math.min(lowest, reach(next));
     if (lowest < block.number) return lowest;
     block.number = Infinity;
     // Any that are still open make a loop with it. Without its head, that is sorted in the same way.
     for (let inner = open.pop()!; inner !== block; inner = open.pop()!) inner.number = 0;
-    for (const exit of block.exits) reach(exit);
+    for (const next of block.successors) reach(next);
     backwards.push(block);
     return Infinity;
   };

@@ -1,7 +1,6 @@
 // WebAssembly has no goto. This finds the nested loops and blocks that give a region's branches somewhere to go.
 //
 // It works in ranks: the places of instructions in the order in which they are written.
-import { isTransfer } from "../../isa/decode.js";
 import type { Text } from "../text.js";
 import type { Ordering } from "./ordering.js";
 
@@ -71,9 +70,8 @@ export function structureOf(text: Text, ordering: Ordering, arrivalPositions: re
 function horizonOf(text: Text, order: readonly number[]): number {
   let [horizon, ahead] = [0, 0];
   for (const position of order.toReversed()) {
-    const decoded = text.fetch(position);
     // A slot is written with its branch, as well as in its own place.
-    ahead += decoded && isTransfer(decoded) ? 1 + text.delay : 1;
+    ahead += text.isTransferAt(position) ? 1 + text.delay : 1;
     horizon = Math.max(horizon, position + ahead);
   }
   return horizon;
