@@ -1,8 +1,7 @@
 // MarsBot: a robot that goes one pixel along its heading every 40 milliseconds, and can leave a track.
 import type { Machine } from "../machine.js";
 import { AREA, type Restore } from "../storage.js";
-import type { RunClock } from "./clock.js";
-import type { Device, DeviceState, Stroke, OutputTarget, Point, Wiring } from "./device.js";
+import type { Device, DeviceState, Stroke, Point, Wiring } from "./device.js";
 
 /** The same in every layout, so the compact ones cannot reach it. */
 const START = 0xffff_8010;
@@ -44,7 +43,6 @@ export function strideOf(heading: number): Point {
 
 export class Bot implements Device {
   readonly range = { start: START, size: MOVING + 4 };
-  private readonly clock: RunClock;
   private bot: BotState = {
     place: { x: 0, y: 0 },
     beat: 0,
@@ -56,11 +54,8 @@ export class Bot implements Device {
 
   constructor(
     private readonly machine: Machine,
-    _screen: OutputTarget,
-    { clock }: Wiring,
-  ) {
-    this.clock = clock;
-  }
+    private readonly wiring: Wiring,
+  ) {}
 
   get keepsTime(): boolean {
     return this.bot.isMoving;
@@ -90,7 +85,7 @@ export class Bot implements Device {
       memory.words[(IN_BUFFER + Y) >> 2] = y;
       memory.markWritten(IN_BUFFER);
     }
-    return this.clock.stepAt((beat + 1) * MILLISECONDS_A_PIXEL);
+    return this.wiring.clock.stepAt((beat + 1) * MILLISECONDS_A_PIXEL);
   }
 
   save(): Restore {
@@ -116,7 +111,7 @@ export class Bot implements Device {
   }
 
   private get beat(): number {
-    return Math.floor(this.clock.now / MILLISECONDS_A_PIXEL);
+    return Math.floor(this.wiring.clock.now / MILLISECONDS_A_PIXEL);
   }
 
   private placeNow(): Point {

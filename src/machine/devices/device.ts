@@ -13,6 +13,7 @@ export interface OutputTarget {
 
 /** What the devices share. */
 export interface Wiring {
+  readonly screen: OutputTarget;
   readonly clock: RunClock;
   readonly keys: Keys;
   /** Whether a device has something in hand, so that the run must go on even if the program only waits. */

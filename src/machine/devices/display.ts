@@ -1,7 +1,7 @@
 // MARS's memory-mapped display of characters, which here prints them. It is never busy.
 import type { Machine } from "../machine.js";
 import type { Restore } from "../storage.js";
-import type { Device, DeviceState, OutputTarget } from "./device.js";
+import type { Device, DeviceState, Wiring } from "./device.js";
 import { READY, RegisterDevice, wantsInterrupts } from "./register-device.js";
 
 const [CONTROL, DATA] = [0, 1];
@@ -15,7 +15,7 @@ export class Display extends RegisterDevice implements Device {
 
   constructor(
     machine: Machine,
-    private readonly screen: OutputTarget,
+    private readonly wiring: Wiring,
   ) {
     super(machine, 8, ["Display control", "Display data"]);
   }
@@ -52,8 +52,8 @@ export class Display extends RegisterDevice implements Device {
   private show(word: number): void {
     const { machine } = this;
     const byte = word & 0xff;
-    if (byte === FORM_FEED && this.screen.isTerminal()) machine.output.printAscii("\x1b[2J\x1b[H");
-    else if (byte === BELL && this.screen.isTerminal())
+    if (byte === FORM_FEED && this.wiring.screen.isTerminal()) machine.output.printAscii("\x1b[2J\x1b[H");
+    else if (byte === BELL && this.wiring.screen.isTerminal())
       machine.output.printAscii(`\x1b[${((word >>> 8) & 0xfff) + 1};${(word >>> 20) + 1}H`);
     else machine.output.printByte(byte);
     if (machine.output.isFull) machine.halt({ kind: "paused" });

@@ -2,7 +2,7 @@
 import type { Machine } from "../machine.js";
 import type { Restore } from "../storage.js";
 import { Blocked, endOfInput } from "../trap.js";
-import type { Device, OutputTarget, Wiring } from "./device.js";
+import type { Device, Wiring } from "./device.js";
 import type { Keys } from "./keys.js";
 import { READY, RegisterDevice, wantsInterrupts } from "./register-device.js";
 
@@ -39,7 +39,7 @@ export class Keyboard extends RegisterDevice implements Device {
   private tightPolls = 0;
   private idleState = "";
 
-  constructor(machine: Machine, _screen: OutputTarget, { keys, isAnyBusy }: Wiring) {
+  constructor(machine: Machine, { keys, isAnyBusy }: Wiring) {
     super(machine, 0, ["Keyboard control", "Keyboard data"]);
     [this.keys, this.areOthersBusy] = [keys, isAnyBusy];
   }

@@ -2,7 +2,7 @@
 import type { Machine } from "../machine.js";
 import { restoreAll, type Restore } from "../storage.js";
 import { Blocked, endOfInput } from "../trap.js";
-import type { Device, DeviceState, KeypadAction, OutputTarget, Wiring } from "./device.js";
+import type { Device, DeviceState, KeypadAction, Wiring } from "./device.js";
 import { IdleScan } from "./idle-scan.js";
 import { ByteDevice } from "./register-device.js";
 
@@ -61,7 +61,6 @@ export class Keypad extends ByteDevice implements Device {
 
   constructor(
     machine: Machine,
-    private readonly screen: OutputTarget,
     private readonly wiring: Wiring,
   ) {
     super(machine, { [ROW]: "Keypad row", [CODE]: "Keypad code" });
@@ -73,9 +72,7 @@ export class Keypad extends ByteDevice implements Device {
   }
 
   get isBusy(): boolean {
-    const { interrupts, waiting, down, isHeld } = this.pad;
-    const hasKeys = waiting.length > 0 || (down !== undefined && !isHeld) || this.wiring.keys.hasForKeypad;
-    return interrupts && hasKeys && this.machine.hasHandler;
+    return this.hasTypedKeys && this.pad.interrupts && this.machine.hasHandler;
   }
 
   /** MARS scans at a load too. */
@@ -154,8 +151,13 @@ export class Keypad extends ByteDevice implements Device {
     return { ...super.state(), keypad: { down, isHeld, isScanned } };
   }
 
+  private get hasTypedKeys(): boolean {
+    const { waiting, down, isHeld } = this.pad;
+    return waiting.length > 0 || (down !== undefined && !isHeld) || this.wiring.keys.hasForKeypad;
+  }
+
   private get isDrawn(): boolean {
-    return this.screen.drawsKeypad === true && this.wiring.keys.isLive;
+    return this.wiring.screen.drawsKeypad === true && this.wiring.keys.isLive;
   }
 
   /** As the keyboard does, it waits in place of a loop that would only burn time, and ends one that would wait for ever. */
@@ -163,8 +165,7 @@ export class Keypad extends ByteDevice implements Device {
     const { pad, idleScan, wiring } = this;
     if (!idleScan.isIdle()) return;
     idleScan.startAgain();
-    const isTyping = pad.waiting.length > 0 || (pad.down !== undefined && !pad.isHeld) || wiring.keys.hasForKeypad;
-    if (!pad.isScanned || isTyping || wiring.isAnyBusy()) return;
+    if (this.hasTypedKeys || !pad.isScanned || wiring.isAnyBusy()) return;
     throw this.machine.input.ended && !this.isDrawn ? endOfInput("a key from the keypad") : new Blocked("keyboard");
   }
 

@@ -21,7 +21,7 @@ import { Timer } from "./timer.js";
 interface Entry {
   /** What connects it, in the `devices` setting. One without a name is always there. */
   readonly name?: DeviceName;
-  readonly Kind: new (machine: Machine, screen: OutputTarget, wiring: Wiring) => Device;
+  readonly Kind: new (machine: Machine, wiring: Wiring) => Device;
 }
 
 /** When several want to interrupt at once, the last goes first. Of two at one address, the first has it. */
@@ -81,9 +81,9 @@ export class Devices implements Bus {
   ) {
     this.keys = new Keys(machine.input);
     const isAnyBusy = (): boolean => this.all.some(({ isBusy, keepsTime }) => isBusy === true || keepsTime === true);
-    const wiring = { clock, keys: this.keys, isAnyBusy };
+    const wiring = { screen, clock, keys: this.keys, isAnyBusy };
     this.sockets = DEVICES.map(({ name, Kind }) => {
-      const device = new Kind(machine, screen, wiring);
+      const device = new Kind(machine, wiring);
       const isConnected = !name || connected.includes(name);
       return {
         name,

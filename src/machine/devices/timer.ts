@@ -4,8 +4,7 @@ import { CAUSE, COMPARE, COUNT, STATUS } from "../../isa/registers.js";
 import type { Program } from "../../program/program.js";
 import type { Machine } from "../machine.js";
 import type { Restore } from "../storage.js";
-import type { RunClock } from "./clock.js";
-import type { Device, DeviceState, OutputTarget, Wiring } from "./device.js";
+import type { Device, DeviceState, Wiring } from "./device.js";
 
 const TICK_MILLISECONDS = 10;
 /** The same bit of Status masks it. */
@@ -19,18 +18,14 @@ function namesTimer({ text, kernelText }: Program): boolean {
 
 export class Timer implements Device {
   readonly range = { start: 0, size: 0 };
-  private readonly clock: RunClock;
   private isNamed: boolean | undefined;
   /** How many ticks Count has been given. */
   private ticks = 0;
 
   constructor(
     private readonly machine: Machine,
-    _screen: OutputTarget,
-    { clock }: Wiring,
-  ) {
-    this.clock = clock;
-  }
+    private readonly wiring: Wiring,
+  ) {}
 
   /** Reading Count is no access to memory, so the code is searched. The timer is still for a program that cannot tell. */
   get isUsed(): boolean {
@@ -57,12 +52,12 @@ export class Timer implements Device {
   catchUp(): number {
     if (!this.isUsed) return Infinity;
     const { registers } = this.machine;
-    const ticks = Math.floor(this.clock.now / TICK_MILLISECONDS);
+    const ticks = Math.floor(this.wiring.clock.now / TICK_MILLISECONDS);
     const passed = ticks - this.ticks;
     if ((registers[COMPARE]! - registers[COUNT]! - 1) >>> 0 < passed) registers[CAUSE]! |= INTERRUPT_BIT;
     registers[COUNT]! += passed;
     this.ticks = ticks;
-    return this.clock.stepAt((ticks + 1) * TICK_MILLISECONDS);
+    return this.wiring.clock.stepAt((ticks + 1) * TICK_MILLISECONDS);
   }
 
   interrupt(): number {
