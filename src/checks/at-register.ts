@@ -1,5 +1,4 @@
 // The assembler keeps $at for the expansions of pseudo-instructions, so a value that the program puts there is soon lost.
-import { effectsOf } from "../isa/effects.js";
 import { AT, SP } from "../isa/registers.js";
 import { contains } from "../program/layout.js";
 import { shareStatement, statementAt } from "../program/program.js";
@@ -37,7 +36,7 @@ export class AtRegister {
   }
 
   private isSaved({ decoded, base }: StepPlan): boolean {
-    return effectsOf(decoded).access?.kind === "store" && base === SP;
+    return this.context.flow.effectsOf(decoded).access?.kind === "store" && base === SP;
   }
 
   private report(address: number, writer: number): void {
@@ -81,7 +80,6 @@ export class AtRegister {
   }
 
   private does(address: number, what: "inputs" | "writes"): boolean {
-    const decoded = this.context.machine.code.fetch(address);
-    return decoded !== undefined && effectsOf(decoded)[what].some(({ slot }) => slot === AT);
+    return this.context.flow.effectsAt(address)?.[what].some(({ slot }) => slot === AT) ?? false;
   }
 }

@@ -1,5 +1,4 @@
 // Accesses outside the memory that an address was meant for: a label's data, the heap, or the stack above $sp.
-import { effectsOf } from "../isa/effects.js";
 import { hex } from "../isa/hex.js";
 import { registerName, SP } from "../isa/registers.js";
 import type { Access } from "../machine/trap.js";
@@ -175,8 +174,7 @@ export class Bounds {
 
   private movesStackSoon({ address }: StepPlan): boolean {
     for (let i = 1; i <= LONGEST_PUSH; i++) {
-      const decoded = this.context.machine.code.fetch(address + 4 * i);
-      const effects = decoded && effectsOf(decoded);
+      const effects = this.context.flow.effectsAt(address + 4 * i);
       if (!effects || effects.transfer || effects.isSyscall) break;
       const { writes, result } = effects;
       if (writes.some(({ slot }) => slot === SP)) return result?.slot !== SP || result.offset < 0;

@@ -1,11 +1,13 @@
 // `--check`: watches a run, and hands each instruction, call and return to the checks that it concerns.
+import { FlowGraph } from "../flow/graph.js";
 import type { Decoded } from "../isa/decode.js";
-import { FLOAT, RA, SP } from "../isa/registers.js";
+import { RA, SP } from "../isa/registers.js";
 import type { Machine, Watcher } from "../machine/machine.js";
 import { Complaint } from "../program/complaint.js";
 import type { PreparedCall } from "../runner/call.js";
 import { CALL_RETURN } from "../runner/entry-return.js";
 import type { Runner } from "../runner/runner.js";
+import { serviceNumbered } from "../syscalls/table.js";
 import { AtRegister } from "./at-register.js";
 import { Bounds } from "./bounds.js";
 import { Doubts } from "./doubts.js";
@@ -41,7 +43,6 @@ export class Checker implements Watcher {
   private readonly context: CheckContext;
   private readonly frames: Frames;
   private readonly routines: Routines;
-  private readonly doubts: Doubts;
   private readonly bounds: Bounds;
   private readonly tracker: Tracker;
   private readonly saved: SavedRegisters;
@@ -76,18 +77,19 @@ export class Checker implements Watcher {
       throw new Complaint("the checks cannot follow an executable", hint);
     }
     const shadow = new Shadow(program.layout);
-    const routines = (this.routines = new Routines(machine));
+    const flow = new FlowGraph(program, serviceNumbered, (address) => machine.code.fetch(address));
+    const routines = (this.routines = new Routines(flow));
     const frames = (this.frames = new Frames(registers, shadow, routines.mentioned, program.entry | 0));
     this.findings = new Findings(machine, (name) => !skipped.includes(name) && (!only || only.includes(name)));
-    const context = (this.context = { machine, system, shadow, frames, routines, findings: this.findings });
-    this.doubts = new Doubts(context);
+    const context = (this.context = { machine, system, flow, shadow, frames, routines, findings: this.findings });
+    const doubts = new Doubts(context);
     this.bounds = new Bounds(context);
     const reals = new Reals(context);
-    this.tracker = new Tracker(context, this.doubts, this.bounds, reals);
-    this.saved = new SavedRegisters(context, this.doubts);
+    this.tracker = new Tracker(context, doubts, this.bounds, reals);
+    this.saved = new SavedRegisters(context, doubts);
     this.temporaries = new Temporaries(context);
     this.returns = new Returns(context, lastReturn);
-    this.syscalls = new SyscallChecks(context, this.doubts, this.tracker, this.bounds, reals);
+    this.syscalls = new SyscallChecks(context, doubts, this.tracker, this.bounds, reals);
     this.atRegister = new AtRegister(context);
     this.leaks = new Leaks(context);
     this.planContext = {
@@ -169,8 +171,7 @@ export class Checker implements Watcher {
     for (const slot of slots) {
       const block = blocks.find((each) => each?.start === registers[slot]);
       this.context.shadow.registers[slot] = block ? this.bounds.tagOfBlock(block, slot) : PLAIN;
-      if (slot < FLOAT) this.frames.current.own |= 1 << slot;
-      else this.frames.current.ownReal |= 1 << (slot - FLOAT);
+      this.frames.current.noteWritten(slot);
     }
     this.saved.onCall(this.frames.push(entry, 0, undefined));
   }
@@ -218,7 +219,7 @@ export class Checker implements Watcher {
     }
     this.landingStep = machine.steps;
     if (transfer.duties & Duty.isMeantAsCall) this.returns.onJumpIn(transfer);
-    if (!transfer.calls || (transfer.callee !== pc && !this.routines.mayReturn(pc))) return;
+    if (!transfer.calls || (transfer.callee !== pc && !this.routines.hasOwnReturn(pc))) return;
     transfer.callee = pc;
     this.saved.onCall(this.frames.push(pc, machine.calls.depth, transfer));
   }

@@ -1,3 +1,4 @@
+import type { FlowGraph } from "../flow/graph.js";
 import type { Machine } from "../machine/machine.js";
 import type { System } from "../syscalls/service.js";
 import type { Findings } from "./findings.js";
@@ -9,6 +10,7 @@ import type { Shadow } from "./shadow.js";
 export interface CheckContext {
   readonly machine: Machine;
   readonly system: System;
+  readonly flow: FlowGraph;
   readonly shadow: Shadow;
   readonly frames: Frames;
   readonly routines: Routines;

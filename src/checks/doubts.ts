@@ -1,8 +1,9 @@
 // Follows a doubtful value as it is copied, and reports it when it is used: at the line that first took it.
 import { NOWHERE, PLAIN } from "./shadow.js";
-import { Passing, type StepPlan } from "./plan.js";
+import { Duty, Passing, type StepPlan } from "./plan.js";
 import { purposeAt } from "./purposes.js";
 import type { CheckContext } from "./context.js";
+import { goesOnTo } from "./wording.js";
 
 const MOST_REMEMBERED = 32;
 const NO_CALLS = { calls: [], omitted: 0 };
@@ -34,15 +35,12 @@ export class Doubts {
       const isAdded = plan.passing === Passing.add || plan.passing === Passing.subtract;
       const wording = doubt.word(routine, {
         isSyscall: plan.passing === Passing.syscall,
-        isReturn: plan.jumpsToRegister,
+        isReturn: (plan.duties & Duty.jumpsToRegister) !== 0,
         counts: plan.compares || (isAdded && plan.result === doubt.slot),
         isDirect: !wasTaken,
-        purpose: purposeAt(this.context.routines.flow, plan.address, (slot) => shadow.registers[slot] === tag),
+        purpose: purposeAt(this.context.flow, plan.address, (slot) => shadow.registers[slot] === tag),
       });
-      const isElsewhere = wasTaken && findings.place(takenAt) !== findings.place(plan.address);
-      const sequel = isElsewhere
-        ? `From here the value goes on to be ${how} at ${findings.place(plan.address)}.`
-        : undefined;
+      const sequel = wasTaken ? goesOnTo(how, findings.place(takenAt), findings.place(plan.address)) : undefined;
       const chain = routine === frames.current.entry ? undefined : NO_CALLS;
       return { ...wording, origins: [...wording.origins, sequel], chain, slot: doubt.slot };
     });

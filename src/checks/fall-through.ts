@@ -15,7 +15,7 @@ export function reportFallThrough(context: CheckContext, into: StepPlan): void {
   }));
 }
 
-function onlyCallsItself({ routines }: CheckContext, entry: number): boolean {
-  const calls = routines.flow.edges.filter(({ to, isCall }) => isCall && to === entry);
+function onlyCallsItself({ flow, routines }: CheckContext, entry: number): boolean {
+  const calls = flow.edges.filter(({ to, isCall }) => isCall && to === entry);
   return calls.length > 0 && calls.every(({ from }) => routines.contains(entry, from));
 }

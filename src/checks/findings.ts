@@ -1,4 +1,5 @@
 // Collects what the checks find, each mistake once, and has the words that they all need.
+import { registerName } from "../isa/registers.js";
 import type { Machine } from "../machine/machine.js";
 import { namesByAddress } from "../program/program.js";
 import type { CallChain } from "../runner/call-chain.js";
@@ -99,6 +100,11 @@ export class Findings {
 
   place(address: number): string {
     return placeAt(this.machine.program, address);
+  }
+
+  /** The sentence for a register's last writer, if it has one. */
+  whereSet(slot: number, writer: number): string | undefined {
+    return this.machine.code.fetch(writer) && `${registerName(slot)} was set at ${this.place(writer)}.`;
   }
 
   routine(entry: number): string {

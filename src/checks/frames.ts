@@ -34,6 +34,11 @@ export class CheckedFrame {
   readonly values = bySlot(0);
   readonly tags = bySlot(PLAIN);
   readonly writers = bySlot(NOWHERE);
+
+  noteWritten(slot: number): void {
+    if (slot < FLOAT) this.own |= 1 << slot;
+    else this.ownReal |= 1 << (slot - FLOAT);
+  }
 }
 
 export class Frames {

@@ -100,7 +100,6 @@ export class StepPlan {
   /** For a call: the last routine that it entered and that can return, and what its temporaries have become. */
   callee = NOWHERE;
   outlived: (Outlived | undefined)[] | undefined = undefined;
-  readonly jumpsToRegister: boolean;
   /** It is a conditional branch, or part of one. */
   readonly compares: boolean;
   readonly isInKernel: boolean;
@@ -134,7 +133,6 @@ export class StepPlan {
     this.isPartial = access?.side !== undefined;
     [this.base, this.offset, this.index] = [decoded.rs, decoded.signed, decoded.index];
     this.calls = transfer?.kind === "call";
-    this.jumpsToRegister = transfer?.kind === "indirect";
     // MARS begins `ble r, n` and its like by adding a number to the register, into $at.
     this.compares =
       isComparison(effects) || (this.writes[0] === AT && effects.operations[0] === "add" && !!effects.result?.offset);
@@ -156,7 +154,7 @@ export class StepPlan {
     const before =
       (startsRoutine(address) ? Duty.startsRoutine : 0) |
       (involvesAt && namesAt(address) ? Duty.namesAt : 0) |
-      (this.jumpsToRegister ? Duty.jumpsToRegister : 0);
+      (transfer?.kind === "indirect" ? Duty.jumpsToRegister : 0);
     const after =
       ((this.writes.includes(SP) && !endsPop(program, address + 4)) || endsPop(program, address)
         ? Duty.movesStack

@@ -1,6 +1,5 @@
 // A floating-point register holds bits, and nothing converts them unasked. These are the bits that are not what the
 // instruction or the syscall takes them for.
-import { effectsOf } from "../isa/effects.js";
 import { FLOAT, registerName } from "../isa/registers.js";
 import type { CheckContext } from "./context.js";
 import { labelTakenAt, type StepPlan } from "./plan.js";
@@ -131,8 +130,7 @@ export class Reals {
   }
 
   private isConverted(slot: number): boolean {
-    const writer = this.context.machine.code.fetch(this.context.shadow.writers[slot]!);
-    const { reads = [], writes = [] } = writer ? effectsOf(writer) : {};
+    const { reads = [], writes = [] } = this.context.flow.effectsAt(this.context.shadow.writers[slot]!) ?? {};
     return writes[0]?.view === "bits" && reads.some((use) => use.slot >= FLOAT && use.view !== "bits");
   }
 
@@ -153,7 +151,7 @@ export class Reals {
     plan.isSettled = true;
     findings.add("wrong-kind", `${writer} ${wanted}`, [plan.address, writer], () => ({
       message: `${user} takes ${registerName(first)} for ${wanted === "integer" ? "an" : "a"} ${wanted}, but ${slot === first ? "it" : registerName(slot)} holds ${holds}`,
-      origins: [writer === NOWHERE ? undefined : `${registerName(slot)} was set at ${findings.place(writer)}.`],
+      origins: [findings.whereSet(slot, writer)],
       hint,
     }));
   }

@@ -1,14 +1,11 @@
 // Which addresses start a routine. `jal` is often used as a plain jump, so only code that can return counts.
 import { constantIn, slotsOf } from "../isa/effects.js";
 import { SP, V0 } from "../isa/registers.js";
-import { FlowGraph } from "../flow/graph.js";
-import { bodyOf, mayReturn } from "../flow/routines.js";
-import type { Machine } from "../machine/machine.js";
+import type { FlowGraph } from "../flow/graph.js";
+import { bodyOf, hasOwnReturn } from "../flow/routines.js";
 import { transferSize } from "../program/program.js";
-import { serviceNumbered } from "../syscalls/table.js";
 
 export class Routines {
-  readonly flow: FlowGraph;
   private readonly called: Set<number>;
   private readonly returning = new Map<number, boolean>();
   private readonly reloading = new Map<number, boolean>();
@@ -18,28 +15,27 @@ export class Routines {
   /** The general registers that the program names at all, as bits. */
   readonly mentioned: number = 0;
 
-  constructor({ program, code }: Machine) {
-    const { text, labels, entry } = program;
-    this.flow = new FlowGraph(program, serviceNumbered, (address) => code.fetch(address));
+  constructor(private readonly flow: FlowGraph) {
+    const { text, labels, entry } = flow.program;
     this.labelled = new Set(labels.map(({ address }) => address | 0));
-    this.called = new Set(this.flow.called);
+    this.called = new Set(flow.called);
     for (const { global, address } of labels) if (global) this.called.add(address | 0);
     this.called.delete(entry | 0);
     for (const { name, address } of labels) if (name === "main") this.called.delete(address | 0);
     for (let i = 0; i < text.words.length; i++) {
-      const decoded = code.fetch((text.start + 4 * i) | 0);
+      const decoded = flow.fetch((text.start + 4 * i) | 0);
       if (decoded && decoded.instruction?.format[0]?.kind !== "jump")
         this.mentioned |= (1 << decoded.rs) | (1 << decoded.rt) | (1 << decoded.rd);
     }
   }
 
   startsAt(address: number): boolean {
-    return this.called.has(address) && this.mayReturn(address);
+    return this.called.has(address) && this.hasOwnReturn(address);
   }
 
-  mayReturn(entry: number): boolean {
+  hasOwnReturn(entry: number): boolean {
     let answer = this.returning.get(entry);
-    if (answer === undefined) this.returning.set(entry, (answer = mayReturn(this.flow, entry)));
+    if (answer === undefined) this.returning.set(entry, (answer = hasOwnReturn(this.flow, entry)));
     return answer;
   }
 
@@ -67,7 +63,7 @@ export class Routines {
 
   /** Whether it has a way to end other than by running off. */
   canEnd(entry: number): boolean {
-    return this.exits(entry) || this.mayReturn(entry);
+    return this.exits(entry) || this.hasOwnReturn(entry);
   }
 
   /** Whether the code after a call can load from the stack, before it moves $sp, a word that it has not stored since. */
@@ -144,7 +140,7 @@ export class Routines {
 
   /** The code at `entry` can return, and never comes to `address`. */
   private returnsWithout(entry: number, address: number): boolean {
-    return this.mayReturn(entry) && !this.contains(entry, address);
+    return this.hasOwnReturn(entry) && !this.contains(entry, address);
   }
 
   private isFallenInto(address: number): boolean {

@@ -1,10 +1,12 @@
 // A call may change any temporary register, so afterwards what its caller had put in one is in doubt.
-import { A0, A3, FLOAT, FP, registerName, SP } from "../isa/registers.js";
+import { A0, A3, FLOAT, FP, SP } from "../isa/registers.js";
 import { lowestIn, REAL_RESULTS, RESULTS, TEMPORARIES } from "../isa/convention.js";
 import { isCompilersCode } from "../runner/call-chain.js";
+import type { Wording } from "./findings.js";
 import type { CheckedFrame } from "./frames.js";
 import type { Outlived, StepPlan } from "./plan.js";
-import { NOWHERE, type Doubt, type DoubtfulUse } from "./shadow.js";
+import { firstOfPair, isAmong } from "./roles.js";
+import { NOWHERE, type DoubtfulUse } from "./shadow.js";
 import type { CheckContext } from "./context.js";
 import { reliedOnAcrossCall } from "./wording.js";
 
@@ -25,18 +27,18 @@ class OutlivedTemporary implements Outlived {
   }
 
   subject(): string {
-    return `${this.context.findings.place(this.site.address)} ${this.slot >= FLOAT ? this.slot & ~1 : this.slot}`;
+    return `${this.context.findings.place(this.site.address)} ${firstOfPair(this.slot)}`;
   }
 
-  word(_routine: number, { isSyscall, isDirect }: DoubtfulUse): ReturnType<Doubt["word"]> {
+  word(_routine: number, { isSyscall, isDirect }: DoubtfulUse): Wording {
     const { findings } = this.context;
-    const [name, callee] = [registerName(this.slot), findings.routine(this.callee)];
-    const isResult = this.slot < FLOAT && (RESULTS & (1 << this.slot)) !== 0;
+    const callee = findings.routine(this.callee);
+    const isResult = isAmong(RESULTS, this.slot);
     const call = `The call at ${findings.place(this.site.address)}`;
     return {
       ...reliedOnAcrossCall(this.slot, callee, isResult),
       origins: [
-        this.setAt === NOWHERE ? undefined : `${name} was set at ${findings.place(this.setAt)}.`,
+        findings.whereSet(this.slot, this.setAt),
         this.overwrittenAt !== NOWHERE
           ? `${call} overwrote it, at ${findings.place(this.overwrittenAt)}.`
           : isResult

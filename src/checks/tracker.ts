@@ -132,8 +132,7 @@ export class Tracker {
     if (!gives) return;
     for (const slot of gives) {
       [this.tags[slot], shadow.writers[slot]] = [PLAIN, plan.address];
-      if (slot < 32) frames.current.own |= 1 << slot;
-      else frames.current.ownReal |= 1 << (slot - 32);
+      frames.current.noteWritten(slot);
     }
     if (yields === "single") this.tags[gives[0]!] = SINGLE;
     if (yields === "double") [this.tags[gives[0]!], this.tags[gives[1]!]] = [LOW_HALF, HIGH_HALF];

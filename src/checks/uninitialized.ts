@@ -1,14 +1,13 @@
 // Values that were never set: in a register, on the stack or on the heap. `.data` always has one, if only zeros.
 import { hex } from "../isa/hex.js";
-import { A0, A1, AT, F0, FLAG, FLOAT, GP, HI, LO, RA, SP, V0, ZERO } from "../isa/registers.js";
+import { A0, A1, F0, FLAG, FLOAT, HI, LO, V0 } from "../isa/registers.js";
 import { serviceNumbered } from "../syscalls/table.js";
 import type { StepPlan } from "./plan.js";
+import { firstOfPair, STARTS_SET } from "./roles.js";
 import { NOWHERE, PLAIN, type Doubt } from "./shadow.js";
 import type { CheckContext } from "./context.js";
 import { howToSupply, nameOfSlot, usedUnset } from "./wording.js";
 import type { Bounds } from "./bounds.js";
-
-const STARTS_SET = [ZERO, AT, GP, SP, RA];
 
 export function doubtRegisters(context: CheckContext): void {
   const { shadow, machine } = context;
@@ -24,8 +23,7 @@ function unsetRegister(context: CheckContext, slot: number): Doubt {
     check: "uninitialized",
     slot,
     mayBeCompared: slot === A0,
-    // The two halves of a double are one mistake.
-    subject: () => String(slot >= FLOAT && slot < HI ? slot & ~1 : slot),
+    subject: () => String(firstOfPair(slot)),
     word: (routine, { isSyscall, isDirect, counts, purpose }) => ({
       ...usedUnset(slot, purpose),
       origins: [`Nothing has set ${nameOfSlot(slot)} since the program started.`],

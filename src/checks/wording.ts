@@ -54,6 +54,11 @@ export function howToSupply(service: Service | undefined, slot: number, isInF0: 
   return `Set ${name} first: ${nameOf(service)} takes ${service.takes}.${copy}`;
 }
 
+/** Undefined if a value is used on the line that took it. */
+export function goesOnTo(how: string, takenAt: string, usedAt: string): string | undefined {
+  return takenAt === usedAt ? undefined : `From here the value goes on to be ${how} at ${usedAt}.`;
+}
+
 export function notRestored(routine: string, name: string): Advice {
   return {
     message: `${routine} returns without restoring ${name}`,
@@ -74,10 +79,12 @@ export const OWN_WORDS =
 export function usesCallersValue(routine: string, name: string, wasRestored: boolean): Advice {
   return {
     message: `${routine} uses its caller's value of ${name}`,
-    hint: wasRestored
-      ? `Move this line above the one that restores ${name}.`
-      : `Set ${name} in this routine before using it. A value from the caller should come in $a0 to $a3.`,
+    hint: wasRestored ? `Move this line above the one that restores ${name}.` : howToSetInRoutine(name),
   };
+}
+
+export function howToSetInRoutine(name: string): string {
+  return `Set ${name} in this routine before using it. A value from the caller should come in $a0 to $a3.`;
 }
 
 export function reliedOnAcrossCall(slot: number, callee: string, isResult: boolean): Advice {

@@ -26,6 +26,8 @@ export class Block {
   callee: Block | undefined;
   /** The blocks that lead here, other than by a call. */
   readonly before: Block[] = [];
+  /** The blocks that call it. */
+  readonly callers: Block[] = [];
   /** Some way from here reaches a `jr`, past only those calls that can return. `jal` to any other block is a plain jump. */
   canReturn = false;
 
@@ -84,6 +86,7 @@ function join(flow: FlowGraph, block: Block, blocks: ReadonlyMap<number, Block>)
   block.target = blocks.get(target ?? NaN);
   block.below?.before.push(block);
   block.target?.before.push(block);
+  block.callee?.callers.push(block);
 }
 
 export function branches({ last: { effects } }: Block): boolean {
@@ -96,13 +99,10 @@ export function callsRa({ last: { effects } }: Block): boolean {
 }
 
 function markReturning(blocks: readonly Block[]): void {
-  const callers = new Map<Block, Block[]>();
-  for (const block of blocks)
-    if (block.callee) (callers.get(block.callee) ?? callers.set(block.callee, []).get(block.callee)!).push(block);
   const marked = blocks.filter((block) => block.last.effects.transfer?.kind === "indirect" || callsRa(block));
   for (const block of marked) block.canReturn = true;
   for (const block of marked) {
-    for (const earlier of [...block.before, ...(callers.get(block) ?? [])]) {
+    for (const earlier of [...block.before, ...block.callers]) {
       if (earlier.canReturn || !onwardFrom(earlier).some(({ canReturn }) => canReturn)) continue;
       earlier.canReturn = true;
       marked.push(earlier);

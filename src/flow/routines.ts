@@ -5,7 +5,7 @@ import { A0, FLOAT, SP } from "../isa/registers.js";
 import type { FlowGraph } from "./graph.js";
 
 const MOST_INSTRUCTIONS = 20_000;
-/** Code that goes on for longer than this is taken to return. */
+/** Code that goes on for longer than this is taken to have a return. */
 const MOST_BEFORE_RETURN = 2000;
 
 /** Each address that the routine can reach without calling, with the one before it on a shortest way there. */
@@ -28,7 +28,7 @@ function ownSuccessors(flow: FlowGraph, address: number): number[] {
   const { transfer, happens, operations } = flow.effectsAt(address)!;
   const isDeadEnd = (): boolean =>
     transfer?.kind === "call"
-      ? transfer.register === undefined && !mayReturn(flow, flow.fetch(address)!.target | 0)
+      ? transfer.register === undefined && !hasOwnReturn(flow, flow.fetch(address)!.target | 0)
       : operations.includes("raise");
   return flow.successors(address).filter((next) => !(happens === "always" && flow.startsRoutine(next) && isDeadEnd()));
 }
@@ -40,10 +40,10 @@ export function bodyOf(flow: FlowGraph, entry: number): number[] {
 }
 
 /**
- * `jal` is often used as a plain jump, and then what it leads to cannot return. This looks at one routine, and takes its
- * calls to return, so that a run need not wait for all the program's blocks. `Block.canReturn` follows the calls too.
+ * Whether the routine's own code has a way to a `jr`. If not, a `jal` to it is a plain jump. That way may pass a call
+ * that never comes back: `Block.canReturn` says whether it can really be taken, but needs all the program's blocks.
  */
-export function mayReturn(flow: FlowGraph, entry: number): boolean {
+export function hasOwnReturn(flow: FlowGraph, entry: number): boolean {
   const body = [...waysFrom(flow, entry, MOST_BEFORE_RETURN, (address) => flow.successors(address)).keys()];
   return body.length > MOST_BEFORE_RETURN || body.some((at) => flow.effectsAt(at)!.transfer?.kind === "indirect");
 }

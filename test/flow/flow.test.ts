@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
+import { blocksOf } from "../../src/flow/blocks.js";
 import { closesLoop, widestLoop } from "../../src/flow/edges.js";
 import { FlowGraph } from "../../src/flow/graph.js";
-import { argumentCount, bodyOf, mayReturn, savedRegisters } from "../../src/flow/routines.js";
+import { argumentCount, bodyOf, hasOwnReturn, savedRegisters } from "../../src/flow/routines.js";
 import { RA } from "../../src/isa/registers.js";
 import { labelNamed } from "../../src/program/program.js";
 import { serviceNumbered } from "../../src/syscalls/table.js";
@@ -71,7 +72,7 @@ describe.each(MACHINES)("a routine, on the machine %j,", (options) => {
     const { flow, at } = flowOf(source, options);
     expect(bodyOf(flow, at("f")).filter((address) => address >= at("g"))).toEqual([]);
     expect(argumentCount(flow, at("f"))).toBe(1);
-    expect(mayReturn(flow, at("f"))).toBe(end !== EXIT);
+    expect(hasOwnReturn(flow, at("f"))).toBe(end !== EXIT);
 
     const { last } = debugging(source, options);
     expect(last("break f", "continue", "backtrace")).toMatch(/^#0 +f\(\$a0 = 0\) at/);
@@ -138,6 +139,12 @@ test.each(["addi $sp, $sp, -8", "subu $sp, $sp, 8", "li $t0, 8 | sub $sp, $sp, $
     expect(savedRegisters(flow, at("main"), at("here"))).toEqual(new Map([[-4, RA]]));
   },
 );
+
+test("a routine that always calls one that exits has a return of its own, and yet cannot return", () => {
+  const { flow, at } = flowOf(`main: jal f | ${EXIT} | f: jal quit | jr $ra | quit: ${EXIT}`);
+  expect(hasOwnReturn(flow, at("f"))).toBe(true);
+  expect(blocksOf(flow).get(at("f")).canReturn).toBe(false);
+});
 
 test("a branch back closes a loop, and a call back does not", () => {
   const { flow, at } = flowOf("main: nop | outer: nop | inner: bnez $t0, inner | last: b outer | jal main");

@@ -1,10 +1,10 @@
 // A routine that uses an $s register after restoring it, when it meant the value that it had worked out there.
 import { SAVED } from "../../isa/convention.js";
 import { registerName } from "../../isa/registers.js";
+import { isAmong } from "../roles.js";
 import { usesCallersValue } from "../wording.js";
 import type { LintContext } from "./context.js";
 import { matters } from "./inputs.js";
-import { isAmong } from "./roles.js";
 import type { Routine, UseSite } from "./routine.js";
 import { givenIn, type ValueSource } from "./values.js";
 
@@ -17,26 +17,20 @@ export function checkCallersValues(context: LintContext): void {
       const isMeant = !context.customs.keepsConvention && use.manner !== "returned";
       const isOnEveryWay = givenIn(use.value) === source.slot;
       if (isMeant || !(isOnEveryWay || use.manner === "returned")) continue;
-      if (writesItself(routine, source)) report(context, routine, use, source);
+      if (routine.writes(source.slot, source.restoredAt)) report(context, routine, use, source);
     }
   }
 }
 
-function writesItself({ steps }: Routine, { slot, restoredAt }: ValueSource): boolean {
-  return steps.some((step) => step !== restoredAt && step.effects.writes.some((use) => use.slot === slot));
-}
-
-function report({ notes }: LintContext, routine: Routine, { step, manner }: UseSite, source: ValueSource): void {
+function report({ notes }: LintContext, routine: Routine, use: UseSite, source: ValueSource): void {
   const { slot, restoredAt, takenAt } = source;
   const name = registerName(slot);
-  const shown = takenAt ?? step;
-  notes.add("callers-value", `${routine.entry.start} ${slot}`, [shown, step], () => ({
+  const shown = takenAt ?? use.step;
+  notes.add("callers-value", `${routine.entry.start} ${slot}`, [shown, use.step], () => ({
     ...usesCallersValue(notes.routine(routine), name, true),
     origins: [
       `The caller's ${name} is ${restoredAt!.effects.access ? "loaded" : "put"} back at ${notes.place(restoredAt!)}, over the routine's own.`,
-      notes.place(shown) === notes.place(step)
-        ? undefined
-        : `From here the value goes on to be ${manner === "returned" ? "returned" : "used"} at ${notes.place(step)}.`,
+      notes.sequel(shown, use),
     ],
   }));
 }

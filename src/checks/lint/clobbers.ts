@@ -3,8 +3,8 @@ import type { Step } from "../../flow/blocks.js";
 import { KEPT } from "../../isa/convention.js";
 import { constantIn, isComparison } from "../../isa/effects.js";
 import { AT, GP, HI, RA, SP, V0 } from "../../isa/registers.js";
+import { isAmong, isArgument, isResult } from "../roles.js";
 import { alwaysUses, DEEPEST_SEARCH, matters } from "./inputs.js";
-import { isAmong, isArgument, isResult } from "./roles.js";
 import type { CallSite, Routine, UseSite } from "./routine.js";
 import { isIntact, type ValueSource } from "./values.js";
 
@@ -26,7 +26,6 @@ export function relies(use: UseSite): boolean {
 export class Clobbers {
   readonly all: ChangedUse[] = [];
   private readonly usesBySource = new Map<Routine, Map<ValueSource, UseSite[]>>();
-  private readonly callsByStep = new Map<Routine, Map<Step, CallSite>>();
 
   constructor(private readonly routines: readonly Routine[]) {
     for (const routine of routines) {
@@ -34,19 +33,11 @@ export class Clobbers {
         for (const source of use.value.sources) {
           const { kind, slot, step } = source;
           if (kind !== "left" || slot >= HI || [AT, GP, SP, RA].includes(slot) || !relies(use)) continue;
-          const call = this.callAt(routine, step!);
+          const call = routine.callsMade.get(step!);
           if (call) this.all.push({ use, source, call, verdict: this.judge(use, source, call) });
         }
       }
     }
-  }
-
-  callAt(routine: Routine, step: Step): CallSite | undefined {
-    if (!this.callsByStep.has(routine)) {
-      const calls = [...routine.visits.values()].flatMap(({ call }) => call ?? []);
-      this.callsByStep.set(routine, new Map(calls.map((call) => [call.block.last, call])));
-    }
-    return this.callsByStep.get(routine)!.get(step);
   }
 
   /** An instruction that leaves its value in a register as the routine returns, in the routine or in one that it calls. */
@@ -56,7 +47,7 @@ export class Clobbers {
     const sources = finalSources(routine, slot);
     for (const source of sources) if (writerOf(source, slot)) return writerOf(source, slot);
     for (const { step, changedAt } of sources) {
-      const callee = this.callAt(routine, (step ?? changedAt)!)?.callee;
+      const callee = routine.callsMade.get((step ?? changedAt)!)?.callee;
       const writer = callee && this.writerIn(callee, slot, seen);
       if (writer) return writer;
     }
@@ -108,7 +99,7 @@ export class Clobbers {
     seen.add(routine);
     return finalSources(routine, slot).every((source) => {
       if (this.usesOf(routine, source).some(({ manner }) => manner !== "updated")) return true;
-      const callee = source.kind === "left" ? this.callAt(routine, source.step!)?.callee : undefined;
+      const callee = source.kind === "left" ? routine.callsMade.get(source.step!)?.callee : undefined;
       return callee ? this.isScratch(callee, slot, seen) : false;
     });
   }

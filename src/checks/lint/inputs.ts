@@ -2,10 +2,10 @@
 import type { Block } from "../../flow/blocks.js";
 import { KEPT } from "../../isa/convention.js";
 import { slotsOf } from "../../isa/effects.js";
-import { A0, A1, AT, GP, RA, SP, ZERO } from "../../isa/registers.js";
+import { A0, A1 } from "../../isa/registers.js";
 import { forEachInstruction } from "../../program/program.js";
 import { contains } from "../../program/layout.js";
-import { isAmong } from "./roles.js";
+import { isAmong, STARTS_SET } from "../roles.js";
 import type { CallSite, Routine, UseSite } from "./routine.js";
 import type { Survey } from "./survey.js";
 import { givenIn } from "./values.js";
@@ -29,10 +29,10 @@ export function alwaysUses(routine: Routine, slot: number, depth = 0): boolean {
 const LONGEST_OPENING = 16;
 
 /** No branch comes between the routine's start and this block. */
-export function isUnconditional({ entry, visits }: Routine, block: Block): boolean {
-  let at: Block | undefined = entry;
+export function isUnconditional(routine: Routine, block: Block): boolean {
+  let at: Block | undefined = routine.entry;
   for (let count = 0; at && at !== block && count < LONGEST_OPENING; count++) {
-    const onward: Block[] = visits.get(at)?.onward ?? [];
+    const onward: Block[] = routine.onwardFrom(at);
     at = onward.length === 1 ? onward[0] : undefined;
   }
   return at === block;
@@ -40,18 +40,16 @@ export function isUnconditional({ entry, visits }: Routine, block: Block): boole
 
 export class Inputs {
   /** The registers that have a value before the program sets them, or that a handler may set at any time. */
-  private readonly preset = new Set([ZERO, AT, GP, SP, RA]);
-  private readonly sites = new Map<Block, number>();
+  private readonly preset = new Set(STARTS_SET);
   private readonly answers = new Map<Routine, Map<number, boolean>>();
 
   constructor(private readonly survey: Survey) {
-    const { program, flow, main, blocks } = survey;
+    const { program, flow, main } = survey;
     if (program.kernelText.words.length > 0)
       forEachInstruction(program, (address) => {
         if (!contains(program.layout.kernelText, address)) return;
         for (const slot of slotsOf(flow.effectsAt(address | 0)!.writes)) this.preset.add(slot);
       });
-    for (const { callee } of blocks.values()) if (callee) this.sites.set(callee, (this.sites.get(callee) ?? 0) + 1);
     // A test harness puts the $s registers by, to compare them afterwards with whatever they were.
     for (const { manner, slot, value } of main?.uses ?? [])
       if (manner === "stored" && isAmong(KEPT, slot) && value.term?.slot === slot) this.preset.add(slot);
@@ -69,7 +67,7 @@ export class Inputs {
       const others = routine.calls.filter(
         ({ caller, before }) => caller !== routine || givenIn(before[slot]!) !== slot,
       );
-      const isKnown = !this.survey.offered.has(routine.entry) && this.hasAllCalls(routine) && others.length > 0;
+      const isKnown = !this.survey.offered.has(routine.entry) && hasAllCalls(routine) && others.length > 0;
       answers.set(slot, isKnown && others.every((call) => this.isUnsetAt(call, slot, depth + 1)));
     }
     return answers.get(slot)!;
@@ -79,16 +77,16 @@ export class Inputs {
   hasNoCaller(routine: Routine): boolean {
     const { entry, calls } = routine;
     const isOffered = this.survey.offered.has(entry) && calls.every(({ caller }) => caller === routine);
-    return isOffered && calls.length === (this.sites.get(entry) ?? 0);
+    return isOffered && calls.length === entry.callers.length;
   }
 
   isUnsetAt({ caller, before }: CallSite, slot: number, depth = 0): boolean {
     return givenIn(before[slot]!) === slot && !caller.isPartial && this.isUnset(caller, slot, depth);
   }
+}
 
-  private hasAllCalls({ entry, calls }: Routine): boolean {
-    return new Set(calls.map(({ block }) => block)).size === this.sites.get(entry);
-  }
+function hasAllCalls({ entry, calls }: Routine): boolean {
+  return new Set(calls.map(({ block }) => block)).size === entry.callers.length;
 }
 
 /** `main` is given the number of arguments in $a0, which it tests, and a table of them in $a1, which it reads. */

@@ -7,8 +7,8 @@ import { placeAt } from "../../runner/faults.js";
 import type { Finding } from "../findings.js";
 import type { CheckName } from "../names.js";
 import { isSilenced } from "../silence.js";
-import { routineName } from "../wording.js";
-import type { Routine } from "./routine.js";
+import { goesOnTo, routineName } from "../wording.js";
+import type { Routine, UseSite } from "./routine.js";
 
 /** A `convention` is broken with no harm that can be seen here. A `remark` is about style, and fails nothing. */
 const RANKS = ["mistake", "convention", "remark"] as const;
@@ -71,6 +71,11 @@ export class LintNotes {
 
   place({ address }: Step): string {
     return placeAt(this.program, address);
+  }
+
+  /** For a finding that is shown where the value is taken, if it is used on another line. */
+  sequel(shown: Step, { step, manner }: UseSite): string | undefined {
+    return goesOnTo(manner === "returned" ? "returned" : "used", this.place(shown), this.place(step));
   }
 
   routine({ entry, calls = [] }: Pick<Routine, "entry"> & Partial<Pick<Routine, "calls">>): string {

@@ -4,7 +4,7 @@ import { RA, registerName, SP } from "../../isa/registers.js";
 import { howToKeepRa, howToLoop, OWN_WORDS, stackUnbalanced } from "../wording.js";
 import type { LintContext } from "./context.js";
 import type { Remark } from "./notes.js";
-import type { CallSite, Exit, Routine } from "./routine.js";
+import { movesStack, type CallSite, type Exit, type Routine } from "./routine.js";
 import type { ValueSource } from "./values.js";
 
 export function checkReturns(context: LintContext): void {
@@ -37,9 +37,9 @@ function checkStack({ notes }: LintContext, routine: Routine, { step, state: { d
   // A push and a pop under the same condition look like too little on one way, and too much on another.
   if (drifts.length === 0 || (drifts.some((drift) => drift < 0) && drifts.some((drift) => drift > 0))) return false;
   notes.add("not-restored", `${step.address} ${SP}`, [step], () => {
-    const moves = routine.steps.filter(({ effects }) => effects.writes[0]?.slot === SP);
+    const moves = routine.steps.filter(movesStack);
     const places = [...new Set(moves.toSorted((a, b) => a.address - b.address).map((move) => notes.place(move)))];
-    const mover = [...routine.visits.values()].find(({ call }) => call?.callee.summary!.moves)?.call;
+    const mover = [...routine.callsMade.values()].find(({ callee }) => callee.summary!.moves);
     return {
       ...stackUnbalanced(notes.routine(routine), drifts[0]!),
       origins: [

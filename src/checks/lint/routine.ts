@@ -1,6 +1,7 @@
 // What following a routine finds out: each use of a register, each call, and how things stand at each way out.
 import type { Block, Step } from "../../flow/blocks.js";
 import type { Term } from "../../isa/effects.js";
+import { SP } from "../../isa/registers.js";
 import type { Service } from "../../syscalls/service.js";
 import type { State } from "./state.js";
 import { isIntact, type TracedValue } from "./values.js";
@@ -72,12 +73,18 @@ export interface Summary {
   readonly overwrites: readonly number[];
 }
 
+export function movesStack({ effects }: Step): boolean {
+  return effects.writes[0]?.slot === SP;
+}
+
 export class Routine {
   visits = new Map<Block, Visit>();
   uses: UseSite[] = [];
   exits: Exit[] = [];
   /** The calls of it that have been followed. */
   readonly calls: CallSite[] = [];
+  /** The calls that it makes, by their instructions. */
+  callsMade = new Map<Step, CallSite>();
   /** Undefined until it has been followed once. */
   summary: Summary | undefined;
   isRecursive = false;
@@ -100,6 +107,15 @@ export class Routine {
 
   get steps(): Step[] {
     return [...this.visits.keys()].flatMap(({ steps }) => steps);
+  }
+
+  /** The blocks that its run can go on to. */
+  onwardFrom(block: Block): Block[] {
+    return this.visits.get(block)?.onward ?? [];
+  }
+
+  writes(slot: number, except?: Step): boolean {
+    return this.steps.some((step) => step !== except && step.effects.writes.some((use) => use.slot === slot));
   }
 
   /** The instruction that puts the caller's value of a register on the stack. */

@@ -2,8 +2,8 @@
 import type { Step } from "../../flow/blocks.js";
 import { KEPT, RESULTS } from "../../isa/convention.js";
 import { AT, CONTROL, HI, RA, SLOT_COUNT, SP, ZERO } from "../../isa/registers.js";
-import { isAmong } from "./roles.js";
-import type { RegisterChange, Routine, Summary, UseSite } from "./routine.js";
+import { isAmong } from "../roles.js";
+import { movesStack, type RegisterChange, type Routine, type Summary, type UseSite } from "./routine.js";
 import { isIntact, joined, type ValueSource } from "./values.js";
 
 export function summaryOf(routine: Routine): Summary {
@@ -77,19 +77,18 @@ function isOnPurpose({ loads, stores, exits, uses }: Routine, depth: number): bo
 }
 
 /** It is one of a pair such as `save_all` and `restore_all`, which are there to move the stack for their callers. */
-function onlyPushesOrPops({ loads, stores, steps, uses }: Routine, depth: number): boolean {
-  const moves = steps.filter(({ effects }) => effects.writes[0]?.slot === SP);
+function onlyPushesOrPops(routine: Routine, depth: number): boolean {
+  const { loads, stores, uses } = routine;
+  const moves = routine.steps.filter(movesStack);
   if (moves.some(({ effects }) => Math.sign(effects.result?.offset ?? depth) !== Math.sign(depth))) return false;
-  const isWritten = (slot: number, except?: Step): boolean =>
-    steps.some((step) => step !== except && step.effects.writes.some((write) => write.slot === slot));
   if (depth > 0) {
     const isOnlyLoaded = (load: Step, slot = load.effects.writes[0]!.slot): boolean =>
-      slot !== RA && !isWritten(slot, load);
+      slot !== RA && !routine.writes(slot, load);
     return stores.size === 0 && loads.size > 0 && [...loads.keys()].every((load) => isOnlyLoaded(load));
   }
   // What is pushed and then changed was being saved, and should have been popped.
   const isSaved = ({ manner, slot }: UseSite): boolean =>
-    manner === "pushed" && (slot === RA || (isAmong(KEPT, slot) && isWritten(slot)));
+    manner === "pushed" && (slot === RA || (isAmong(KEPT, slot) && routine.writes(slot)));
   return loads.size === 0 && stores.size > 0 && !uses.some(isSaved);
 }
 

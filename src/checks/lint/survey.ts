@@ -6,8 +6,8 @@ import { RESULTS, membersOf } from "../../isa/convention.js";
 import { RA, SP } from "../../isa/registers.js";
 import { forEachInstruction, labelNamed, transferSize, type Program } from "../../program/program.js";
 import { serviceNumbered } from "../../syscalls/table.js";
-import { isArgument } from "./roles.js";
-import { Routine, type Exit } from "./routine.js";
+import { isArgument } from "../roles.js";
+import { movesStack, Routine, type Exit } from "./routine.js";
 import { State } from "./state.js";
 import { sameSummary, summaryOf } from "./summary.js";
 import { Visitor } from "./visit.js";
@@ -62,7 +62,7 @@ export class Survey {
     const order = this.calleesFirst([...called, ...this.offered]);
     this.followAll(order);
     if (this.main) this.follow(this.main);
-    for (const routine of this.all) for (const { call } of routine.visits.values()) call?.callee.calls.push(call);
+    for (const routine of this.all) for (const call of routine.callsMade.values()) call.callee.calls.push(call);
     for (const routine of this.routines.values()) if (this.isLoop(routine)) this.loops.add(routine);
   }
 
@@ -135,7 +135,7 @@ export class Survey {
     const above = this.flow.effectsAt(entry.start - transferSize(this.program));
     if (above?.transfer?.kind === "jump" && !entry.steps.some(opensRoutine)) return true;
     if (own.some((block) => known.has(block) && block.steps[0]!.effects.transfer?.kind !== "indirect")) return true;
-    const move = own.flatMap(({ steps }) => steps).find(({ effects }) => effects.writes[0]?.slot === SP);
+    const move = own.flatMap(({ steps }) => steps).find(movesStack);
     const result = move?.effects.result;
     return result !== undefined && (result.slot !== SP || result.offset > 0);
   }
@@ -241,6 +241,8 @@ export class Survey {
   private collect(routine: Routine): void {
     const visits = [...routine.visits].toSorted(([a], [b]) => a.start - b.start);
     routine.uses = visits.flatMap(([, { uses }]) => uses);
+    routine.callsMade = new Map();
+    for (const [{ last }, { call }] of routine.visits) if (call) routine.callsMade.set(last, call);
     routine.exits = [];
     for (const [block, { exit, isFinished }] of visits) {
       if (!exit || !isFinished) continue;
@@ -252,7 +254,7 @@ export class Survey {
           routine.uses.push({ block, step: block.last, slot, value, manner: "returned" });
       }
     }
-    const losesRa = !routine.isMain && visits.some(([, { call }]) => call) && !routine.savingOf(RA);
+    const losesRa = !routine.isMain && routine.callsMade.size > 0 && !routine.savingOf(RA);
     routine.isPartial ||= this.jumpsWithJal && losesRa;
     routine.isPartial ||= this.isTooLarge || visits.some(([block]) => this.isGoTo(block) || callsRa(block));
     if (!routine.isMain) routine.summary = summaryOf(routine);
@@ -265,6 +267,6 @@ function isReturn({ step, destination }: Exit): boolean {
   return destination.sources.every(({ kind, step: writer }) => kind !== "written" || writer!.effects.access);
 }
 
-function opensRoutine({ effects: { inputs, writes } }: Step): boolean {
-  return writes[0]?.slot === SP || inputs.some(({ slot }) => isArgument(slot));
+function opensRoutine(step: Step): boolean {
+  return movesStack(step) || step.effects.inputs.some(({ slot }) => isArgument(slot));
 }

@@ -1,12 +1,12 @@
 // A value that is kept in a temporary register across a call.
 import { KEPT } from "../../isa/convention.js";
-import { FLOAT, registerName } from "../../isa/registers.js";
+import { registerName } from "../../isa/registers.js";
 import { listOf } from "../../program/diagnostic.js";
+import { firstOfPair, isAmong, isResult } from "../roles.js";
 import { isSilenced } from "../silence.js";
 import { reliedOnAcrossCall } from "../wording.js";
 import { relies, type ChangedUse } from "./clobbers.js";
 import type { LintContext } from "./context.js";
-import { isAmong, isResult } from "./roles.js";
 import type { CallSite, Routine, UseSite } from "./routine.js";
 
 /** A use of a temporary that has come through a call unchanged. */
@@ -23,7 +23,7 @@ export function checkTemporaries(context: LintContext): void {
     const byCallee = new Map<Routine, Lucky[]>();
     const named = new Set<number>();
     for (const use of routine.uses) {
-      const call = use.value.across && customs.clobbers.callAt(routine, use.value.across);
+      const call = use.value.across && routine.callsMade.get(use.value.across);
       if (!call || call.callee.summary!.changes.has(use.slot) || !(use.manner === "copied" || relies(use))) continue;
       const group = byCallee.get(call.callee) ?? byCallee.set(call.callee, []).get(call.callee)!;
       const isNew = !named.has(use.slot) && !notes.has("temporary", subjectOf(routine, use.slot));
@@ -41,9 +41,9 @@ export function spoiltUses({ customs }: LintContext): ChangedUse[] {
   );
 }
 
-/** One for each register of a routine, with the two halves of a double as one. */
+/** One for each register of a routine. */
 function subjectOf({ entry }: Routine, slot: number): string {
-  return `${entry.start} ${slot >= FLOAT ? slot & ~1 : slot}`;
+  return `${entry.start} ${firstOfPair(slot)}`;
 }
 
 function whereSet({ notes }: LintContext, { before, caller }: CallSite, slot: number): string | undefined {

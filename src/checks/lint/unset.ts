@@ -2,14 +2,14 @@
 import { branches, reachedFrom, type Block, type Step } from "../../flow/blocks.js";
 import { SAVED, TEMPORARIES } from "../../isa/convention.js";
 import { constantIn } from "../../isa/effects.js";
-import { F0, FLOAT, FP, HI, registerName, V0 } from "../../isa/registers.js";
+import { F0, FP, registerName, V0 } from "../../isa/registers.js";
 import { serviceNumbered } from "../../syscalls/table.js";
 import { purposeAt } from "../purposes.js";
-import { howToSupply, nameOfSlot, usedUnset, usesCallersValue } from "../wording.js";
+import { firstOfPair, isAmong, isArgument } from "../roles.js";
+import { howToSetInRoutine, howToSupply, nameOfSlot, usedUnset, usesCallersValue } from "../wording.js";
 import type { LintContext } from "./context.js";
 import { isUnconditional, matters } from "./inputs.js";
 import type { Remark } from "./notes.js";
-import { isAmong, isArgument } from "./roles.js";
 import type { Routine, UseSite } from "./routine.js";
 import { givenIn, type ValueSource } from "./values.js";
 
@@ -71,7 +71,7 @@ function checkUse(context: LintContext, routine: Routine, use: UseSite, source: 
     const origin = `${name} is not an argument, so it holds whatever the caller happened to leave there.`;
     return report(context, routine, use, source, origin, {
       message: `${notes.routine(routine)} uses ${name} before setting it`,
-      hint: `Set ${name} in this routine before using it. A value from the caller should come in $a0 to $a3.`,
+      hint: howToSetInRoutine(name),
     });
   }
   if (!isArgument(slot) || !isUnconditional(routine, use.block)) return;
@@ -94,24 +94,17 @@ function report(
 ): void {
   const { step, service, manner, slot: usedSlot } = use;
   const shown = takenAt ?? step;
-  // The two halves of a double are one mistake.
-  const register = slot >= FLOAT && slot < HI ? slot & ~1 : slot;
+  const register = firstOfPair(slot);
   const subject = routine.calls.length === 0 && !routine.isMain ? `${routine.entry.start} ${register}` : register;
   notes.add("uninitialized", subject, [shown, step], () => {
     const purpose = purposeAt(survey.flow, step.address, (each) => each === usedSlot);
     const advice = usedUnset(slot, purpose);
     const isDirect = manner === "syscall" && !takenAt;
-    const sequel = `From here the value goes on to be ${manner === "returned" ? "returned" : "used"} at ${notes.place(step)}.`;
     let { hint } = advice;
     if (isSecondHalf(use))
       hint = `A double fills two registers, here ${registerName(usedSlot - 1)} and ${registerName(usedSlot)}. Load it with \`l.d\`, and copy it with \`mov.d\`.`;
     else if (isDirect) hint = howToSupply(service, usedSlot, isWrittenAbove(routine, step, F0));
-    return {
-      message: advice.message,
-      origins: [origin, notes.place(shown) === notes.place(step) ? undefined : sequel],
-      hint,
-      ...ownWords,
-    };
+    return { message: advice.message, origins: [origin, notes.sequel(shown, use)], hint, ...ownWords };
   });
 }
 
@@ -150,10 +143,10 @@ function isMadeElsewhere({ takenAt }: ValueSource): (other: ValueSource) => bool
 }
 
 /** In a loop, all that sets it comes after the use, so the first time round it has no value. */
-function isSetOnlyAfter({ entry, visits }: Routine, { block, value }: UseSite): boolean {
+function isSetOnlyAfter(routine: Routine, { block, value }: UseSite): boolean {
   if (value.sources.some(({ kind }) => kind === "unknown")) return false;
   const setters = new Set(value.sources.map((source) => source.takenAt ?? source.step));
-  const earlier = reachedFrom([entry], (at) => (at === block ? [] : (visits.get(at)?.onward ?? [])));
+  const earlier = reachedFrom([routine.entry], (at) => (at === block ? [] : routine.onwardFrom(at)));
   return [...earlier].every((at) => at === block || !at.steps.some((step) => setters.has(step)));
 }
 
@@ -164,9 +157,9 @@ const LONGEST_ARM = 8;
  * a loop take part, the way with no value is too often one that cannot be taken.
  */
 function branchPastSetting(routine: Routine, { block, value }: UseSite, slot: number): Step | undefined {
-  const { visits } = routine;
-  const waysTo = (to: Block): Block[] => to.before.filter((from) => visits.get(from)?.onward.includes(to));
-  const isPlain = (from: Block): boolean => visits.get(from)!.onward.length === 1;
+  const onward = (from: Block): Block[] => routine.onwardFrom(from);
+  const waysTo = (to: Block): Block[] => to.before.filter((from) => onward(from).includes(to));
+  const isPlain = (from: Block): boolean => onward(from).length === 1;
   const topOf = (from: Block): Block => {
     let at = from;
     for (let count = 0; count < LONGEST_ARM && waysTo(at).length === 1 && isPlain(waysTo(at)[0]!); count++)
@@ -179,7 +172,6 @@ function branchPastSetting(routine: Routine, { block, value }: UseSite, slot: nu
   const [fork, other] = ways.map((way) => (isPlain(way) ? waysTo(topOf(way)) : [way]));
   if (fork!.length !== 1 || other!.length !== 1 || fork![0] !== other![0] || !branches(fork![0]!)) return undefined;
   const branch = fork![0]!;
-  const onward = (from: Block): Block[] => visits.get(from)?.onward ?? [];
   const arms = reachedFrom(onward(branch), (from) => (from === meeting ? [] : onward(from)));
   const steps = new Set([...arms].flatMap((arm) => (arm === meeting ? [] : arm.steps)));
   const isGivenOrSet = (source: ValueSource): boolean =>

@@ -5,7 +5,7 @@ import { constantIn, effectsOf, isCopy, slotsOf, type Term } from "../../isa/eff
 import { A0, A1, AT, F0, FLOAT, FP, GP, RA, SP, V0, ZERO } from "../../isa/registers.js";
 import { serviceNumbered } from "../../syscalls/table.js";
 import { operandsOf } from "../plan.js";
-import { isArgument } from "./roles.js";
+import { isArgument } from "../roles.js";
 import type { RegisterChange, Manner, Routine, Summary, Visit } from "./routine.js";
 import type { State } from "./state.js";
 import { givenIn, ValueSource, union, UNKNOWN, valueOf, type SourceKind, type TracedValue } from "./values.js";

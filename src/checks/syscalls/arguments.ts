@@ -138,7 +138,7 @@ export class Arguments {
     plan.isSettled = true;
     findings.add("no-room", plan.address, [plan.address, writer], () => ({
       message: `${nameOf(service)} has no room to read anything: the size in ${name} is ${size}`,
-      origins: [this.whereSet(slot)],
+      origins: [findings.whereSet(slot, writer)],
       hint:
         kind === "room"
           ? `${name} is the buffer's size in bytes, and one of those is for the zero at the end. One character needs 2, or syscall 12.`
@@ -162,19 +162,13 @@ export class Arguments {
     findings.add("wrong-kind", findings.place(plan.address), [plan.address, writer], () => ({
       message: `${nameOf(service)} takes ${registerName(slot)} for ${wanted}, but it holds ${holds}`,
       origins: [
-        this.whereSet(slot),
+        findings.whereSet(slot, writer),
         isChosenEarlier ? `$v0 has not been set since ${findings.place(chooser)}.` : undefined,
       ],
       hint,
       harmless,
       cause: `${service.number} ${holds}`,
     }));
-  }
-
-  private whereSet(slot: number): string | undefined {
-    const { findings, shadow } = this.context;
-    const writer = shadow.writers[slot]!;
-    return writer === NOWHERE ? undefined : `${registerName(slot)} was set at ${findings.place(writer)}.`;
   }
 }
 

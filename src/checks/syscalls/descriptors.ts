@@ -1,5 +1,5 @@
 // A file syscall that fails only gives -1, so a program that does not look goes on as if the file were empty.
-import { registerName, V0 } from "../../isa/registers.js";
+import { V0 } from "../../isa/registers.js";
 import { listOf, quote } from "../../program/diagnostic.js";
 import { statementAt } from "../../program/program.js";
 import { locate, outsideMacros } from "../../program/source.js";
@@ -8,7 +8,7 @@ import type { FailedOpen, Service } from "../../syscalls/service.js";
 import type { CheckContext } from "../context.js";
 import type { Wording } from "../findings.js";
 import type { StepPlan } from "../plan.js";
-import { NOWHERE, type Marker } from "../shadow.js";
+import type { Marker } from "../shadow.js";
 import { nameOf } from "../wording.js";
 
 type Reason = Pick<Wording, "origins" | "hint">;
@@ -90,7 +90,7 @@ export class Descriptors {
 
   private reportBad(service: Service, plan: StepPlan, slot: number, mode?: string, needs?: string): void {
     const { findings, machine, shadow } = this.context;
-    const [name, number, writer] = [registerName(slot), machine.registers[slot]!, shadow.writers[slot]!];
+    const number = machine.registers[slot]!;
     const closedAt = mode === undefined ? this.closedAt.get(number) : undefined;
     const state =
       mode !== undefined
@@ -102,7 +102,7 @@ export class Descriptors {
     findings.add("bad-descriptor", findings.place(plan.address), [plan.address], () => ({
       message: `${nameOf(service)} is given the descriptor ${number}, ${state}`,
       origins: [
-        writer === NOWHERE ? undefined : `${name} was set at ${findings.place(writer)}.`,
+        findings.whereSet(slot, shadow.writers[slot]!),
         closedAt === undefined ? undefined : `The file was closed at ${findings.place(closedAt)}.`,
       ],
       hint:

@@ -1,10 +1,11 @@
 // Lessons and test drivers print addresses, and the bits of reals, on purpose. These are the signs of that.
 import { ARGUMENTS, RESULTS } from "../../isa/convention.js";
-import { isCopy, slotsOf, type Effects } from "../../isa/effects.js";
+import { isCopy, slotsOf } from "../../isa/effects.js";
 import { FLOAT, SP } from "../../isa/registers.js";
 import { shareStatement, type Label } from "../../program/program.js";
 import type { CheckContext } from "../context.js";
 import type { StepPlan } from "../plan.js";
+import { isAmong } from "../roles.js";
 
 /** The stems are of the languages that courses use. */
 const ADDRESSES = /addr|adres|endere|direcci|indirizz|pointer|ponteiro|puntero|\bptr|locat|memory|&\w|0x|地址|주소/i;
@@ -53,9 +54,9 @@ export class Intent {
   private isPassedOn({ address }: StepPlan, argument: number): boolean {
     let slot = argument;
     for (let at = address - 4; at >= address - 4 * BEFORE_SYSCALL; at -= 4) {
-      const effects = this.effectsAt(at);
+      const effects = this.context.flow.effectsAt(at);
       if (!effects) break;
-      if (effects.transfer?.kind === "call" && RESULTS & (1 << slot)) return true;
+      if (effects.transfer?.kind === "call" && isAmong(RESULTS, slot)) return true;
       if (!slotsOf(effects.writes).includes(slot)) continue;
       if (!isCopy(effects)) return effects.access !== undefined && effects.access.base !== SP;
       slot = effects.result!.slot;
@@ -70,7 +71,7 @@ export class Intent {
     for (const [first, taken] of program.addressesTaken) {
       if (taken !== label) continue;
       for (let at = first | 0; shareStatement(program, first, at); at += 4) {
-        const { access, writes = [] } = this.effectsAt(at) ?? {};
+        const { access, writes = [] } = this.context.flow.effectsAt(at) ?? {};
         const written = writes[0] && writes[0].slot < FLOAT ? 1 << writes[0].slot : 0;
         if (access) handling.loadedInto |= written;
         else if (written & ARGUMENTS) handling.isPassed ||= this.leadsToCall(at);
@@ -81,13 +82,9 @@ export class Intent {
 
   private leadsToCall(address: number): boolean {
     for (let at = address + 4; at <= address + 4 * BEFORE_CALL; at += 4) {
-      const effects = this.effectsAt(at);
+      const effects = this.context.flow.effectsAt(at);
       if (!effects || effects.isSyscall || effects.transfer) return effects?.transfer?.kind === "call";
     }
     return false;
-  }
-
-  private effectsAt(address: number): Effects | undefined {
-    return this.context.routines.flow.effectsAt(address);
   }
 }

@@ -1,5 +1,5 @@
 // $v0 both chooses a service and takes most results, so each is easily taken for the other.
-import { effectsOf, slotsOf } from "../../isa/effects.js";
+import { slotsOf } from "../../isa/effects.js";
 import { A0, registerName, V0 } from "../../isa/registers.js";
 import type { Service } from "../../syscalls/service.js";
 import type { Bounds } from "../bounds.js";
@@ -68,13 +68,13 @@ export class Results {
   /** The service's number should be no result, of a syscall or of a call. */
   private checkChoice({ address }: StepPlan, chooser: number): void {
     const { machine, findings, routines, shadow } = this.context;
-    const writer = machine.code.fetch(chooser);
+    const writer = this.context.flow.effectsAt(chooser);
     if (!writer || shadow.registers[V0]! < 0) return;
-    const call = effectsOf(writer).isSyscall ? undefined : this.callBefore(address);
+    const call = writer.isSyscall ? undefined : this.callBefore(address);
     const callee = call === undefined ? NOWHERE : machine.code.fetch(call)!.target | 0;
     const isResult =
       call === undefined
-        ? effectsOf(writer).isSyscall
+        ? writer.isSyscall
         : routines.contains(callee, chooser) && !routines.contains(this.context.frames.current.entry, chooser);
     if (!isResult) return;
     const source = call === undefined ? "the syscall" : `the call of ${findings.routine(callee)}`;
@@ -87,7 +87,7 @@ export class Results {
 
   private callBefore(address: number): number | undefined {
     for (let at = address - 4; at >= address - 4 * NEARBY; at -= 4) {
-      const effects = this.context.routines.flow.effectsAt(at);
+      const effects = this.context.flow.effectsAt(at);
       if (effects?.transfer?.kind === "call" && effects.transfer.register === undefined) return at;
       if (!effects || effects.transfer || effects.isSyscall || slotsOf(effects.writes).includes(V0)) break;
     }
@@ -96,11 +96,11 @@ export class Results {
 
   /** In `li $v0, 1` and then `move $a0, $v0`, the value to be printed has been lost. */
   private checkOrder(service: Service, { address }: StepPlan, chooser: number): void {
-    const { findings, routines } = this.context;
+    const { findings, flow, routines } = this.context;
     if (chooser >= address || chooser < address - 4 * NEARBY || !routines.setsConstant(chooser)) return;
     let copy: number | undefined;
     for (let at = chooser + 4; at < address; at += 4) {
-      const effects = routines.flow.effectsAt(at);
+      const effects = flow.effectsAt(at);
       if (!effects || effects.transfer || effects.isSyscall) return;
       const isArgument = slotsOf(effects.writes).some((slot) => service.uses?.includes(slot));
       if (isArgument && slotsOf(effects.inputs).includes(V0)) copy ??= at;
@@ -118,7 +118,7 @@ export class Results {
   private dropsResult({ address }: StepPlan): boolean {
     let [readsRival, isRivalKept] = [false, true];
     for (let at = address + 4; at <= address + 4 * NEARBY; at += 4) {
-      const effects = this.context.routines.flow.effectsAt(at);
+      const effects = this.context.flow.effectsAt(at);
       if (!effects || effects.transfer || effects.isSyscall) break;
       const [inputs, writes] = [slotsOf(effects.inputs), slotsOf(effects.writes)];
       if (inputs.includes(V0)) break;

@@ -1,5 +1,4 @@
 // A program that seeds one random stream and draws from another is not as repeatable as its author thinks.
-import { effectsOf } from "../../isa/effects.js";
 import { A0 } from "../../isa/registers.js";
 import { listOf } from "../../program/diagnostic.js";
 import type { Service } from "../../syscalls/service.js";
@@ -16,7 +15,7 @@ export class Seeds {
   constructor(private readonly context: CheckContext) {}
 
   beforeSyscall(service: Service, plan: StepPlan): void {
-    const { machine, findings, shadow } = this.context;
+    const { machine, flow, findings, shadow } = this.context;
     const stream = machine.registers[A0]!;
     if (service.stream === "seeds") {
       if (this.seeded.size === 0) this.firstSite = plan.address;
@@ -26,8 +25,7 @@ export class Seeds {
     plan.strayed = true;
     findings.add("unseeded", findings.place(plan.address), [plan.address], () => {
       const writer = shadow.writers[A0]!;
-      const setter = machine.code.fetch(writer);
-      const bySyscall = setter && effectsOf(setter).isSyscall;
+      const bySyscall = flow.effectsAt(writer)?.isSyscall;
       const streams = [...this.seeded].map(String);
       const which =
         streams.length > MOST_LISTED
