@@ -1,7 +1,8 @@
 // Pseudo-instructions that take an address in any of its shapes: `(r)`, `n`, `n(r)`, `label`, `label+n(r)` and so on.
 import { AT, ZERO } from "../../isa/registers.js";
 import { instructionNamed } from "../../isa/table.js";
-import { carriedHigh, type Operand } from "../syntax/operands.js";
+import { carriedHigh } from "../syntax/arithmetic.js";
+import type { Operand } from "../syntax/operands.js";
 import { isSigned16, isUnsigned16, loadImmediate, loadWide } from "./constants.js";
 import { pseudoForm, type FormOutput, type Form } from "./form.js";
 

@@ -3,7 +3,8 @@
 import { DIVISION_CODE } from "../../isa/convention.js";
 import { AT, GP, ZERO } from "../../isa/registers.js";
 import { instructionNamed } from "../../isa/table.js";
-import { carriedHigh, type Operand } from "../syntax/operands.js";
+import { carriedHigh } from "../syntax/arithmetic.js";
+import type { Operand } from "../syntax/operands.js";
 import { accessFar, FLOAT_TRANSFERS } from "./addresses.js";
 import { isSigned16, isUnsigned16 } from "./constants.js";
 import { pseudo, pseudoForm, type Expansion, type Form, type FormOutput } from "./form.js";

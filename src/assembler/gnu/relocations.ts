@@ -3,12 +3,12 @@ import { quote } from "../../program/diagnostic.js";
 import type { Assembly } from "../image/assembly.js";
 import { isSigned16 } from "../forms/constants.js";
 import { Refusal } from "../problems.js";
-import { carriedHigh, type Operand } from "../syntax/operands.js";
+import { carriedHigh, signedLow } from "../syntax/arithmetic.js";
+import type { Operand } from "../syntax/operands.js";
 import type { Token } from "../syntax/token.js";
 import { AS_EXECUTABLE } from "./library.js";
 import type { Linker } from "./linker.js";
 
-const low = (value: number): number => (value << 16) >> 16;
 /** What `%lo` is added to. */
 const page = (address: number): number => carriedHigh(address) << 16;
 
@@ -35,7 +35,7 @@ function operationOf(
       return carriedHigh;
     case "%lo":
     case "%got_ofst":
-      return low;
+      return signedLow;
     case "%got":
       return (address) => entry(label && !symbols.find(scope, label)!.global ? page(address) : address);
     case "%got_page":

@@ -3,7 +3,7 @@ import { FLOAT, looseRegisterSlot, registerName, registerSlot } from "../../isa/
 import { quote } from "../../program/diagnostic.js";
 import { joinSpans, textOf, type Span } from "../../program/source.js";
 import { Refusal, type Problems } from "../problems.js";
-import { GNU_ARITHMETIC, requireBrackets } from "./gnu-arithmetic.js";
+import { calculate, wordOf } from "./arithmetic.js";
 import { integerOf, numberedRegisterSlot, realOf, shortDecimalOf } from "./literals.js";
 import { Parser } from "./parser.js";
 import type { Signs } from "./terminals.js";
@@ -67,19 +67,6 @@ export function spanOf({ first, last }: Operand): Span {
 export function quoteOperand(operand: Operand): string {
   return quote(operand.first === operand.last ? operand.first.text : textOf(spanOf(operand)));
 }
-
-const ARITHMETIC: Readonly<Record<string, (a: number, b: number) => number>> = {
-  "+": (a, b) => a + b,
-  "-": (a, b) => a - b,
-  "*": Math.imul,
-  "/": (a, b) => a / b,
-  "%": (a, b) => a % b,
-  "<<": (a, b) => a << b,
-  ">>": (a, b) => a >> b,
-  "&": (a, b) => a & b,
-  "|": (a, b) => a | b,
-  "^": (a, b) => a ^ b,
-};
 
 export class OperandReader {
   private readonly parser = new Parser();
@@ -169,11 +156,10 @@ export class OperandReader {
     const constants = own.map((token) => (token.kind === "name" ? this.constantOf(token.text) : undefined));
     const labels = own.filter((token, i) => token.kind === "name" && constants[i] === undefined);
     const tokenAt = (at: number): Token => own[at - tree.first]!;
-    const worked = (addressOf: (label: Token) => number): number | bigint => {
-      const valueOf = (name: Token): number => constants[own.indexOf(name)] ?? addressOf(name) >>> 0;
-      return this.problems.dialect.gnuLanguage
-        ? this.evaluateWide(tree, tokenAt, valueOf)
-        : this.evaluate(tree, tokenAt, valueOf);
+    const worked = (addressOf: (label: Token) => number): bigint => {
+      const valueOf = (atom: Token): number =>
+        atom.kind === "name" ? (constants[own.indexOf(atom)] ?? addressOf(atom) >>> 0) : this.wholeNumber(atom);
+      return calculate(tree, tokenAt, valueOf, this.problems.dialect.gnuLanguage);
     };
 
     if (labels.length > 0) {
@@ -187,76 +173,16 @@ export class OperandReader {
     return operandOf(tree.type === "half" ? "half" : "integer", wordOf(value), first, last, Number(value));
   }
 
-  /** Arithmetic wraps round at 32 bits, as the machine's does. */
-  private evaluate(tree: Expression, tokenAt: (at: number) => Token, valueOf: (name: Token) => number): number {
-    const token = tokenAt(tree.at);
-    switch (tree.type) {
-      case "atom":
-        return this.atom(token, valueOf) | 0;
-      case "unary": {
-        const value = this.evaluate(tree.operand, tokenAt, valueOf);
-        return token.text === "-" ? -value | 0 : token.text === "~" ? ~value : value;
-      }
-      case "half":
-        return halfOf(token, this.evaluate(tree.operand, tokenAt, valueOf));
-      case "binary": {
-        const [left, right] = [this.evaluate(tree.left, tokenAt, valueOf), this.evaluate(tree.right, tokenAt, valueOf)];
-        if (right === 0) refuseDivision(token);
-        return ARITHMETIC[token.text]!(left, right) | 0;
-      }
-    }
-  }
-
-  /** GNU's arithmetic has 64 bits, in which 0x80000000 is positive. */
-  private evaluateWide(tree: Expression, tokenAt: (at: number) => Token, valueOf: (name: Token) => number): bigint {
-    const token = tokenAt(tree.at);
-    const part = (inner: Expression): bigint => this.evaluateWide(inner, tokenAt, valueOf);
-    switch (tree.type) {
-      case "atom":
-        return BigInt(this.atom(token, valueOf));
-      case "unary": {
-        const value = part(tree.operand);
-        return token.text === "-" ? -value : token.text === "~" ? ~value : value;
-      }
-      case "half":
-        return BigInt(halfOf(token, wordOf(part(tree.operand))));
-      case "binary": {
-        requireBrackets(tree, tokenAt);
-        const [left, right] = [part(tree.left), part(tree.right)];
-        if (right === 0n) refuseDivision(token);
-        return BigInt.asIntN(64, GNU_ARITHMETIC[token.text]!(left, right));
-      }
-    }
-  }
-
-  private atom(token: Token, valueOf: (name: Token) => number): number {
-    const value = token.kind === "name" ? valueOf(token) : integerOf(token, this.problems);
+  private wholeNumber(token: Token): number {
+    const value = integerOf(token, this.problems);
     if (value !== undefined) return value;
     throw new Refusal("bad-operand", token, "arithmetic in an operand works on whole numbers only");
   }
 }
 
-function wordOf(value: number | bigint): number {
-  return typeof value === "number" ? value : Number(BigInt.asIntN(32, value));
-}
-
-function halfOf(operator: Token, value: number): number {
-  return operator.text.toLowerCase() === "%hi" ? carriedHigh(value) : (value << 16) >> 16;
-}
-
-/** For an operator whose right operand is 0. */
-function refuseDivision(operator: Token): void {
-  if ("/%".includes(operator.text)) throw new Refusal("bad-operand", operator, "this divides by zero");
-}
-
 /** An integer with all of its bits, unless it has too many to be kept exactly. */
 export function wideValueOf({ exact, value }: Operand): number {
   return Number.isSafeInteger(exact) ? exact : value;
-}
-
-/** The upper half that goes with a sign-extended lower half. */
-export function carriedHigh(value: number): number {
-  return (value + 0x8000) >>> 16;
 }
 
 function isSignedAtom(tree: Expression, tokens: readonly Token[], origin: number): boolean {
