@@ -123,9 +123,8 @@ class Pass {
   ) {
     this.problems = new Problems(DIALECTS[options.dialect ?? "default"]);
     const { layout = "Default", isa = "mips32", delaySlots = false } = options;
-    const { followsChip, gnuLanguage } = this.problems.dialect;
-    this.assembly = new Assembly(this.problems, LAYOUTS[layout], isa, delaySlots || isa === "r2000" || followsChip);
-    if (gnuLanguage) this.linker = new Linker(this.assembly);
+    this.assembly = new Assembly(this.problems, LAYOUTS[layout], isa, delaySlots);
+    if (this.problems.dialect.gnuLanguage) this.linker = new Linker(this.assembly);
     if (options.listsMnemonics) this.mnemonics = [];
     this.result = this.run(items);
   }
@@ -249,7 +248,7 @@ class Pass {
       layout: movesHeap ? withHeapAfter(layout, staticEnd) : layout,
       isa: code.isa,
       delaySlots: code.delaySlots,
-      chipResults: code.isa === "r2000" || dialect.followsChip,
+      chipResults: this.assembly.isForRealChip,
       entry,
       text,
       kernelText,

@@ -14,7 +14,7 @@ import { explainMismatch } from "./forms/mismatch.js";
 import { formsIn, type formsNamed, MNEMONICS, reservedFormsNamed } from "./forms/table.js";
 import type { Assembly } from "./image/assembly.js";
 import { Refusal } from "./problems.js";
-import { forR2000, setOption } from "./r2000.js";
+import { forRealChip, setOption } from "./real-chip.js";
 import { closest, suggesting } from "./suggest.js";
 import { countLabels } from "./syntax/lexer.js";
 import { OperandReader, warnIfWrapped, type Operand } from "./syntax/operands.js";
@@ -133,7 +133,7 @@ export class Statements {
       start: head.origin === line.origin ? head.start : line.start,
       end: line.end,
     };
-    const form = this.withDelaySlot(written, statement);
+    const form = assembly.isForRealChip ? forRealChip(written, assembly, statement) : written;
     const isChips = code.isa === "r2000" && form.name === RFE.name;
     if (form.status === "addition" && !isChips) problems.uses("instructionForm", statement);
     else if (form.status === "extension") problems.uses("instruction", head);
@@ -162,10 +162,6 @@ export class Statements {
 
   protected readOperands(tokens: readonly Token[], at: number, signs: Signs, _forms: readonly Form[]): Operand[] {
     return this.operands.read(tokens, at, true, signs);
-  }
-
-  protected withDelaySlot(form: Form, statement: Span): Form {
-    return this.assembly.code.isa === "r2000" ? forR2000(form, this.assembly, statement) : form;
   }
 
   /** Apart, so that only the statements which wait pay for a closure. */

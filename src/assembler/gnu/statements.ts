@@ -1,15 +1,13 @@
 // Assembles one file's statements as GNU as does. What it has no way of its own for is left to the common assembler.
-import { isTransfer } from "../../isa/decode.js";
 import { ZERO } from "../../isa/registers.js";
 import { quote } from "../../program/diagnostic.js";
-import type { Span } from "../../program/source.js";
 import { requireDataSegment, wrongOperand } from "../directives/directive.js";
 import type { Budget } from "../expansion/budget.js";
 import type { Form } from "../forms/form.js";
 import { globalPointerLoad } from "../forms/gnu.js";
 import type { Assembly } from "../image/assembly.js";
 import { Refusal } from "../problems.js";
-import { setOption, warnIfSplit } from "../r2000.js";
+import { setOption } from "../real-chip.js";
 import { Statements } from "../statements.js";
 import { spanOf, wideValueOf, type Operand } from "../syntax/operands.js";
 import type { Signs } from "../syntax/terminals.js";
@@ -236,19 +234,6 @@ export class GnuStatements extends Statements implements Knowledge {
     if (!last.unresolved || !forms.some(({ parameters }) => parameters.at(-1)?.kind === "label")) return operands;
     this.linker.called.add(last.first.text);
     return operands.with(operands.length - 1, { ...last, kind: "label" });
-  }
-
-  protected override withDelaySlot(form: Form, statement: Span): Form {
-    const { code, reorders, problems } = this.assembly;
-    if (code.isa === "r2000") return super.withDelaySlot(form, statement);
-    const fillsSlot = reorders.at(-1)!;
-    const expand: Form["expand"] = (e, operands) => {
-      const start = e.address;
-      form.expand(e, operands);
-      if (e.address - start > 4) warnIfSplit(code.before(start), e.address - start, statement, problems);
-      if (fillsSlot && isTransfer(code.before(e.address)!)) e.op("nop");
-    };
-    return { ...form, expand };
   }
 }
 

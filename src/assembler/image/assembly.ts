@@ -83,6 +83,8 @@ export class Assembly {
   readonly symbols: Symbols;
   readonly counters: Readonly<Record<SegmentName, Counter>>;
   readonly codePage: CodePage | undefined;
+  /** The processor is a real one, and not MARS's machine. */
+  readonly isForRealChip: boolean;
   counter: Counter;
   scope = new Scope();
   externAddress: number;
@@ -103,7 +105,9 @@ export class Assembly {
     isa: Isa,
     delaySlots: boolean,
   ) {
-    this.code = new CodeImage(layout, isa, delaySlots, problems, () => this.counter === this.counters.text);
+    this.isForRealChip = isa === "r2000" || problems.dialect.followsChip;
+    const isInUserText = (): boolean => this.counter === this.counters.text;
+    this.code = new CodeImage(layout, isa, delaySlots || this.isForRealChip, problems, isInUserText);
     this.data = new DataImage(layout);
     this.symbols = new Symbols(problems);
     this.codePage = problems.dialect.utf8Strings ? undefined : new CodePage();

@@ -1,4 +1,4 @@
-// What the R2000's assembler did: it refused later instructions, expanded `mul`, and filled the delay slots.
+// An assembler for a real processor fills the delay slots. The R2000's also refused later instructions, and expanded `mul`.
 import { isTransfer, type Decoded } from "../isa/decode.js";
 import { registerIn } from "../isa/format.js";
 import { registerName } from "../isa/registers.js";
@@ -26,36 +26,39 @@ export function setOption({ reorders }: Assembly, option: string): void {
 }
 
 /** The form as this statement must have it. No expansion uses a load's value too soon, so only its end needs a `nop`. */
-export function forR2000(form: Form, { code, problems, reorders }: Assembly, statement: Span): Form {
+export function forRealChip(form: Form, { code, problems, reorders }: Assembly, statement: Span): Form {
   const fillsSlots = reorders.at(-1)!;
+  const isR2000 = code.isa === "r2000";
   const expand: Form["expand"] = (e, operands) => {
     const start = e.address;
     const [rd, rs, rt] = [operands[0], operands.at(-2), operands.at(-1)];
-    if (form.name === "mul" && rt!.kind === "register") multiply(e, rd!.value, rs!.value, rt!.value);
+    if (isR2000 && form.name === "mul" && rt!.kind === "register") multiply(e, rd!.value, rs!.value, rt!.value);
     else form.expand(e, operands);
 
     const last = code.before(e.address)!;
-    const revision = laterRevisionOf(last);
-    if (revision) {
-      const what = `${quote(form.name)}${form.syntax.includes("flag") && !form.name.startsWith("mov") ? " with a flag's number" : ""}`;
-      const message = `the R2000 has only MIPS I, and ${what} came with ${revision.name}`;
-      problems.error("not-in-r2000", statement, message, `${revision.instead} Or run without --isa r2000.`);
-    }
-    const odd = revision ? undefined : oddSingleIn(last);
-    if (odd !== undefined) {
-      const message = `the R2000 computes only with even-numbered registers, even for a single, and this uses ${registerName(odd)}`;
-      const hint =
-        "Use $f0, $f2, $f4 and so on. It works here as in MARS, but on the real chip the result is undefined.";
-      problems.caution("odd-single", statement, message, hint);
-    }
+    if (isR2000) checkForR2000(form, last, statement, problems);
     if (e.address - start > 4) warnIfSplit(code.before(start), e.address - start, statement, problems);
-    if (fillsSlots && (last.isLoad || isTransfer(last))) e.op("nop");
+    if (fillsSlots && ((isR2000 && last.isLoad) || isTransfer(last))) e.op("nop");
   };
   return { ...form, expand };
 }
 
+function checkForR2000(form: Form, last: Decoded, statement: Span, problems: Problems): void {
+  const revision = laterRevisionOf(last);
+  if (revision) {
+    const what = `${quote(form.name)}${form.syntax.includes("flag") && !form.name.startsWith("mov") ? " with a flag's number" : ""}`;
+    const message = `the R2000 has only MIPS I, and ${what} came with ${revision.name}`;
+    return problems.error("not-in-r2000", statement, message, `${revision.instead} Or run without --isa r2000.`);
+  }
+  const odd = oddSingleIn(last);
+  if (odd === undefined) return;
+  const message = `the R2000 computes only with even-numbered registers, even for a single, and this uses ${registerName(odd)}`;
+  const hint = "Use $f0, $f2, $f4 and so on. It works here as in MARS, but on the real chip the result is undefined.";
+  problems.caution("odd-single", statement, message, hint);
+}
+
 /** For a statement of several instructions, given the instruction before it. */
-export function warnIfSplit(previous: Decoded | undefined, bytes: number, statement: Span, problems: Problems): void {
+function warnIfSplit(previous: Decoded | undefined, bytes: number, statement: Span, problems: Problems): void {
   if (!previous || !isTransfer(previous)) return;
   const message = `this becomes ${plural(bytes / 4, "instruction")}, and only the first is in the delay slot`;
   problems.caution("split-delay-slot", statement, message, "Put one machine instruction, or `nop`, after a branch.");
