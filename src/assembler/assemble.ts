@@ -4,7 +4,7 @@ import { DIALECTS, hasCompilersMarks, type DialectName } from "../program/dialec
 import { contains, LAYOUTS } from "../program/layout.js";
 import { entryLabelOf, labelNamed, startOfText, type Program } from "../program/program.js";
 import type { Settings } from "../program/settings.js";
-import { SourceFile } from "../program/source.js";
+import type { SourceFile } from "../program/source.js";
 import { Budget } from "./expansion/budget.js";
 import { Equivalences, type Equivalence } from "./expansion/equivalences.js";
 import { Expander } from "./expansion/expander.js";
@@ -19,12 +19,12 @@ import { Assembly } from "./image/assembly.js";
 import { entryFor } from "./image/entry.js";
 import { measureLabels } from "./image/sizes.js";
 import { firstTextAddress, withHeapAfter } from "./image/spim-layout.js";
-import { Scope, type LabelDefinition } from "./image/symbols.js";
+import type { LabelDefinition, Scope } from "./image/symbols.js";
 import { warnIfNothingRuns } from "./nothing-runs.js";
 import { withOtherDialects } from "./other-dialects.js";
 import { Overrun, Problems, Refusal } from "./problems.js";
 import { Statements } from "./statements.js";
-import { readLines } from "./syntax/lexer.js";
+import { tokensIn } from "./syntax/lexer.js";
 import { spelling, type Token } from "./syntax/token.js";
 
 export interface AssemblerOptions extends Settings<"assembling"> {
@@ -136,7 +136,7 @@ class Pass {
       if (problems.dialect.startUp === "spim") assembly.counters.text.moveTo(firstTextAddress(assembly.layout, files));
       for (const file of files) this.assembleFile(file);
       const ambiguous = this.options.linkNeighbours ? this.linkNeighbours() : [];
-      assembly.link(new Set([...ambiguous, ...(this.linker?.settle(new Scope()) ?? [])]));
+      assembly.link(new Set([...ambiguous, ...(this.linker?.settle() ?? [])]));
       this.usedNamesEarly = [...this.units.values()].some(
         ({ equivalences, scope }) => equivalences.defined.size + scope.constants.size > 0,
       );
@@ -152,8 +152,7 @@ class Pass {
     const program = problems.errorCount > 0 ? undefined : this.finish();
     if (program) warnIfNothingRuns(program, problems);
     const diagnostics = problems.sorted(this.files.map(({ path }) => path));
-    const { mnemonics } = this;
-    return program ? { program, diagnostics, ...(mnemonics && { mnemonics }) } : { diagnostics };
+    return program ? { program, diagnostics, mnemonics: this.mnemonics } : { diagnostics };
   }
 
   reading(): Reading {
@@ -283,11 +282,10 @@ function textsOf({ equivalences, scope }: Unit): [string, string][] {
 function overridesOf(defines: Readonly<Record<string, string | number>>): Map<string, Equivalence> {
   const overrides = new Map<string, Equivalence>();
   for (const [name, value] of Object.entries(defines)) {
-    readLines({ file: new SourceFile("-D", `${name} ${value}`), via: undefined }, ({ tokens: [first, ...text] }) => {
-      if (first?.text === name && first.kind === "name" && text.length > 0) overrides.set(name, { name: first, text });
-    });
-    if (!overrides.has(name))
+    const [first, ...text] = tokensIn(`${name} ${value}`, "-D");
+    if (first?.text !== name || first.kind !== "name" || text.length === 0)
       throw new Overrun("bad-define", undefined, `cannot define ${quote(name)} as ${quote(String(value))}`);
+    overrides.set(name, { name: first, text });
   }
   return overrides;
 }

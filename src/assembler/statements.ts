@@ -16,10 +16,10 @@ import type { Assembly } from "./image/assembly.js";
 import { Refusal } from "./problems.js";
 import { forRealChip, setOption } from "./real-chip.js";
 import { closest, suggesting } from "./suggest.js";
-import { countLabels } from "./syntax/lexer.js";
+import { endOfLabels } from "./syntax/lexer.js";
 import { OperandReader, warnIfWrapped, type Operand } from "./syntax/operands.js";
 import type { Signs } from "./syntax/terminals.js";
-import { isMark, type Line, type Token } from "./syntax/token.js";
+import { isMark, spanFrom, type Line, type Token } from "./syntax/token.js";
 
 export class Statements {
   protected readonly operands: OperandReader;
@@ -49,10 +49,10 @@ export class Statements {
   assemble(line: Line): void {
     const { assembly } = this;
     const { tokens } = line;
-    const labels = countLabels(tokens);
-    for (let i = 0; i < labels; i++) assembly.defineLabel(tokens[2 * i]!);
-    if (labels > 1) assembly.problems.uses("severalLabels", tokens[2]!, "Give each a line of its own.");
-    this.afterLabels(line, 2 * labels);
+    const at = endOfLabels(tokens);
+    for (let i = 0; i < at; i += 2) assembly.defineLabel(tokens[i]!);
+    if (at > 2) assembly.problems.uses("severalLabels", tokens[2]!, "Give each a line of its own.");
+    this.afterLabels(line, at);
   }
 
   private afterLabels(line: Line, at: number): void {
@@ -127,12 +127,7 @@ export class Statements {
       if (written === undefined) throw mismatch;
     }
 
-    // Not the line itself, whose tokens need not be kept.
-    const statement: Span = {
-      origin: line.origin,
-      start: head.origin === line.origin ? head.start : line.start,
-      end: line.end,
-    };
+    const statement = spanFrom(head, line);
     const form = assembly.isForRealChip ? forRealChip(written, assembly, statement) : written;
     const isChips = code.isa === "r2000" && form.name === RFE.name;
     if (form.status === "addition" && !isChips) problems.uses("instructionForm", statement);
@@ -253,10 +248,7 @@ export class Statements {
     if (operand.kind === "real") throw wrongOperand("=", "a whole number", operand, "`.eqv` can name a real number.");
     const addressOf = (label: Token): number =>
       label.text === "." ? assembly.counter.address : assembly.addressOf(scope, label);
-    const value = operand.unresolved?.evaluate(addressOf) ?? operand.value;
-    if (scope.labels.has(name.text))
-      throw new Refusal("duplicate-label", name, `${quote(name.text)} is already the name of a label`);
-    scope.constants.set(name.text, value);
+    scope.setConstant(name, operand.unresolved?.evaluate(addressOf) ?? operand.value);
   }
 
   private codeInData(head: Token): void {

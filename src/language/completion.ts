@@ -1,7 +1,7 @@
 // What could be typed at the cursor. The editor narrows the list by the letters that are there already.
 import { ALL_DIRECTIVES } from "../assembler/directives/table.js";
 import { formsNamed, MNEMONICS } from "../assembler/forms/table.js";
-import { countLabels } from "../assembler/syntax/lexer.js";
+import { endOfLabels } from "../assembler/syntax/lexer.js";
 import { isStray } from "../assembler/syntax/strays.js";
 import type { Token } from "../assembler/syntax/token.js";
 import { FLOAT, REGISTER_NAMES } from "../isa/registers.js";
@@ -60,7 +60,7 @@ export function completionsAt(spot: Spot, linkable: () => readonly Definition[])
   // A `%` alone is the start of a parameter.
   const typed = touched?.kind !== "punctuation" || (macro && touched.text === "%") ? touched : undefined;
   const before = typed ? begun.slice(0, -1) : begun;
-  const statement = before.slice(2 * countLabels(before));
+  const statement = before.slice(endOfLabels(before));
   const range = rangeOf({ origin: { file, via: undefined }, start: typed?.start ?? offset, end: offset });
   const visible = survey.names.visibleFrom(unit, macro);
   if (statement.length === 0) {

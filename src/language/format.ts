@@ -2,7 +2,7 @@
 // that touch still touch and commas stay, since the assembler tells `a -1` from `a - 1`, and `a, (b)` from `a (b)`.
 import { tidy, unlessRefused } from "../assembler/files/loader.js";
 import { LIMITS } from "../assembler/limits.js";
-import { countLabels, readLines } from "../assembler/syntax/lexer.js";
+import { endOfLabels, readLines } from "../assembler/syntax/lexer.js";
 import { isStray } from "../assembler/syntax/strays.js";
 import type { Token } from "../assembler/syntax/token.js";
 import { Complaint } from "../program/complaint.js";
@@ -68,7 +68,7 @@ function rowOf(file: SourceFile, line: number, tokens: readonly Token[], ruler: 
   const [text, from] = [file.lineText(line), file.offsetOf({ line, column: 1 })!];
   const slice = (start: number, end = Infinity): string => text.slice(start - from, end - from);
   const commasIn = (gap: string): string => gap.replace(/[^,]/g, "");
-  const headAt = 2 * countLabels(tokens);
+  const headAt = endOfLabels(tokens);
   const gaps = tokens.map(({ start }, i) => slice(tokens[i - 1]?.end ?? from, start));
   const after = slice(tokens.at(-1)?.end ?? from);
   const comment = after.includes("#") ? after.slice(after.indexOf("#")) : "";

@@ -4,7 +4,7 @@ import { looseRegisterSlot } from "../isa/registers.js";
 import type { LineCode } from "./code.js";
 import type { Definition } from "./names.js";
 import { rangeOf, type SourceRange } from "./ranges.js";
-import { serviceOn } from "./services.js";
+import { servicesIn } from "./services.js";
 import type { Spot } from "./survey.js";
 
 export type Hover = { readonly range: SourceRange; readonly word: string } & (
@@ -24,5 +24,6 @@ export function hoverOn({ survey, line, word: token }: Spot, definition: Definit
   if (word.startsWith(".")) return { range, word, kind: "directive" };
   if (!formsNamed(word)) return undefined;
   const code = survey.code.get(range.path)?.get(range.line);
-  return { range, word, kind: "instruction", code, service: serviceOn(token, survey.reading) };
+  const [call] = servicesIn(token.origin.file, survey.reading, token);
+  return { range, word, kind: "instruction", code, service: call?.service };
 }

@@ -3,7 +3,7 @@ import type { Reading, Unit } from "../assembler/assemble.js";
 import type { Macro } from "../assembler/expansion/macro.js";
 import type { WrittenLine } from "../assembler/expansion/transcript.js";
 import { formsNamed } from "../assembler/forms/table.js";
-import { countLabels, labelsIn } from "../assembler/syntax/lexer.js";
+import { endOfLabels, labelsIn } from "../assembler/syntax/lexer.js";
 import { spelling, type Token } from "../assembler/syntax/token.js";
 import type { Span } from "../program/source.js";
 import { rangeOf, type SourceRange } from "./ranges.js";
@@ -144,7 +144,7 @@ export class SourceNames {
       if (equivalence && (macro || inForce.has(equivalence))) return [equivalence];
       // A call that was never made, or that fits none, may mean any macro of its name.
       const macros = this.defineMacros(called.get(keyOf(token)) ?? unit.macros.get(text)?.values() ?? []);
-      const isHead = token === tokens[2 * countLabels(tokens)];
+      const isHead = token === tokens[endOfLabels(tokens)];
       if (isHead && (macros.length > 0 || formsNamed(text))) return macros;
       const found = local ?? values.get(text) ?? equivalence;
       return found ? [found] : macros;

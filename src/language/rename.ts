@@ -1,11 +1,9 @@
 // Gives a label, constant, macro or parameter another name, or says why not. It never changes what a program does.
 import { reservedFormsNamed } from "../assembler/forms/table.js";
 import { partsOf } from "../assembler/files/paths.js";
-import { readLines } from "../assembler/syntax/lexer.js";
-import type { Token } from "../assembler/syntax/token.js";
+import { tokensIn } from "../assembler/syntax/lexer.js";
 import { Complaint } from "../program/complaint.js";
 import { quote } from "../program/diagnostic.js";
-import { SourceFile } from "../program/source.js";
 import type { Definition } from "./names.js";
 import type { Problem } from "./problems.js";
 import { EditedProject, type Uses } from "./project.js";
@@ -44,8 +42,7 @@ export function rename(project: EditedProject, cursor: Cursor, typed: string): R
 
 function requireName(name: string, { kind }: Definition): void {
   if (name.length > LONGEST_NAME) throw new Complaint(`that name is too long: the limit is ${LONGEST_NAME} characters`);
-  let first: Token | undefined;
-  readLines({ file: new SourceFile("", name), via: undefined }, ({ tokens }) => (first ??= tokens[0]));
+  const [first] = tokensIn(name);
   const lexed = first?.text === name ? first.kind : undefined;
   if (lexed === "register") throw new Complaint(`${quote(name)} is a register`, "Choose another name.");
   if (lexed !== (kind === "parameter" ? "parameter" : "name") || name.startsWith(".")) {

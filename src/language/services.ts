@@ -39,11 +39,6 @@ export function servicesIn(file: SourceFile, { draft, diagnostics }: Reading, on
   });
 }
 
-/** Undefined for any other instruction, and where the service is not certain. */
-export function serviceOn(head: Token, reading: Reading): number | undefined {
-  return servicesIn(head.origin.file, reading, head)[0]?.service;
-}
-
 /** A broken line may have been meant to set $v0, or to jump to any label. So only the code since either counts. */
 function trustedPart(draft: Program, last: number, broken: readonly Span[]): Program {
   const followsOn = (address: number): boolean => {

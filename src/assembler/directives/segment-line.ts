@@ -2,7 +2,7 @@
 import { quote } from "../../program/diagnostic.js";
 import { reservedFormsNamed } from "../forms/table.js";
 import type { Assembly } from "../image/assembly.js";
-import { countLabels } from "../syntax/lexer.js";
+import { labelsIn } from "../syntax/lexer.js";
 import { isMark, type Token } from "../syntax/token.js";
 
 /** Where the tokens that may spell an address end, given where they start. */
@@ -32,18 +32,18 @@ export function restOfSegmentLine(
   const foreign = !problems.dialect.additions && rest.find((token) => token.kind === "punctuation" && !isMark(token));
   if (foreign) return problems.error("syntax", foreign, `${quote(foreign.text)} was not expected here`);
   const words = rest.slice(start);
-  const labels = countLabels(words);
-  const lost = words.slice(2 * labels).find((token) => !isMark(token));
+  const labels = labelsIn(words);
+  const lost = words.slice(2 * labels.length).find((token) => !isMark(token));
   const name = quote(head.text);
   const ownLine = "Put it on a line of its own.";
 
   // A label keeps the code as MARS has it, so it can be honoured.
-  if (problems.dialect.additions) for (let i = 0; i < labels; i++) assembly.defineLabel(words[2 * i]!);
+  if (problems.dialect.additions) for (const label of labels) assembly.defineLabel(label);
   if (!lost) return problems.caution("ignored-text", words[0], `MARS ignores a label after ${name}`, ownLine);
 
   // Words with no colon before them are often a remark. After a colon, they are meant as a statement.
   const followsColon = rest.slice(0, rest.indexOf(lost)).some(({ text }) => text === ":");
-  if (followsColon && labels === 0 && lost.kind === "number") {
+  if (followsColon && labels.length === 0 && lost.kind === "number") {
     const hint = `If it is the address, write ${quote(`${head.text} ${lost.text}`)}, with no colon.`;
     problems.error("lost-statement", lost, `after the colon, MARS would ignore ${quote(lost.text)}`, hint);
   } else if (

@@ -36,3 +36,8 @@ export class Budget {
     return ++this.calls;
   }
 }
+
+export function nestedTooDeep(call: Span): Overrun {
+  const message = `macros are nested too deep: the limit is ${LIMITS.macroDepth}`;
+  return new Overrun("macros-too-deep", outsideMacros(call), message);
+}

@@ -6,10 +6,10 @@ import type { Loader } from "../files/loader.js";
 import { formsNamed } from "../forms/table.js";
 import { LIMITS } from "../limits.js";
 import { Overrun, Refusal, type Problems } from "../problems.js";
-import { countLabels, readLines, statementsIn } from "../syntax/lexer.js";
+import { endOfLabels, readLines, statementsIn } from "../syntax/lexer.js";
 import { closedAsByMars, explainStray, isSemicolon, isStray, pastedLineNumbers } from "../syntax/strays.js";
-import { isMark, withTokens, type Line, type Token } from "../syntax/token.js";
-import type { Budget } from "./budget.js";
+import { isMark, spanFrom, withTokens, type Line, type Token } from "../syntax/token.js";
+import { nestedTooDeep, type Budget } from "./budget.js";
 import type { Equivalence, Equivalences } from "./equivalences.js";
 import { isSingleToken, Macro, splitArguments, splitAsMars } from "./macro.js";
 import type { SourceTranscript } from "./transcript.js";
@@ -123,7 +123,7 @@ export class Expander {
   }
 
   private looksLikeStatement(tokens: readonly Token[]): boolean {
-    const at = 2 * countLabels(tokens);
+    const at = endOfLabels(tokens);
     const head = tokens[at];
     if (!head || tokens[at + 1]?.text === "=") return true;
     return head.kind === "name" && (head.text.startsWith(".") || this.macros.has(head.text) || !!formsNamed(head.text));
@@ -135,7 +135,7 @@ export class Expander {
     const at = line.tokens.findIndex(isStray);
     const stray = line.tokens[at]!;
     const before = line.tokens.slice(0, at);
-    const headAt = 2 * countLabels(before);
+    const headAt = endOfLabels(before);
     if (problems.dialect.additions && isSkippedDirective(before[headAt]?.text ?? "")) return withTokens(line, before);
     if (stray.kind === "unclosedString" && !problems.dialect.reportsLosses) {
       const message = "this string is not closed, so MARS takes its last character for the closing quote";
@@ -149,7 +149,7 @@ export class Expander {
   /** `.eqv` and `.include` act as the text is read, even inside a macro's definition. */
   private readLine(line: Line): void {
     const { tokens } = line;
-    const headAt = 2 * countLabels(tokens);
+    const headAt = endOfLabels(tokens);
     const head = tokens[headAt];
     const directive = directiveOf(head);
     if (head && (directive === ".eqv" || directive === ".include")) {
@@ -191,7 +191,7 @@ export class Expander {
     if (line.tokens.length === 0) return;
     if (!this.defining) return this.statement(line, 0);
 
-    const headAt = 2 * countLabels(line.tokens);
+    const headAt = endOfLabels(line.tokens);
     const head = line.tokens[headAt];
     const directive = directiveOf(head);
     if (directive === ".macro") {
@@ -214,7 +214,7 @@ export class Expander {
 
   private statement(line: Line, depth: number): void {
     const { tokens } = line;
-    const headAt = 2 * countLabels(tokens);
+    const headAt = endOfLabels(tokens);
     const head = tokens[headAt];
     const directive = directiveOf(head);
     const overloads = head && this.macros.size > 0 ? this.macros.get(head.text) : undefined;
@@ -248,7 +248,7 @@ export class Expander {
       if (!isSingleToken(value)) problems.uses("compoundArgument", joinSpans(value[0]!, value.at(-1)!));
     }
 
-    const call = { origin: line.origin, start: name.origin === line.origin ? name.start : line.start, end: line.end };
+    const call = spanFrom(name, line);
     for (const expanded of macro.expand(call, values, budget.nextCall())) {
       budget.chargeExpansion(expanded.tokens.length + 1, call);
       try {
@@ -266,10 +266,7 @@ function directiveOf(head: Token | undefined): string | undefined {
 }
 
 function tooDeep(line: Line, name: string): Overrun {
-  if (trailOf(line).filter((step) => step.name === name).length < 2) {
-    const message = `macros are nested too deep: the limit is ${LIMITS.macroDepth}`;
-    return new Overrun("macros-too-deep", outsideMacros(line), message);
-  }
+  if (trailOf(line).filter((step) => step.name === name).length < 2) return nestedTooDeep(line);
   const hint =
     "A macro is copied in where it is used, so it cannot be recursive. Write a routine, and call it with `jal`.";
   return new Overrun("recursive-macro", outsideMacros(line), `the macro ${quote(name)} calls itself without end`, hint);

@@ -1,6 +1,6 @@
 // Which files make up a program, when the person named a folder or only some of them.
 import type { SourceFile } from "../../program/source.js";
-import { countLabels, readLines } from "../syntax/lexer.js";
+import { endOfLabels, labelsIn, readLines } from "../syntax/lexer.js";
 import { unlessRefused, type Loader } from "./loader.js";
 
 export interface Outline {
@@ -16,10 +16,9 @@ export function outline(file: SourceFile, loader: Loader): Outline {
   const found: Outline = { labels: new Set(), globals: new Set(), names: new Set(), included: new Set() };
   const scan = (each: SourceFile): void =>
     readLines({ file: each, via: undefined }, ({ tokens }) => {
-      const labels = countLabels(tokens);
-      for (let i = 0; i < labels; i++) found.labels.add(tokens[2 * i]!.text);
+      for (const { text } of labelsIn(tokens)) found.labels.add(text);
       for (const { kind, text } of tokens) if (kind === "name") found.names.add(text);
-      const [head, ...operands] = tokens.slice(2 * labels);
+      const [head, ...operands] = tokens.slice(endOfLabels(tokens));
       const directive = head?.text.toLowerCase();
       if (directive === ".globl" || directive === ".global") for (const { text } of operands) found.globals.add(text);
       const path = operands[0];

@@ -65,7 +65,7 @@ const NEW_FORMS: readonly Form[] = [
 ];
 
 /** `add $t0, 1` for `add $t0, $t0, 1`. */
-function inPlace(form: Form): Form {
+export function inPlace(form: Form): Form {
   const syntax = form.syntax.replace(/, \w+/, "");
   return {
     ...form,

@@ -5,6 +5,7 @@ import { AT, GP, ZERO } from "../../isa/registers.js";
 import { instructionNamed } from "../../isa/table.js";
 import { carriedHigh } from "../syntax/arithmetic.js";
 import type { Operand } from "../syntax/operands.js";
+import { inPlace } from "./additions.js";
 import { accessFar, FLOAT_TRANSFERS } from "./addresses.js";
 import { isSigned16, isUnsigned16 } from "./constants.js";
 import { pseudo, pseudoForm, type Expansion, type Form, type FormOutput } from "./form.js";
@@ -28,7 +29,8 @@ const inRegister = (e: FormOutput, value: number): number => (value === 0 ? ZERO
 
 /** With the form that names its register once. */
 function withNumber(name: string, expand: Expansion): Form[] {
-  return [macro(name, "rd, rs, imm", expand), macro(name, "rd, imm", (e, rd, value) => expand(e, rd, rd, value))];
+  const form = macro(name, "rd, rs, imm", expand);
+  return [form, inPlace(form)];
 }
 
 function immediate(name: string, short: string, sign = 1): Form[] {

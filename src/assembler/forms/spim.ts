@@ -3,10 +3,10 @@
 import { AT, ZERO } from "../../isa/registers.js";
 import { instructionNamed } from "../../isa/table.js";
 import type { Operand } from "../syntax/operands.js";
-import { realLoads } from "./additions.js";
+import { inPlace, realLoads } from "./additions.js";
 import { accessFar, INTEGER_TRANSFERS } from "./addresses.js";
 import { breakUnless, multiply } from "./arithmetic.js";
-import { isSigned16, isUnsigned16 } from "./constants.js";
+import { isSigned16, isUnsigned16, loadWide } from "./constants.js";
 import { machineForms, pseudo, pseudoForm, type Expansion, type Form, type FormOutput } from "./form.js";
 
 /** A number, or the address of a label. SPIM has one pass, so it takes the longest way with a label that is still to come. */
@@ -28,10 +28,7 @@ function valueOf({ kind, value, unresolved, isEarly }: Operand): Value {
 function load(e: FormOutput, register: number, { value, isKnown }: Value): number {
   if (isKnown && isUnsigned16(value)) e.op("ori", register, ZERO, value);
   else if (isKnown && (value & 0xffff) === 0) e.op("lui", register, value >>> 16);
-  else {
-    e.op("lui", AT, value >>> 16);
-    e.op("ori", register, AT, value & 0xffff);
-  }
+  else loadWide(e, value, register);
   return register;
 }
 
@@ -57,10 +54,8 @@ function withValue(name: string, expand: WithValue, last = "value"): Form {
 
 /** With the form that names its register once. */
 function arithmetic(name: string, expand: WithValue, last = "value"): Form[] {
-  const short = pseudoForm(name, `rd, ${last}`, SUMMARY, (e, [rd, value]) =>
-    expand(e, rd!.value, rd!.value, valueOf(value!)),
-  );
-  return [withValue(name, expand, last), short];
+  const form = withValue(name, expand, last);
+  return [form, inPlace(form)];
 }
 
 /** A form with three registers, and its twin that takes a number. */

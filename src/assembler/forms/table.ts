@@ -46,8 +46,7 @@ export function formsIn(
 }
 
 export function isMarsMnemonic(name: string): boolean {
-  const status = formsNamed(name)?.[0]?.status;
-  return status === "machine" || status === "pseudo";
+  return MARS_NAMES.has(name.toLowerCase());
 }
 
 /** Programs use names such as `ext` and `end` for labels, so those count only where a label cannot stand. */

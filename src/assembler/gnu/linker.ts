@@ -4,7 +4,7 @@ import { quote } from "../../program/diagnostic.js";
 import { labelNamed } from "../../program/program.js";
 import { checkReservation } from "../directives/placement.js";
 import type { Assembly } from "../image/assembly.js";
-import type { LabelDefinition, Scope } from "../image/symbols.js";
+import { Scope, type LabelDefinition } from "../image/symbols.js";
 import { Overrun } from "../problems.js";
 import type { Token } from "../syntax/token.js";
 import { missingFromLibrary } from "./library.js";
@@ -24,6 +24,8 @@ export class Linker {
   readonly weak: { readonly scope: Scope; readonly name: Token }[] = [];
   /** The names that are called or jumped to. */
   readonly called = new Set<string>();
+  /** Of the labels that the linker itself defines. */
+  private readonly scope = new Scope();
   private readonly commons = new Map<string, Common>();
   /** For each address in the global offset table, where it is kept. The table grows down towards the small data. */
   private readonly entries = new Map<number, number>();
@@ -64,28 +66,27 @@ export class Linker {
   }
 
   /** Call when every file has been read. Returns the missing names that it has explained. */
-  settle(shared: Scope): string[] {
+  settle(): string[] {
     const { assembly } = this;
-    const { globals } = assembly.symbols;
-    const publish = (label: LabelDefinition): void =>
-      void globals.set(label.name, Object.assign(label, { global: true }));
-    for (const [name, common] of this.commons) if (!globals.has(name)) publish(this.reserve(shared, common));
+    const { symbols } = assembly;
+    const { globals } = symbols;
+    for (const [name, common] of this.commons)
+      if (!globals.has(name)) symbols.makeGlobal(this.reserve(this.scope, common));
     for (const { scope, name } of this.weak) {
       const own = scope.labels.get(name.text);
-      if (own && !globals.has(name.text)) publish(own);
+      if (own && !globals.has(name.text)) symbols.makeGlobal(own);
       else if (globals.get(name.text) !== own) scope.labels.delete(name.text);
     }
-    for (const { scope, name } of this.weak)
-      if (!assembly.symbols.find(scope, name)) assembly.symbols.pin(scope, name, 0);
+    for (const { scope, name } of this.weak) if (!symbols.find(scope, name)) symbols.pin(scope, name, 0);
     this.requireRoom(undefined);
-    return assembly.missingLabels().flatMap((name) => (this.explainMissing(shared, name, publish) ? name.text : []));
+    return assembly.missingLabels().flatMap((name) => (this.explainMissing(name) ? name.text : []));
   }
 
   /**
    * A file of routines may have some that call the library and others that are wanted, as when it is graded. So outside
    * the file with `main`, such a call leads to a `break`, and is a mistake only when it is made.
    */
-  private explainMissing(shared: Scope, name: Token, publish: (label: LabelDefinition) => void): boolean {
+  private explainMissing(name: Token): boolean {
     const { symbols, problems, code, counters } = this.assembly;
     const { file } = name.origin;
     const isPrivate = symbols.all.some((label) => label.name === name.text);
@@ -99,7 +100,7 @@ export class Linker {
     problems.warn(cause.code, name, `the run stops if ${quote(name.text)} is called: ${cause.message}`, cause.hint);
     // A word is left empty, so that the code before can still end by running off.
     const address = counters.text.address + 4;
-    publish(symbols.define(shared, name, address));
+    symbols.makeGlobal(symbols.define(this.scope, name, address));
     code.spoil(address, name, cause);
     counters.text.moveTo(address + 4);
     return false;

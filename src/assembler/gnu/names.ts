@@ -72,10 +72,8 @@ export class Names {
     const at = (shift: number): number =>
       unresolved?.evaluate((label) => assembly.addressOf(scope, label) + shift) ?? wideValueOf(value);
     if (at(PROBE) - at(0) === PROBE) return void symbols.define(scope, name, at(0) >>> 0);
-    if (scope.labels.has(name.text))
-      throw new Refusal("duplicate-label", name, `${quote(name.text)} is already the name of a label`);
+    scope.setConstant(name, at(0));
     if (!scope.constantNames.has(name.text)) scope.constantNames.set(name.text, name);
-    scope.constants.set(name.text, at(0));
   }
 
   /** Call at the end of the file. */

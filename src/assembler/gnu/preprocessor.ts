@@ -1,8 +1,8 @@
 // The part of GNU's language that acts on lines: comments, `;`, macros, repeats and conditions. What comes out still goes
 // through the expander, so that MARS's `.eqv`, `.include` and macros work too.
 import { plural, quote } from "../../program/diagnostic.js";
-import { outsideMacros, type Origin, type SourceFile } from "../../program/source.js";
-import type { Budget } from "../expansion/budget.js";
+import type { Origin, SourceFile } from "../../program/source.js";
+import { nestedTooDeep, type Budget } from "../expansion/budget.js";
 import { LIMITS } from "../limits.js";
 import { Overrun, Refusal, type Problems } from "../problems.js";
 import { statementsIn } from "../syntax/lexer.js";
@@ -141,10 +141,7 @@ export class Preprocessor {
 
   /** Arguments are put in as text, because they may make up part of a name or of a string. */
   private expand({ body }: Block, call: Line, values: ReadonlyMap<string, string>, emit: Emit): void {
-    if (++this.depth > LIMITS.macroDepth) {
-      const message = `macros are nested too deep: the limit is ${LIMITS.macroDepth}`;
-      throw new Overrun("macros-too-deep", outsideMacros(call), message);
-    }
+    if (++this.depth > LIMITS.macroDepth) throw nestedTooDeep(call);
     this.budget.chargeExpansion(1, call);
     const via = { kind: "macro", name: call.tokens[0]!.text, span: call } as const;
     for (const line of body) {

@@ -1,6 +1,6 @@
 // GNU's spellings are mostly rewritten, token by token, to ones that the rest of the assembler knows.
-import { SourceFile, type Span } from "../../program/source.js";
-import { readLines } from "../syntax/lexer.js";
+import type { Span } from "../../program/source.js";
+import { tokensIn } from "../syntax/lexer.js";
 import type { Token, TokenKind } from "../syntax/token.js";
 
 const GAPS = { none: "", space: " ", comma: "," };
@@ -22,10 +22,8 @@ export function withBlanks(tokens: readonly Token[]): Token[] {
 
 /** The tokens of a line that stands in no file. Messages about them point at `place`. */
 export function tokensOfText(text: string, place: Span): Token[] {
-  let tokens: readonly Token[] = [];
-  readLines({ file: new SourceFile("", text), via: undefined }, (line) => (tokens = line.tokens));
   const { origin, start, end } = place;
-  return withBlanks(tokens).map((token) => Object.assign(token, { origin, start, end }));
+  return withBlanks(tokensIn(text)).map((token) => Object.assign(token, { origin, start, end }));
 }
 
 export function splitAtCommas(tokens: readonly Token[]): Token[][] {

@@ -10,6 +10,7 @@ import { grouped, plural, type Diagnostic } from "../../program/diagnostic.js";
 import { contains, endOf, type Layout, type Range } from "../../program/layout.js";
 import type { CodeSegment, Isa } from "../../program/program.js";
 import { outsideMacros, placeOf, type Span } from "../../program/source.js";
+import { isSigned16 } from "../forms/constants.js";
 import type { FormOutput, Form } from "../forms/form.js";
 import { Overrun, type Problems } from "../problems.js";
 import type { Operand } from "../syntax/operands.js";
@@ -167,7 +168,7 @@ export class CodeImage implements FormOutput {
     const { address, statement, problems } = this;
     const kind = format.at(-1)?.kind;
     const distance = ((target - address - 4) | 0) / 4;
-    const isNear = Number.isInteger(distance) && distance >= -0x8000 && distance <= 0x7fff;
+    const isNear = Number.isInteger(distance) && isSigned16(distance);
     if (kind === "branch" ? isNear : (target ^ (address + 4)) >>> 28 === 0) return;
 
     // MARS assembles these, and real programs rely on it. So the word is MARS's, and the target is kept.

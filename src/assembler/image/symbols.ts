@@ -30,6 +30,12 @@ export class Scope {
   /** Where each constant is first defined, even if its value has an error. */
   readonly constantNames = new Map<string, Token>();
   readonly declaredGlobal: Token[] = [];
+
+  setConstant(name: Token, value: number): void {
+    if (this.labels.has(name.text))
+      throw new Refusal("duplicate-label", name, `${quote(name.text)} is already the name of a label`);
+    this.constants.set(name.text, value);
+  }
 }
 
 const keyOf = ({ text, scope }: Token): string => (scope === 0 ? text : `${text} ${scope}`);
@@ -92,10 +98,14 @@ export class Symbols {
         const hint = `The other is at ${placeOf(earlier.span)}. Rename one, or drop its \`.globl\` to keep it private.`;
         this.problems.error("duplicate-global", name, `the global label ${quote(name.text)} is already defined`, hint);
       } else {
-        label.global = true;
-        this.globals.set(keyOf(name), label);
+        this.makeGlobal(label);
       }
     }
+  }
+
+  makeGlobal(label: LabelDefinition): void {
+    label.global = true;
+    this.globals.set(keyOf(label.span), label);
   }
 
   /** Call when every file has been read. */

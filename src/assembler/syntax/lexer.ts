@@ -2,7 +2,7 @@
 import moo from "moo";
 import { looseRegisterSlot } from "../../isa/registers.js";
 import { grouped } from "../../program/diagnostic.js";
-import type { Origin } from "../../program/source.js";
+import { SourceFile, type Origin } from "../../program/source.js";
 import { LIMITS } from "../limits.js";
 import { Overrun } from "../problems.js";
 import { numberedRegisterSlot } from "./literals.js";
@@ -62,6 +62,12 @@ const [TAB, BLANK, DOLLAR, COMMA, DOT, ZERO, NINE] = [0x09, 0x20, 0x24, 0x2c, 0x
 export function readLines(origin: Origin, onLine: (line: Line) => void, longStrings = false): void {
   const reader = new LineReader(origin, longStrings ? LEXERS.longStrings() : LEXERS.plain(), 0, origin.file.text);
   for (let line; (line = reader.next()) !== undefined;) onLine(line);
+}
+
+/** The tokens of a line that stands in no file. `path` names it in messages. */
+export function tokensIn(line: string, path = ""): readonly Token[] {
+  const origin = { file: new SourceFile(path, line), via: undefined };
+  return new LineReader(origin, LEXERS.plain(), 0, line).next()?.tokens ?? [];
 }
 
 /** Reads a token that runs from a `;` to the end of its line as statements, each ended by a `;`. */
@@ -165,16 +171,16 @@ export function isReserved(name: string): boolean {
 }
 
 export function labelsIn(tokens: readonly Token[]): Token[] {
-  return Array.from({ length: countLabels(tokens) }, (_, i) => tokens[2 * i]!);
+  return Array.from({ length: endOfLabels(tokens) / 2 }, (_, i) => tokens[2 * i]!);
 }
 
-/** How many `name:` pairs start the line. */
-export function countLabels(tokens: readonly Token[]): number {
-  let count = 0;
-  for (; 2 * count + 1 < tokens.length && tokens[2 * count + 1]!.text === ":"; count++) {
-    const { kind, text } = tokens[2 * count]!;
+/** The position just past the `name:` pairs that start the line, where its statement begins. */
+export function endOfLabels(tokens: readonly Token[]): number {
+  let at = 0;
+  for (; at + 1 < tokens.length && tokens[at + 1]!.text === ":"; at += 2) {
+    const { kind, text } = tokens[at]!;
     if (kind !== "name") break;
-    if (text.charCodeAt(0) === DOT && (isReserved(text) || (count > 0 && RUN_TOGETHER.test(text)))) break;
+    if (text.charCodeAt(0) === DOT && (isReserved(text) || (at > 0 && RUN_TOGETHER.test(text)))) break;
   }
-  return count;
+  return at;
 }

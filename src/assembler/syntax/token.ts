@@ -44,6 +44,11 @@ export function moveToken({ kind, text }: Token, { origin, start, end }: Span, g
   return { origin, start, end, kind, text, gap, scope };
 }
 
+/** A line's span from one of its tokens on. It is not a line, so that it does not keep the tokens alive. */
+export function spanFrom(head: Token, { origin, start, end }: Line): Span {
+  return { origin, start: head.origin === origin ? head.start : start, end };
+}
+
 export function withTokens({ origin, start, end }: Line, tokens: readonly Token[]): Line {
   return { origin, start, end, tokens };
 }
