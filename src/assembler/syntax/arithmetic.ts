@@ -41,7 +41,7 @@ export function calculate(
   const part = (inner: Expression): bigint => calculate(inner, tokenAt, valueOf, isGnu);
   switch (tree.type) {
     case "atom":
-      return BigInt.asIntN(bits, BigInt(valueOf(token)));
+      return BigInt(isGnu ? valueOf(token) : valueOf(token) | 0);
     case "unary": {
       const value = part(tree.operand);
       return BigInt.asIntN(bits, token.text === "-" ? -value : token.text === "~" ? ~value : value);
