@@ -14,7 +14,7 @@ process.chdir(root);
 const GRAMMAR = "src/assembler/syntax/grammar";
 const COMMAND = "dist/mips-run.cjs";
 /** `isPlainRun` is false for the options that need these. */
-const NOT_IN_PLAIN = ["fast-png", "midi-file"];
+const NOT_IN_PLAIN = ["fast-png", "fflate", "midi-file"];
 /** The bundles that the launcher chooses between. */
 const LAUNCHED = { command: "src/cli/main.ts", plain: "src/cli/plain.ts", servers: "src/cli/servers.ts" };
 const manifest = JSON.parse(fs.readFileSync("package.json", "utf8"));

@@ -11,7 +11,7 @@ import { STATUS } from "../status.js";
 import { printBlocks } from "../terminal/blocks.js";
 import { StandardInput } from "../terminal/standard-input.js";
 import type { AnalyzeFlags } from "./options.js";
-import { plainText } from "./plain-text.js";
+import { plainText } from "../../models/plain-text.js";
 
 const MOST_BYTES = 8 << 20;
 const USUALLY_LISTED = 1000;

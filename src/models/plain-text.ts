@@ -1,4 +1,4 @@
-import { decodeText } from "../../assembler/files/encoding.js";
+import { decodeText } from "../assembler/files/encoding.js";
 
 /** For an exercise, which has no strings whose encoding would be worth a guess. */
 export function plainText(content: string | Uint8Array): string {
