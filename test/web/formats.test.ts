@@ -130,6 +130,17 @@ test("any files come back from a link, which needs no escaping", () => {
   fc.assert(property, { seed: 1, numRuns: 50 });
 });
 
+test("a constant of any name comes back from a link, from saved work and from a zip, and must be text", () => {
+  const defines = Object.fromEntries(["SIZE", "constructor", "prototype", "__proto__"].map((name) => [name, "1"]));
+  const project = { ...SAVED.project, settings: { defines } };
+  const { store } = storeWith({ lab: JSON.stringify({ ...SAVED, version: 1, project }) });
+  const zipped = unpack("a.zip", zipOf(projectOf(project))).setup!;
+  for (const { settings } of [projectIn(linkTo(project)), store.read("lab")!.project, zipped])
+    expect(Object.entries(settings.defines)).toEqual(Object.entries(defines));
+  for (const wrong of [{ SIZE: 1 }, "SIZE", null])
+    expect(() => projectIn(linkTo({ ...project, settings: { defines: wrong } }))).toThrow("damaged");
+});
+
 test("a link opens wherever its pieces end, but not with one letter changed", () => {
   const link = (packed: Buffer) => `#program=1.${packed.toString("base64url")}`;
   const uncompressed = (size: number) =>

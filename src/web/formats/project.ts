@@ -28,6 +28,11 @@ const FILE = v.union([
   }),
 ]);
 
+/** Not `v.record`, which leaves out names such as `constructor`. */
+const DEFINITIONS = v.custom(
+  (given) => given instanceof Object && Object.values(given).every((each) => typeof each === "string"),
+);
+
 /** How each kind of setting is stored, and what it is when it was not. */
 function stored(setting: Setting): v.GenericSchema {
   switch (setting.kind) {
@@ -49,7 +54,7 @@ function stored(setting: Setting): v.GenericSchema {
     case "devices":
       return v.optional(v.array(v.picklist(DEVICE_NAMES)));
     case "definitions":
-      return v.optional(v.record(v.string(), v.string()), {});
+      return v.optional(DEFINITIONS, {});
   }
 }
 
