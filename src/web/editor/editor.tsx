@@ -8,7 +8,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Problem } from "../../language/problems.js";
 import { ProblemText, elementOf } from "../controls/prose.js";
 import { isCompiledFrom } from "../formats/compiled.js";
-import { isSourcePath, textOf } from "../formats/files.js";
+import { fileAt, isSourcePath, textOf } from "../formats/files.js";
 import { analysis } from "../state/analysis.js";
 import { dots } from "../state/breakpoints.js";
 import { preferences } from "../state/preferences.js";
@@ -101,7 +101,7 @@ function attach(parent: HTMLElement): () => void {
     effect(() => {
       const [buffer, found] = [inView.value, analysis.value];
       // Until the assembler has caught up, the old underlines move with the text.
-      if (!found || textOf(found.of.files.find((file) => file.path === path.peek())) !== buffer?.text) return;
+      if (!found || textOf(fileAt(found.of.files, path.peek())) !== buffer?.text) return;
       const own = found.problems.filter(({ range }) => range?.path === path.peek());
       const diagnostics = own.map((problem) => diagnosticOf(problem, view.state.doc));
       view.dispatch(setDiagnostics(view.state, diagnostics));

@@ -13,6 +13,10 @@ import { attempt } from "./store.js";
 export const MOST_OPENED_FILES = 500;
 export const TOO_MUCH = `That is too much to open: the limit is ${MOST_OPENED_FILES} files, and ${LIMITS.sourceBytes >> 20} MiB in all.`;
 
+export function isTooMuch(files: readonly { readonly size: number }[]): boolean {
+  return files.length > MOST_OPENED_FILES || files.reduce((sum, { size }) => sum + size, 0) > LIMITS.sourceBytes;
+}
+
 const VERSION = 1;
 const NOTE_PATH = ".mips-run.json";
 const MOST_NOTE_BYTES = 1 << 20;
@@ -56,11 +60,7 @@ export function unpack(name: string, bytes: Uint8Array): OpenedArchive {
   const note = attempt(() => noteIn(bytes));
   const zip = openZip(bytes, MOST_OPENED_FILES, new Set(note?.hidden.map(inside)));
   if (!zip) throw new Complaint(`${name} ${DAMAGED}.`);
-  if (
-    zip.entries.length > MOST_OPENED_FILES ||
-    zip.entries.reduce((sum, { size }) => sum + size, 0) > LIMITS.sourceBytes
-  )
-    throw new Complaint(TOO_MUCH);
+  if (isTooMuch(zip.entries)) throw new Complaint(TOO_MUCH);
   const files = zip.read(zip.entries.filter(({ path }) => !path.endsWith("/"))).map((file) => {
     if ("problem" in file) throw new Complaint(`In ${name}, ${file.path} ${file.problem}.`);
     return [file.path, file.content] as const;

@@ -2,8 +2,8 @@
 import * as v from "valibot";
 import { followEdit } from "../../debugger/follow-edit.js";
 import { PLAN_KINDS, WATCHED_ACCESSES, type Plan } from "../../debugger/plan.js";
-import { textOf } from "./files.js";
-import type { ProjectFile } from "./project.js";
+import { fileAt, textOf } from "./files.js";
+import type { FileLine, ProjectFile } from "./project.js";
 
 const counted = (least: number): v.GenericSchema<number> => v.pipe(v.number(), v.safeInteger(), v.minValue(least));
 
@@ -29,19 +29,20 @@ export const BREAKPOINTS = v.pipe(
   v.transform((all): readonly Plan[] => all.map((each, i) => ({ ...each, number: each.number ?? i + 1 }))),
 );
 
-export function withPathsRenamed(plans: readonly Plan[], renamed: (path: string) => string): Plan[] {
-  return plans.map((plan) => (plan.path === undefined ? plan : { ...plan, path: renamed(plan.path) }));
+type Files = readonly ProjectFile[];
+
+/** Where a line of one version of the files is in another. */
+export function lineAfter({ path, line }: FileLine, before: Files, after: Files): number {
+  const [then, now] = [before, after].map((files) => textOf(fileAt(files, path)));
+  return then === undefined || now === undefined || then === now ? line : followEdit(line, then, now);
 }
 
 /** For files that were changed outside the editor, which moves breakpoints itself. */
-export function withLinesFollowed(
-  plans: readonly Plan[],
-  before: readonly ProjectFile[],
-  after: readonly ProjectFile[],
-): Plan[] {
+export function withLinesFollowed(plans: readonly Plan[], before: Files, after: Files): Plan[] {
   return plans.map((plan) => {
-    const [original, edited] = [before, after].map((files) => textOf(files.find(({ path }) => path === plan.path)));
-    if (plan.line === undefined || original === undefined || edited === undefined || original === edited) return plan;
-    return { ...plan, line: followEdit(plan.line, original, edited) };
+    const { path, line } = plan;
+    return path === undefined || line === undefined
+      ? plan
+      : { ...plan, line: lineAfter({ path, line }, before, after) };
   });
 }

@@ -1,11 +1,12 @@
 // How a saved program stands to the files on disk that it came from, and what it becomes when they are read again.
 import { fingerprintOf } from "../../assembler/files/fingerprint.js";
 import { normalize, partsOf } from "../../assembler/files/paths.js";
-import { withLinesFollowed, withPathsRenamed } from "./breakpoints.js";
+import { withLinesFollowed } from "./breakpoints.js";
 import { entryFiles, hasChosenBitmap, withChangedComment } from "./entry.js";
+import { fileAt } from "./files.js";
 import { NO_FILE, type Served } from "./given.js";
 import type { Project, ProjectFile } from "./project.js";
-import type { DiskFile, Saved } from "./store.js";
+import { withPathsRenamed, type DiskFile, type Saved } from "./store.js";
 
 const fingerprints = new WeakMap<ProjectFile, string>();
 
@@ -25,7 +26,7 @@ function pathFrom(folder: string, whole: string): string {
 }
 
 export function diskFileOf({ disk }: Saved, path: string): DiskFile | undefined {
-  return disk?.files.find((each) => each.path === path);
+  return disk && fileAt(disk.files, path);
 }
 
 function isEdited(saved: Saved, file: ProjectFile): boolean {
@@ -74,7 +75,7 @@ export function withDisk(earlier: Saved, given: Project, { folder, gone }: Pick<
     const found = isGone(path) ? "gone" : base === fingerprint(theirs) ? undefined : "changed";
     return [ours ?? theirs, { path, base, found }];
   });
-  const others = edited.filter(({ path }) => !given.files.some((file) => file.path === path));
+  const others = edited.filter(({ path }) => !fileAt(given.files, path));
   const files = [...pairs.map(([file]) => file), ...others];
   const diskFiles = [
     ...pairs.map(([, diskFile]) => diskFile),
@@ -83,7 +84,7 @@ export function withDisk(earlier: Saved, given: Project, { folder, gone }: Pick<
       .map((each): DiskFile => ({ ...each, found: isGone(each.path) ? "gone" : undefined })),
   ];
 
-  const has = (path: string): boolean => files.some((file) => file.path === path);
+  const has = (path: string): boolean => fileAt(files, path) !== undefined;
   const command = commandOf(given, folder);
   const isSameCommand = saved.disk?.command === command;
   const { name, entries, settings } = isSameCommand ? saved.project : given;
@@ -103,16 +104,9 @@ export function withDisk(earlier: Saved, given: Project, { folder, gone }: Pick<
 
 /** The folder changes with the command, and when a source comes to include a file from further up. */
 function startingFrom(folder: string, saved: Saved): Saved {
-  const { disk, project } = saved;
+  const { disk } = saved;
   if (!disk || disk.folder === folder) return saved;
   const renamed = (path: string): string => pathFrom(folder, wholePath(disk.folder, path));
-  const moved = <T extends { path: string }>(each: T): T => ({ ...each, path: renamed(each.path) });
-  return {
-    ...saved,
-    project: { ...project, files: project.files.map(moved), entries: project.entries.map(renamed) },
-    disk: { ...disk, folder, files: disk.files.map(moved) },
-    breakpoints: withPathsRenamed(saved.breakpoints, renamed),
-    tabs: saved.tabs.map(renamed),
-    shown: renamed(saved.shown),
-  };
+  const files = disk.files.map((file) => ({ ...file, path: renamed(file.path) }));
+  return { ...withPathsRenamed(saved, renamed), disk: { ...disk, folder, files } };
 }

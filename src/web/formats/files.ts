@@ -15,6 +15,10 @@ export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
   return Uint8Array.from(atob(text.replaceAll("-", "+").replaceAll("_", "/")), (each) => each.charCodeAt(0));
 }
 
+export function fileAt<F extends { readonly path: string }>(files: readonly F[], path: string): F | undefined {
+  return files.find((file) => file.path === path);
+}
+
 export function bytesOf(file: ProjectFile): Uint8Array<ArrayBuffer> {
   return "text" in file ? new TextEncoder().encode(file.text) : fromBase64(file.base64);
 }

@@ -97,6 +97,24 @@ export class Store {
   }
 }
 
+/** Renames every mention of a path, except in `disk`. */
+export function withPathsRenamed(saved: Saved, renamed: (path: string) => string): Saved {
+  const { project, breakpoints, tabs, shown } = saved;
+  const { files, entries, settings } = project;
+  return {
+    ...saved,
+    project: {
+      ...project,
+      files: files.map((file) => ({ ...file, path: renamed(file.path) })),
+      entries: entries.map(renamed),
+      settings: { ...settings, input: settings.input && renamed(settings.input) },
+    },
+    breakpoints: breakpoints.map((plan) => (plan.path === undefined ? plan : { ...plan, path: renamed(plan.path) })),
+    tabs: tabs.map(renamed),
+    shown: renamed(shown),
+  };
+}
+
 /** A few would fill the storage, and `mips-run web` gives its own again at each load. */
 function withoutExecutable(project: Project): Project {
   const executable = executableOf(project);

@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import { ActionButton, IconButton } from "../controls/buttons.js";
 import { isCompiledFrom } from "../formats/compiled.js";
 import { diskFileOf } from "../formats/disk.js";
-import { bytesOf, isSourcePath, nameOf, unusedName } from "../formats/files.js";
+import { bytesOf, fileAt, isSourcePath, nameOf, unusedName } from "../formats/files.js";
 import { ACTIONS } from "../state/actions.js";
 import { analysis } from "../state/analysis.js";
 import { configure, paths, project, record, renameFile, shownFile } from "../state/project.js";
@@ -89,7 +89,7 @@ export function CompiledStrip(): JSX.Element | null {
 export function OutsiderStrip(): JSX.Element | null {
   const [file, found] = [shownFile.value, analysis.value];
   const { path } = file;
-  if (!found?.of.files.some((each) => each.path === path) || found.members.includes(path)) return null;
+  if (!found || !fileAt(found.of.files, path) || found.members.includes(path)) return null;
   if (isSourcePath(path))
     return (
       <div class="strip">

@@ -2,13 +2,12 @@
 import { computed, signal } from "@preact/signals";
 import type { Plan } from "../../debugger/plan.js";
 import { mayNoteBitmap } from "../../program/bitmap.js";
-import { withPathsRenamed } from "../formats/breakpoints.js";
 import { executableOf, isCompiledFrom } from "../formats/compiled.js";
 import { unsavedFiles } from "../formats/disk.js";
 import { entryFiles, withChangedComment } from "../formats/entry.js";
-import { isSourcePath, unusedName } from "../formats/files.js";
+import { fileAt, isSourcePath, unusedName } from "../formats/files.js";
 import type { Project, ProjectFile } from "../formats/project.js";
-import { Store, type Saved } from "../formats/store.js";
+import { Store, withPathsRenamed, type Saved } from "../formats/store.js";
 import { EXAMPLES } from "./examples.js";
 import { dismiss, inform, warn } from "./notices.js";
 
@@ -36,7 +35,7 @@ export const settings = computed(() => project.value.settings);
 export const bitmap = computed(() => project.value.bitmap);
 export const models = computed(() => project.value.models);
 export const breakpoints = computed(() => record.value.breakpoints);
-export const shownFile = computed(() => files.value.find(({ path }) => path === record.value.shown) ?? files.value[0]!);
+export const shownFile = computed(() => fileAt(files.value, record.value.shown) ?? files.value[0]!);
 
 let timer: ReturnType<typeof setTimeout> | undefined;
 let isUnsaved = false;
@@ -133,11 +132,10 @@ export function keepCopy(): boolean {
 function changeFiles(change: Partial<Project>, rest: Partial<Saved> = {}): void {
   const { origin, editedFrom = origin, disk, project: old } = record.peek();
   const name = origin === undefined ? old.name : unusedProjectName(`${old.name} (edited)`);
-  const isIn = (list: readonly { path: string }[], path: string): boolean => list.some((file) => file.path === path);
   for (const { path, found } of disk?.files ?? [])
-    if (found !== "gone" && change.files && !isIn(change.files, path) && isIn(old.files, path))
+    if (found !== "gone" && change.files && !fileAt(change.files, path) && fileAt(old.files, path))
       warn(`${path} is still on the disk under that name, and will be here again after a reload.`);
-  update({ origin: undefined, editedFrom, project: { ...old, name, ...change }, ...rest });
+  update({ ...rest, origin: undefined, editedFrom, project: { ...old, ...change, name } });
 }
 
 /** `moved` are all the breakpoints, where the edit has left them. */
@@ -168,17 +166,8 @@ export const formerPaths = new Map<string, string>();
 export function renameFile(from: string, to: string): void {
   if (to === from) return;
   formerPaths.set(to, from);
-  const { project: old, tabs, shown } = record.peek();
-  const renamed = (path: string): string => (path === from ? to : path);
-  const moved = <T extends { path: string }>(each: T): T => ({ ...each, path: renamed(each.path) });
-  changeFiles(
-    {
-      files: old.files.map(moved),
-      entries: old.entries.map(renamed),
-      settings: { ...old.settings, input: renamed(old.settings.input) },
-    },
-    { breakpoints: withPathsRenamed(breakpoints.peek(), renamed), tabs: tabs.map(renamed), shown: renamed(shown) },
-  );
+  const { project: renamed, ...rest } = withPathsRenamed(record.peek(), (path) => (path === from ? to : path));
+  changeFiles(renamed, rest);
 }
 
 export function deleteFile(path: string): void {

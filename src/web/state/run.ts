@@ -1,13 +1,12 @@
 // The run, as the page knows it. The worker has the machine; this has its latest state, and asks for the next.
 import { batch, computed, effect, signal } from "@preact/signals";
 import { proxy } from "comlink";
-import { followEdit } from "../../debugger/follow-edit.js";
 import type { Grain } from "../../debugger/motions.js";
 import type { Problem } from "../../language/problems.js";
 import type { KeypadAction } from "../../machine/devices/device.js";
 import type { DeviceName } from "../../program/devices.js";
 import type { StyledLine } from "../../report/text.js";
-import { textOf } from "../formats/files.js";
+import { lineAfter } from "../formats/breakpoints.js";
 import type { FileLine } from "../formats/project.js";
 import type { StepButton } from "../worker/buttons.js";
 import type { Page } from "../worker/page.js";
@@ -52,9 +51,8 @@ export const isGoing = computed(
 export const isInThePast = computed(() => state.value !== undefined && state.value.step < state.value.frontier);
 
 /** Where a line of the running program is, after any edits since it was loaded. */
-export function placeNow({ path, line }: FileLine): FileLine {
-  const [then, now] = [loaded.value, build.value].map((of) => textOf(of?.files.find((file) => file.path === path)));
-  return { path, line: then === undefined || now === undefined || then === now ? line : followEdit(line, then, now) };
+export function placeNow(place: FileLine): FileLine {
+  return { path: place.path, line: lineAfter(place, loaded.value?.files ?? [], build.value.files) };
 }
 
 const runProblemsText = computed(() => JSON.stringify(isStale.value ? [] : (state.value?.problems ?? [])));

@@ -4,9 +4,8 @@ import { fingerprintOf } from "../../assembler/files/fingerprint.js";
 import { Complaint } from "../../program/complaint.js";
 import { withLinesFollowed } from "../formats/breakpoints.js";
 import { diskFileOf, fingerprint, unsavedFiles, wholePath } from "../formats/disk.js";
-import { textOf } from "../formats/files.js";
+import { fileAt, textOf } from "../formats/files.js";
 import { NO_FILE } from "../formats/given.js";
-import type { ProjectFile } from "../formats/project.js";
 import type { DiskFile } from "../formats/store.js";
 import { dismiss, inform, reportBug, warn } from "./notices.js";
 import { files, isAtRisk, keepCopy, record, save, shownFile, update } from "./project.js";
@@ -73,7 +72,7 @@ async function saveFile(path: string): Promise<boolean> {
   if (refusal) throw new Complaint(`${refusal}. Use Download to have it as a file`);
   let base = diskFileOf(record.peek(), path)?.base ?? NO_FILE;
   for (let allowsUtf8 = false; ;) {
-    const text = textOf(fileAt(path));
+    const text = textOf(fileAt(files.peek(), path));
     if (text === undefined) return false;
     const outcome = await putSource(wholePath(disk!.folder, path), text, base, allowsUtf8);
     if (outcome.kind === "failed") throw new Complaint(outcome.reason);
@@ -99,10 +98,6 @@ async function saveFile(path: string): Promise<boolean> {
     }
     if (answer !== "yes") return false;
   }
-}
-
-function fileAt(path: string): ProjectFile | undefined {
-  return files.peek().find((file) => file.path === path);
 }
 
 function note(path: string, change: Partial<DiskFile>): void {

@@ -1,9 +1,8 @@
 // Files into and out of the browser.
 import { normalize } from "../../assembler/files/paths.js";
-import { LIMITS } from "../../assembler/limits.js";
 import { isZipName } from "../../grader/handed-in/files.js";
 import { Complaint } from "../../program/complaint.js";
-import { MOST_OPENED_FILES, TOO_MUCH, unpack, zipOf } from "../formats/archive.js";
+import { isTooMuch, MOST_OPENED_FILES, TOO_MUCH, unpack, zipOf } from "../formats/archive.js";
 import { bytesOf, nameOf } from "../formats/files.js";
 import type { Project, ProjectFile } from "../formats/project.js";
 import { fileFromBytes } from "./decoding.js";
@@ -62,8 +61,7 @@ async function collect(entry: FileSystemEntry, path: string, picked: Picked[]): 
 }
 
 async function read(picked: readonly Picked[], use: FileTaker): Promise<void> {
-  if (picked.length > MOST_OPENED_FILES || picked.reduce((size, [, file]) => size + file.size, 0) > LIMITS.sourceBytes)
-    return warn(TOO_MUCH);
+  if (isTooMuch(picked.map(([, file]) => file))) return warn(TOO_MUCH);
   const [only] = picked.length === 1 ? picked : [];
   if (only && isZipName(only[0])) return readZip(only, use);
   const files = new Map<string, ProjectFile>();

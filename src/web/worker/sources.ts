@@ -11,7 +11,7 @@ import { ExecutableFiles } from "../../runner/executable/files.js";
 import { MemoryFiles } from "../../runner/memory-files.js";
 import { randomSeed } from "../../runner/build.js";
 import { executableOf } from "../formats/compiled.js";
-import { bytesOf, textOf } from "../formats/files.js";
+import { bytesOf, fileAt, textOf } from "../formats/files.js";
 import type { Project, ProjectFile } from "../formats/project.js";
 
 /** The part of a project that decides how it runs. */
@@ -66,29 +66,28 @@ function pathsMeantBy(name: string, entries: Build["entries"]): string[] {
   return ["", folderOf(entries[0] ?? "")].map((folder) => normalize(folder + name));
 }
 
+/** The first of them that the project has. */
+function bytesAt(files: Build["files"], paths: readonly string[]): Uint8Array | undefined {
+  const [file] = paths.flatMap((path) => fileAt(files, path) ?? []);
+  return file && bytesOf(file);
+}
+
 /** What a running program sees: the project's files, under those that it has written. Its writes change no source. */
 export function filesFor({ files, entries }: Build): MemoryFiles {
-  const find = (path: string): Uint8Array | undefined => files.filter((file) => file.path === path).map(bytesOf)[0];
-  return new MemoryFiles(find, {
+  return new MemoryFiles((path) => bytesAt(files, [path]), {
     pathOf: (name, exists) => (pathsMeantBy(name, entries).find(exists) ?? normalize(name)) || undefined,
     mostFiles: Infinity,
     countsWrites: false,
   });
 }
 
-function givenFile({ files, entries }: Build, name: string): Uint8Array | undefined {
-  return pathsMeantBy(name, entries)
-    .flatMap((path) => files.filter((file) => file.path === path))
-    .map(bytesOf)[0];
-}
-
 /** The file that stands for the keyboard, if Settings names one. */
 export function inputFileOf({ files, settings }: Build): ProjectFile | undefined {
-  return files.find(({ path }) => path === settings.input);
+  return fileAt(files, settings.input);
 }
 
 export function optionsFor(build: Build, files: MemoryFiles): SessionOptions {
-  const disk = new ExecutableFiles(new MemoryFiles((path) => givenFile(build, path)));
+  const disk = new ExecutableFiles(new MemoryFiles((name) => bytesAt(build.files, pathsMeantBy(name, build.entries))));
   return {
     ...build.settings,
     host: { now: Date.now, open: (name, mode) => files.open(name, mode), files: disk },
