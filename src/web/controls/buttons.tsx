@@ -1,5 +1,5 @@
 import type { LucideIcon } from "lucide-preact";
-import type { ComponentChildren, JSX } from "preact";
+import type { JSX } from "preact";
 import type { FileLine } from "../formats/project.js";
 import { nameOf } from "../formats/files.js";
 import { keyText, type Action } from "../state/actions.js";
@@ -8,18 +8,21 @@ import { goTo } from "../state/view.js";
 
 interface IconButtonProps {
   readonly icon: LucideIcon;
-  readonly label: string;
+  /** Shown beside the icon. */
+  readonly caption?: string;
+  /** For the tooltip and for screen readers, unless the caption says it all. */
+  readonly label?: string;
   readonly keys?: string | undefined;
   readonly isEnabled?: boolean | undefined;
   readonly isPressed?: boolean | undefined;
   readonly onClick: () => unknown;
-  /** Shown beside the icon. */
-  readonly children?: ComponentChildren;
 }
 
+type Named = { readonly label: string } | { readonly caption: string };
+
 /** It is never truly disabled, which would drop the focus in the middle of a row of steps. */
-export function IconButton(props: IconButtonProps): JSX.Element {
-  const { icon: Icon, label, keys, isEnabled = true, isPressed, onClick, children } = props;
+export function IconButton(props: IconButtonProps & Named): JSX.Element {
+  const { icon: Icon, caption, label = caption, keys, isEnabled = true, isPressed, onClick } = props;
   return (
     <button
       type="button"
@@ -32,12 +35,12 @@ export function IconButton(props: IconButtonProps): JSX.Element {
       onClick={() => isEnabled && onClick()}
     >
       <Icon size={16} />
-      {children && <span class="caption">{children}</span>}
+      {caption && <span class="caption">{caption}</span>}
     </button>
   );
 }
 
-interface ActionButtonProps extends Pick<IconButtonProps, "icon" | "children" | "isPressed"> {
+interface ActionButtonProps extends Pick<IconButtonProps, "icon" | "caption" | "isPressed"> {
   readonly action: Action;
 }
 

@@ -90,9 +90,7 @@ export function GameFrame({ now, title, message, advice, controls, footer, child
         <h2>{title}</h2>
         <span class="group end">
           {controls}
-          <IconButton icon={RotateCcw} label="New game" onClick={newGame}>
-            New game
-          </IconButton>
+          <IconButton icon={RotateCcw} caption="New game" onClick={newGame} />
         </span>
       </div>
       <div class="table">{children}</div>
@@ -103,20 +101,18 @@ export function GameFrame({ now, title, message, advice, controls, footer, child
       <div class="replay">
         <IconButton
           icon={SkipBack}
+          caption="Previous change"
           label="Previous change to the board"
           isEnabled={ACTIONS.back.isEnabled()}
           onClick={() => step("previousChange")}
-        >
-          Previous change
-        </IconButton>
+        />
         <IconButton
           icon={SkipForward}
+          caption="Next change"
           label="Next change to the board"
           isEnabled={ACTIONS.into.isEnabled()}
           onClick={() => step("nextChange")}
-        >
-          Next change
-        </IconButton>
+        />
       </div>
     </div>
   );

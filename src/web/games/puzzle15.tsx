@@ -98,11 +98,7 @@ function Controls({ board: { facts } }: Pick<BoardProps, "board">): JSX.Element 
           Points <strong>{facts.points}</strong>
         </span>
       )}
-      {phase === PLAYING && (
-        <IconButton icon={Flag} label="Give up" onClick={() => reply("q")}>
-          Give up
-        </IconButton>
-      )}
+      {phase === PLAYING && <IconButton icon={Flag} caption="Give up" onClick={() => reply("q")} />}
       {phase === ASKING_AGAIN && (
         <button type="button" class="primary" onClick={() => reply("y")}>
           Play again

@@ -33,8 +33,7 @@ interface Shown {
   readonly on?: (() => unknown) | undefined;
 }
 
-const stepBack = (now: RunState): Shown["back"] =>
-  ACTIONS.back.isEnabled() && now.step > now.firstStep ? () => seek(now.step - 1) : undefined;
+const stepBack = (now: RunState): Shown["back"] => (ACTIONS.back.isEnabled() ? () => seek(now.step - 1) : undefined);
 const stepOn = (): Shown["on"] => (ACTIONS.into.isEnabled() ? () => step("instruction") : undefined);
 
 function singleCycle(now: RunState): Shown {
@@ -81,16 +80,17 @@ export function Datapath({ now }: { now: RunState }): JSX.Element {
         {isPipelined && <PipelineChoices />}
         <IconButton
           icon={Download}
-          label="Save as SVG"
+          caption="Save as SVG"
           isEnabled={!!figure}
           onClick={() => download(fileName, figuresFile([figure!], theme.peek()))}
-        >
-          Save as SVG
-        </IconButton>
+        />
         {filled.value !== "stage" && (
-          <IconButton icon={Maximize2} label="Enlarge" keys={ACTIONS.fill.keys[0]} onClick={() => toggleFill("stage")}>
-            Enlarge
-          </IconButton>
+          <IconButton
+            icon={Maximize2}
+            caption="Enlarge"
+            keys={ACTIONS.fill.keys[0]}
+            onClick={() => toggleFill("stage")}
+          />
         )}
       </div>
       {isPipelined ? (

@@ -107,18 +107,13 @@ export function WhyPanel(): JSX.Element {
           {why?.place.kind === "memory" && why.place.width >= 4 && <Reading place={why.place} />}
           <IconButton
             icon={Binary}
+            caption="Bits"
             label="Bits: flip them, and read them as a real"
             isPressed={showsBits.value}
             onClick={() => (showsBits.value = !showsBits.value)}
-          >
-            Bits
-          </IconButton>
-          <IconButton icon={Eye} label="Watch: stop when it changes" onClick={() => watch(name)}>
-            Watch
-          </IconButton>
-          <IconButton icon={Pencil} label="Set a new value" onClick={() => askValue(expression, name)}>
-            Set
-          </IconButton>
+          />
+          <IconButton icon={Eye} caption="Watch" label="Watch: stop when it changes" onClick={() => watch(name)} />
+          <IconButton icon={Pencil} caption="Set" label="Set a new value" onClick={() => askValue(expression, name)} />
         </span>
       </div>
       {why && showsBits.value && (

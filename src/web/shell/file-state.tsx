@@ -22,9 +22,7 @@ export function SaveButton(): JSX.Element | null {
   if (!record.value.disk) return null;
   return (
     <span class={unsaved.value.size > 0 ? "save wanted" : "save"}>
-      <ActionButton icon={Save} action={ACTIONS.save}>
-        Save
-      </ActionButton>
+      <ActionButton icon={Save} caption="Save" action={ACTIONS.save} />
     </span>
   );
 }
@@ -44,9 +42,12 @@ export function DiskStrip(): JSX.Element | null {
   return (
     <div class="strip" role="status">
       {nameOf(file.path)} {text}
-      <IconButton icon={Download} label="Download this file" onClick={() => download(file.path, bytesOf(file))}>
-        Download
-      </IconButton>
+      <IconButton
+        icon={Download}
+        caption="Download"
+        label="Download this file"
+        onClick={() => download(file.path, bytesOf(file))}
+      />
     </div>
   );
 }
@@ -58,9 +59,7 @@ export function OutdatedStrip(): JSX.Element | null {
     return (
       <div class="strip" role="status">
         {changed.map(nameOf).join(", ")} {changed.length > 1 ? "have" : "has"} changed on disk.
-        <IconButton icon={RefreshCw} label="Read again" onClick={() => void reopen(record.peek())}>
-          Read again
-        </IconButton>
+        <IconButton icon={RefreshCw} caption="Read again" onClick={() => void reopen(record.peek())} />
       </div>
     );
   if (!isCutOff.value || unsaved.value.has(shownFile.value.path)) return null;
@@ -94,9 +93,7 @@ export function OutsiderStrip(): JSX.Element | null {
     return (
       <div class="strip">
         This file is not part of the program that runs.
-        <IconButton icon={Play} label="Make it the program" onClick={() => configure({ entries: [path] })}>
-          Make it the program
-        </IconButton>
+        <IconButton icon={Play} caption="Make it the program" onClick={() => configure({ entries: [path] })} />
       </div>
     );
   // A name such as `helper` is right for data, so it is allowed, but it is more often a slip.
@@ -105,9 +102,7 @@ export function OutsiderStrip(): JSX.Element | null {
   return (
     <div class="strip">
       This file is not assembled, because its name does not end in .asm. The program can open it as data.
-      <IconButton icon={Pencil} label={`Rename to ${nameOf(name)}`} onClick={() => renameFile(path, name)}>
-        Rename to {nameOf(name)}
-      </IconButton>
+      <IconButton icon={Pencil} caption={`Rename to ${nameOf(name)}`} onClick={() => renameFile(path, name)} />
     </div>
   );
 }

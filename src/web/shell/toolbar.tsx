@@ -50,18 +50,10 @@ export function Toolbar(): JSX.Element {
         <ActionButton icon={RotateCcw} action={ACTIONS.restart} />
         <span class="rule" />
         <ActionButton icon={Rewind} action={ACTIONS.rewind} />
-        <ActionButton icon={UndoDot} action={ACTIONS.back}>
-          Back
-        </ActionButton>
-        <ActionButton icon={ArrowDownToDot} action={ACTIONS.into}>
-          Into
-        </ActionButton>
-        <ActionButton icon={RedoDot} action={ACTIONS.over}>
-          Over
-        </ActionButton>
-        <ActionButton icon={ArrowUpFromDot} action={ACTIONS.out}>
-          Out
-        </ActionButton>
+        <ActionButton icon={UndoDot} caption="Back" action={ACTIONS.back} />
+        <ActionButton icon={ArrowDownToDot} caption="Into" action={ACTIONS.into} />
+        <ActionButton icon={RedoDot} caption="Over" action={ACTIONS.over} />
+        <ActionButton icon={ArrowUpFromDot} caption="Out" action={ACTIONS.out} />
         <span class="rule" />
         <PaceChoice />
       </div>
