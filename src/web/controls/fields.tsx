@@ -41,6 +41,9 @@ export function Choice<T>({ label, isBare, value, options, onChange }: ChoicePro
   );
 }
 
+/** For an `input` that takes names and expressions, which the browser should neither correct nor suggest. */
+export const VERBATIM = { type: "text", spellcheck: false, autocomplete: "off" } as const;
+
 interface EntryProps extends FieldProps<string> {
   readonly placeholder?: string | undefined;
   readonly size?: number;
@@ -68,11 +71,9 @@ export function TextField({ label, isBare, value, onChange, complaint, ...rest }
     <label class="field">
       <span class={isBare ? "unseen" : ""}>{label}</span>
       <input
-        type="text"
+        {...VERBATIM}
         {...rest}
         ref={input}
-        spellcheck={false}
-        autocomplete="off"
         onInput={({ currentTarget }) => mark(currentTarget, complaint?.(currentTarget.value.trim()))}
         onChange={({ currentTarget }) => {
           currentTarget.setAttribute("aria-invalid", String(!currentTarget.validity.valid));

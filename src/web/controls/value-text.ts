@@ -1,6 +1,5 @@
 // Values as the page shows them. Each text is also an expression for that same value.
 import { valueOf } from "../../runner/places/places.js";
-import { hexDigits } from "../../isa/hex.js";
 import type { Precision } from "../../isa/operations.js";
 import { formatReal } from "../../syscalls/java-numbers.js";
 import type { Base } from "../state/preferences.js";
@@ -34,22 +33,20 @@ export function glimpseText(value: number, width: number): string {
 
 /** `width` is in bytes. */
 export function textInBase(value: number, base: Base, width = 4): string {
-  const unsigned = (value << (32 - 8 * width)) >>> (32 - 8 * width);
-  if (base === "hex") return `0x${hexDigits(unsigned, 2 * width)}`;
-  if (base === "binary") return binaryText(unsigned, width);
+  if (base === "hex" || base === "binary") return bitsText(value, base, width);
   if (base === "character") return quoted(value, width);
-  return String(base === "signed" ? value : unsigned);
+  return String(base === "signed" ? value : BigInt.asUintN(8 * width, BigInt(value)));
 }
 
-function binaryText(unsigned: number | bigint, width: number): string {
+export function bitsText(bits: number | bigint, base: "hex" | "binary", width: number): string {
+  const unsigned = BigInt.asUintN(8 * width, BigInt(bits));
+  if (base === "hex") return `0x${unsigned.toString(16).padStart(2 * width, "0")}`;
   const digits = unsigned.toString(2).padStart(8 * width, "0");
   return `0b${digits.replace(/(.{8})(?=.)/g, "$1 ")}`;
 }
 
 /** Hex and binary show its bits. */
 export function realText(bits: number | bigint, real: Precision, base: Base = "signed"): string {
-  const width = real === "double" ? 8 : 4;
-  const unsigned = BigInt.asUintN(8 * width, BigInt(bits));
-  if (base === "hex") return `0x${unsigned.toString(16).padStart(2 * width, "0")}`;
-  return base === "binary" ? binaryText(unsigned, width) : formatReal(valueOf(bits, { real }), real);
+  if (base === "hex" || base === "binary") return bitsText(bits, base, real === "double" ? 8 : 4);
+  return formatReal(valueOf(bits, { real }), real);
 }

@@ -2,6 +2,7 @@ import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import type { Definition } from "../../language/names.js";
+import { VERBATIM } from "../controls/fields.js";
 import { Modal, submitting } from "../controls/modal.js";
 import { nameOf } from "../formats/files.js";
 import type { FileLine } from "../formats/project.js";
@@ -62,15 +63,13 @@ export function GoTo({ onClose }: { onClose: () => void }): JSX.Element {
     <Modal title="Go to" kind="go-to" onClose={onClose}>
       <form onSubmit={submitting(() => go(targets[chosen.value]))}>
         <input
-          type="text"
+          {...VERBATIM}
           role="combobox"
           aria-label="Label, file or line"
           aria-expanded
           aria-controls="targets"
           aria-activedescendant={`target-${chosen.value}`}
           placeholder="A label, a file or a line number"
-          spellcheck={false}
-          autocomplete="off"
           onKeyDown={onKeyDown}
           onInput={({ currentTarget }) => ([typed.value, chosen.value] = [currentTarget.value, 0])}
         />

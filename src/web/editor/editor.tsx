@@ -13,7 +13,7 @@ import { analysis } from "../state/analysis.js";
 import { dots } from "../state/breakpoints.js";
 import { preferences } from "../state/preferences.js";
 import { formerPaths, project, record, shownFile } from "../state/project.js";
-import { isStale, runProblems, speed, state } from "../state/run.js";
+import { freshState, runProblems, speed } from "../state/run.js";
 import { revealed, showsHeat } from "../state/view.js";
 import { offsetOf, offsetsOf } from "./cursors.js";
 import { setMarks, type Marks } from "./marks.js";
@@ -30,17 +30,15 @@ const path = computed(() => shownFile.value.path);
 const showsMachineCode = computed(() => preferences.value.showsMachineCode);
 
 const currentLine = computed(() => {
-  const { place, assemblyPlace, activity } = state.value ?? {};
+  const { place, assemblyPlace, activity } = freshState.value ?? {};
   const isBlurred = activity === "running" && speed.value === Infinity;
-  return !isStale.value && !isBlurred
-    ? [place, assemblyPlace].find((each) => each?.path === path.value)?.line
-    : undefined;
+  return isBlurred ? undefined : [place, assemblyPlace].find((each) => each?.path === path.value)?.line;
 });
 
 /** Counts up to another step would mark the wrong lines as hot. */
 const profile = computed(() => {
-  const { models, step } = state.value ?? {};
-  return showsHeat.value && !isStale.value && models?.step === step ? models?.profile : undefined;
+  const { models, step } = freshState.value ?? {};
+  return showsHeat.value && models?.step === step ? models?.profile : undefined;
 });
 
 const heat = computed(() => {

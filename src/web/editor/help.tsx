@@ -15,7 +15,7 @@ import type { Definition } from "../../language/names.js";
 import type { Explanation } from "../../models/explain/explain.js";
 import { BitFields, elementOf, Paragraph, Prose } from "../controls/prose.js";
 import { askLanguage } from "../state/analysis.js";
-import { isStale, state } from "../state/run.js";
+import { freshState } from "../state/run.js";
 import { goTo } from "../state/view.js";
 import { cursorAt, offsetsOf } from "./cursors.js";
 
@@ -45,7 +45,7 @@ function Defined({ definition: { text, kind, range, address, override } }: { def
 
 function Explained({ explanation, slot = FLOAT }: { explanation: Explanation; slot: number | undefined }): JSX.Element {
   const { kind, title, summary, notes, forms, words } = explanation;
-  const value = slot < FLOAT && !isStale.peek() ? state.peek()?.registers[slot] : undefined;
+  const value = slot < FLOAT ? freshState.peek()?.registers[slot] : undefined;
   return (
     <>
       <p>

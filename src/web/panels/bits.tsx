@@ -4,6 +4,7 @@ import type { JSX } from "preact";
 import { explainRealBits } from "../../models/explain/real.js";
 import { realSentences } from "../../report/models/real.js";
 import { rove } from "../controls/roving.js";
+import { bitsText } from "../controls/value-text.js";
 
 interface BitsProps {
   readonly held: bigint;
@@ -18,7 +19,7 @@ export function Bits({ held, width, name, onSet }: BitsProps): JSX.Element {
   const flipped = useSignal(0n);
   const size = 8 * width;
   const bits = BigInt.asUintN(size, held) ^ flipped.value;
-  const hex = `0x${bits.toString(16).padStart(2 * width, "0")}`;
+  const hex = bitsText(bits, "hex", width);
   const real = width < 4 ? undefined : explainRealBits(bits, width === 8 ? "double" : "single");
   const fields = real?.fields ?? [{ name: "bits", high: size - 1, low: 0, meaning: "" }];
   const bitButton = (bit: number): JSX.Element => {

@@ -6,11 +6,11 @@ import { useRef } from "preact/hooks";
 import type { Plan } from "../../debugger/plan.js";
 import { plural } from "../../program/diagnostic.js";
 import { IconButton, PlaceLink } from "../controls/buttons.js";
-import { Choice, TextField, labelled } from "../controls/fields.js";
+import { Choice, TextField, labelled, VERBATIM } from "../controls/fields.js";
 import { Paragraph } from "../controls/prose.js";
 import { nameOf } from "../formats/files.js";
 import { addBreakpoint, changeBreakpoint, listed, removeBreakpoints, type Listed } from "../state/breakpoints.js";
-import { isStale, state } from "../state/run.js";
+import { freshState } from "../state/run.js";
 
 const VERBS = { breakpoint: "Break at", watchpoint: "Watch", catchpoint: "Catch syscall" } as const;
 const EXAMPLES = {
@@ -19,7 +19,7 @@ const EXAMPLES = {
   catchpoint: "5, or empty for all",
 } as const;
 
-const hits = computed(() => (isStale.value ? undefined : state.value?.hits));
+const hits = computed(() => freshState.value?.hits);
 
 function Row({ plan, place, problem, conditionProblem }: Listed): JSX.Element {
   const { number, kind, typed, pinned, path = "", line, deleted, isEnabled, isTemporary, ignored } = plan;
@@ -72,7 +72,7 @@ function Adder(): JSX.Element {
     addBreakpoint(kind.value, what.current!.value.trim(), condition.current!.value.trim() || undefined);
     what.current!.value = condition.current!.value = "";
   };
-  const plain = { type: "text", size: 14, spellcheck: false, autocomplete: "off" } as const;
+  const plain = { ...VERBATIM, size: 14 };
   return (
     <form class="bar" onSubmit={submit}>
       <Choice

@@ -2,6 +2,7 @@
 import type { JSX, TargetedKeyboardEvent } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Piece } from "../../report/text.js";
+import { VERBATIM } from "../controls/fields.js";
 import { submitting } from "../controls/modal.js";
 import { command, log, writeLog } from "../state/run.js";
 import { request } from "../state/workers.js";
@@ -60,16 +61,7 @@ export function Prompt({ isShown }: { isShown: boolean }): JSX.Element {
       </pre>
       <label>
         <span aria-hidden>(mips)</span>
-        <input
-          type="text"
-          id="prompt"
-          ref={input}
-          data-first
-          aria-label="Debugger command"
-          spellcheck={false}
-          autocomplete="off"
-          onKeyDown={onKeyDown}
-        />
+        <input {...VERBATIM} id="prompt" ref={input} data-first aria-label="Debugger command" onKeyDown={onKeyDown} />
       </label>
     </form>
   );

@@ -5,7 +5,7 @@ import { pairBits } from "../../runner/places/places.js";
 import { describeMode, isPlainInteger, registerValue } from "../../isa/float-control.js";
 import { CAUSE, CONTROL, FCSR, FLAG, FLOAT, HI, LO, slotName, SPECIAL_REGISTERS } from "../../isa/registers.js";
 import { EXCEPTION_NAMES } from "../../machine/trap.js";
-import { Choice } from "../controls/fields.js";
+import { Choice, labelled } from "../controls/fields.js";
 import { FillButton } from "../controls/fill.js";
 import { rove } from "../controls/roving.js";
 import { realText, textInBase } from "../controls/value-text.js";
@@ -24,12 +24,7 @@ const BANKS = {
 
 type Bank = keyof typeof BANKS;
 
-const BANK_NAMES = [
-  ["main", "Registers"],
-  ["single", "Singles"],
-  ["double", "Doubles"],
-  ["control", "Exceptions"],
-] as const;
+const BANK_NAMES = labelled<Bank>({ main: "Registers", single: "Singles", double: "Doubles", control: "Exceptions" });
 
 function Row({ now, bank, base, slot }: { now: RunState; bank: Bank; base: Base; slot: number }): JSX.Element {
   const { registers, changed, pointees } = now;
@@ -87,7 +82,7 @@ export function Registers(): JSX.Element {
   return (
     <section class={`pane registers ${bank.value} ${base}`} aria-label="Registers" data-pane>
       <header>
-        <Choice<Bank>
+        <Choice
           label="Register bank"
           isBare
           value={bank.value}

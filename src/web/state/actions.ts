@@ -2,7 +2,7 @@
 import { focusNextPart, focusOn } from "./focus.js";
 import { filled, isInView, layout, paneOf, panesInView, toggleFill } from "./panes.js";
 import { prefer, preferences } from "./preferences.js";
-import { grain, isGoing, isStale, pause, restart, run, speed, SPEEDS, state, step } from "./run.js";
+import { freshState, grain, isGoing, pause, restart, run, speed, SPEEDS, step } from "./run.js";
 import { saveFiles } from "./saving.js";
 import { drawer, keepsHeat, panel, sheet, showDrawer } from "./view.js";
 
@@ -14,9 +14,8 @@ export interface Action {
   readonly perform: () => void | Promise<void>;
 }
 
-const canGoOn = (): boolean => isStale.value || !state.value?.ending;
-const canGoBack = (): boolean =>
-  !isStale.value && state.value !== undefined && state.value.step > state.value.firstStep;
+const canGoOn = (): boolean => !freshState.value?.ending;
+const canGoBack = (): boolean => freshState.value !== undefined && freshState.value.step > freshState.value.firstStep;
 
 function changeSpeed(by: number): void {
   speed.value = SPEEDS[SPEEDS.indexOf(speed.peek()) + by] ?? speed.peek();
@@ -41,7 +40,7 @@ export const ACTIONS = {
   restart: { label: "Restart", keys: ["Shift+F5", "Ctrl+Shift+Enter"], perform: restart },
   into: { label: "Step into", keys: ["F7"], isEnabled: canGoOn, perform: () => step("into") },
   over: { label: "Step over", keys: ["F10"], isEnabled: canGoOn, perform: () => step("over") },
-  out: { label: "Step out", keys: ["Shift+F7"], isEnabled: () => canGoOn() && !isStale.value && (state.value?.depth ?? 0) > 0, perform: () => step("out") },
+  out: { label: "Step out", keys: ["Shift+F7"], isEnabled: () => canGoOn() && (freshState.value?.depth ?? 0) > 0, perform: () => step("out") },
   back: { label: "Step back", keys: ["F8"], isEnabled: canGoBack, perform: () => step("back") },
   backOver: { label: "Step back over calls", keys: ["Shift+F8"], isEnabled: canGoBack, perform: () => step("backOver") },
   rewind: { label: "Run back to a breakpoint", keys: ["Ctrl+F8"], isEnabled: canGoBack, perform: () => step("rewind") },

@@ -43,6 +43,8 @@ const loaded = signal<Build | undefined>(undefined);
 export const isStale = computed(
   () => loaded.value !== build.value && JSON.stringify(loaded.value) !== JSON.stringify(build.value),
 );
+/** The run, unless it is of an earlier text. */
+export const freshState = computed(() => (isStale.value ? undefined : state.value));
 export const isGoing = computed(
   () =>
     !isStale.value &&
@@ -55,7 +57,7 @@ export function placeNow(place: FileLine): FileLine {
   return { path: place.path, line: lineAfter(place, loaded.value?.files ?? [], build.value.files) };
 }
 
-const runProblemsText = computed(() => JSON.stringify(isStale.value ? [] : (state.value?.problems ?? [])));
+const runProblemsText = computed(() => JSON.stringify(freshState.value?.problems ?? []));
 /** Faults and findings. It is a new array only when they differ. */
 export const runProblems = computed<readonly Problem[]>(() => JSON.parse(runProblemsText.value));
 /** Where a checked run and lint find the same mistake, the run's account has the values. */
@@ -213,7 +215,7 @@ export function load(): Promise<{ isGame: boolean } | undefined> {
 
 /** Loads the text as it now stands, if that is needed. False when it does not assemble. */
 async function ready(): Promise<boolean> {
-  if ((state.peek() && !isStale.peek()) || (await load())) {
+  if (freshState.peek() || (await load())) {
     if (drawer.peek() === "problems" && runProblems.peek().length === 0) drawer.value = "console";
     return true;
   }
@@ -226,7 +228,7 @@ async function ready(): Promise<boolean> {
 }
 
 export async function run(): Promise<void> {
-  if (state.peek()?.ending && !isStale.peek()) void request("restart");
+  if (freshState.peek()?.ending) void request("restart");
   if (!(await ready())) return;
   if (panel.peek() === "display") focusOn("#bitmap");
   await request("run");
@@ -237,8 +239,7 @@ export function pause(): void {
 }
 
 export async function restart(): Promise<void> {
-  const isLoaded = state.peek() && !isStale.peek();
-  await (isLoaded ? request("restart") : ready());
+  await (freshState.peek() ? request("restart") : ready());
 }
 
 export async function step(button: StepButton): Promise<void> {

@@ -128,16 +128,11 @@ async function offerReload(): Promise<void> {
 }
 
 type Answer = "yes" | "other" | "no";
-type Asking = Pick<DialogQuestion, "title" | "text" | "button" | "isDangerous"> & { readonly other?: string };
+type Asking = Omit<DialogQuestion, "answer" | "decline">;
 
-function ask({ other, ...asking }: Asking): Promise<Answer> {
+function ask(asking: Asking): Promise<Answer> {
   return new Promise((resolve) => {
-    question.value = {
-      ...asking,
-      answer: () => resolve("yes"),
-      other: other === undefined ? undefined : { button: other, answer: () => resolve("other") },
-      cancel: () => resolve("no"),
-    };
+    question.value = { ...asking, answer: () => resolve("yes"), decline: resolve };
   });
 }
 

@@ -66,9 +66,10 @@ export interface DialogQuestion {
   readonly button: string;
   readonly isDangerous?: boolean;
   answer(value: string): void;
-  /** A second way to go on. */
-  readonly other?: { readonly button: string; answer(): void } | undefined;
-  cancel?(): void;
+  /** The button for a second way to go on. */
+  readonly other?: string;
+  /** At that button, or at Cancel. */
+  decline?(how: "other" | "no"): void;
 }
 
 export const question = signal<DialogQuestion | undefined>(undefined);

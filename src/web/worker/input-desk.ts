@@ -40,21 +40,15 @@ export class InputDesk {
   }
 
   type(keys: string, isGoing: boolean): string | undefined {
-    const refusal = this.refusalOf(keys);
-    if (!refusal) this.typed.type(keys, isGoing);
-    return refusal;
+    return this.unlessRefused(keys, () => this.typed.type(keys, isGoing));
   }
 
   enter(text: string): string | undefined {
-    const refusal = this.refusalOf(text);
-    if (!refusal) this.typed.enter(text);
-    return refusal;
+    return this.unlessRefused(text, () => this.typed.enter(text));
   }
 
   pressKeypad(action: KeypadAction): string | undefined {
-    const refusal = this.refusalOf("");
-    if (!refusal) this.session.history.pressKeypad(action);
-    return refusal;
+    return this.unlessRefused("", () => this.session.history.pressKeypad(action));
   }
 
   answer(line: string | undefined): void {
@@ -80,14 +74,17 @@ export class InputDesk {
     return true;
   }
 
-  private refusalOf(text: string): string | undefined {
+  /** Returns why the program cannot have that text, or else gives it. */
+  private unlessRefused(text: string, give: () => void): string | undefined {
     const { isPast, hasEnded, isAtDialog } = this.present;
     if (this.file) return `The program takes its input from ${this.file.path}, as Settings says.`;
     if (this.session.isOutdated) return "The program has been edited. Run it again, and then type.";
     if (hasEnded) return "The program has stopped, so it reads nothing more. Run starts it again.";
     if (isPast) return "This is the past, which has had its input. To type, go to the end of the timeline.";
     if (isAtDialog) return "The program is waiting for an answer to its dialog.";
-    if (this.typed.hasRoomFor(text)) return undefined;
-    return `That was not typed: at most ${grouped(MOST_HELD)} characters can wait to be read. Settings can name a file as the input.`;
+    if (!this.typed.hasRoomFor(text))
+      return `That was not typed: at most ${grouped(MOST_HELD)} characters can wait to be read. Settings can name a file as the input.`;
+    give();
+    return undefined;
   }
 }
