@@ -44,7 +44,7 @@ test("it completes, explains, and goes to a label in another file", async (conte
     { path: "lib/more.asm", text: "nop\nfinishing: nop\n" },
   ];
   const page = await visitProgram(context, "", { files });
-  await page.locator(".token-keyword", { hasText: "syscall" }).hover();
+  await page.locator(".tok-keyword", { hasText: "syscall" }).hover();
   await shows(page.locator(".help"), "syscall 1 (print_int)");
   await caretAt(page, "End");
   await page.keyboard.type("j fini");
@@ -73,7 +73,7 @@ test("hover and completion follow $v0, and reach other files, while the source h
   await page.keyboard.type("ad $t0\nori $v0, $0, print_ch");
   await page.getByRole("option", { name: "print_char" }).click();
   await shows(editor(page), "ori $v0, $0, 11");
-  await page.locator(".token-keyword", { hasText: "syscall" }).hover();
+  await page.locator(".tok-keyword", { hasText: "syscall" }).hover();
   await shows(page.locator(".help"), "syscall 10 (exit)");
 
   await page.keyboard.press("Control+p");

@@ -1,6 +1,6 @@
 // Colours for MIPS. It only has to look right: what the text means is the assembler's to say.
-import { HighlightStyle, StreamLanguage, syntaxHighlighting, type StringStream } from "@codemirror/language";
-import { tags } from "@lezer/highlight";
+import { StreamLanguage, syntaxHighlighting, type StringStream } from "@codemirror/language";
+import { classHighlighter } from "@lezer/highlight";
 import { formsNamed } from "../../assembler/forms/table.js";
 import { looseRegisterSlot } from "../../isa/registers.js";
 
@@ -35,18 +35,5 @@ export const MIPS = StreamLanguage.define<LineState>({
   languageData: { commentTokens: { line: "#" }, wordChars: "$.%" },
 });
 
-const STYLED = [
-  "comment",
-  "string",
-  "number",
-  "variableName",
-  "labelName",
-  "meta",
-  "keyword",
-  "macroName",
-  "punctuation",
-] as const;
-
-export const HIGHLIGHTING = syntaxHighlighting(
-  HighlightStyle.define(STYLED.map((name) => ({ tag: tags[name], class: `token-${name}` }))),
-);
+/** styles/editor.css colours its classes. */
+export const HIGHLIGHTING = syntaxHighlighting(classHighlighter);
