@@ -85,7 +85,7 @@ export function MenuItem({ icon: Icon, detail, onClick, children }: ItemProps): 
   return (
     <button type="button" role="menuitem" tabIndex={-1} onClick={onClick}>
       {Icon ? <Icon size={15} /> : <span class="no-icon" />}
-      <span class="text">{children}</span>
+      <span class="clipped">{children}</span>
       {detail && <span class="detail">{detail}</span>}
     </button>
   );
@@ -95,7 +95,7 @@ export function Group({ title, children }: { title?: string; children: Component
   return (
     <div role="group" aria-label={title}>
       {title && (
-        <div class="heading" aria-hidden>
+        <div class="heading clipped" aria-hidden>
           {title}
         </div>
       )}

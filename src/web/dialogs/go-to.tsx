@@ -79,7 +79,7 @@ export function GoTo({ onClose }: { onClose: () => void }): JSX.Element {
           <li id={`target-${i}`} role="option" aria-selected={i === chosen.value} onClick={() => go(target)}>
             <code>{target.name}</code>
             <span class="faint">{target.kind}</span>
-            <span class="faint end">
+            <span class="faint end clipped">
               {target.path}
               {target.kind !== "file" && `:${target.line}`}
             </span>

@@ -85,7 +85,7 @@ function Caption({ now, message, advice }: Pick<GameProps, "now" | "message" | "
 
 export function GameFrame({ now, title, message, advice, controls, footer, children }: GameProps): JSX.Element {
   return (
-    <div class="game">
+    <div class="game column">
       <div class="bar">
         <h2>{title}</h2>
         <span class="group end">

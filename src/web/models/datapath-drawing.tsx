@@ -24,7 +24,7 @@ export function Drawing({ figure }: { figure: Figure }): JSX.Element {
   };
   return (
     <div class="datapath">
-      <p class="heading">
+      <p class="heading clipped">
         <code>{figure.title}</code> <span class="faint">{figure.subtitle}</span>
       </p>
       <div

@@ -45,7 +45,7 @@ export function Bits({ held, width, name, onSet }: BitsProps): JSX.Element {
         {fields.map((field) => (
           <div role="group" aria-label={field.name}>
             <div>{Array.from({ length: field.high + 1 - field.low }, (_, i) => bitButton(field.high - i))}</div>
-            <small>{field.meaning && `${field.name}: ${field.meaning}`}</small>
+            <small class="faint">{field.meaning && `${field.name}: ${field.meaning}`}</small>
           </div>
         ))}
       </div>

@@ -77,7 +77,7 @@ export function DisplayPanel({ now }: { now: RunState }): JSX.Element {
     return <Count label={label} isBare most={LARGEST_SIDE} value={chosen[name]} onChange={onChange} />;
   };
   return (
-    <div class="display">
+    <div class="display column">
       <div class="bar">
         <span class="group">
           <span aria-hidden>Size</span>

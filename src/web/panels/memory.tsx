@@ -95,7 +95,7 @@ function Table({ cells }: { cells: readonly MemoryCell[] }): JSX.Element {
                 line[i - 1]?.place.address !== cell.place.address && (
                   <td colSpan={line[i + 1]?.place.address === cell.place.address ? 2 : 1}>
                     {!isGrid && cell.labels.length > 0 && (
-                      <span class="label" title={cell.labels.join(", ")}>
+                      <span class="label clipped" title={cell.labels.join(", ")}>
                         {cell.labels.join(", ")}
                       </span>
                     )}

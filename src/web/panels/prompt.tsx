@@ -44,7 +44,7 @@ export function Prompt({ isShown }: { isShown: boolean }): JSX.Element {
     void command(line);
   };
   return (
-    <form class="prompt" hidden={!isShown} onSubmit={submitting(send)}>
+    <form class="prompt column" hidden={!isShown} onSubmit={submitting(send)}>
       <pre ref={output} role="log" aria-label="The debugger's answers" tabIndex={0}>
         {log.value.length === 0 && (
           <span class="faint">

@@ -51,7 +51,7 @@ function Row({ now, bank, base, slot }: { now: RunState; bank: Bank; base: Base;
       <th scope="row" title={slot < FLOAT ? `$${slot}` : undefined}>
         {name}
       </th>
-      <td class="pointee" title={pointee}>
+      <td class="pointee clipped" title={pointee}>
         {pointee}
       </td>
       <td>
@@ -103,7 +103,7 @@ export function Registers(): JSX.Element {
             <tbody>
               <tr class="pc">
                 <th scope="row">pc</th>
-                <td class="pointee" title={now.routine}>
+                <td class="pointee clipped" title={now.routine}>
                   {now.routine}
                 </td>
                 <td>

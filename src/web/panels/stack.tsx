@@ -20,7 +20,7 @@ function Frame({ frame, number }: { frame: StackFrame; number: number }): JSX.El
   return (
     <li class="frame">
       <div class="heading">
-        <span class="number">#{number}</span>
+        <span class="faint">#{number}</span>
         <code>
           <strong>{routine}</strong>({passed.join(", ")})
         </code>

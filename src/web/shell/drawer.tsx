@@ -54,7 +54,7 @@ export function Drawer(): JSX.Element {
         />
         <FillButton pane="drawer" />
       </header>
-      <div class="contents" id="drawer" role="tabpanel" aria-label={drawer.value}>
+      <div class="contents column" id="drawer" role="tabpanel" aria-label={drawer.value}>
         <Console isShown={drawer.value === "console"} />
         <Prompt isShown={drawer.value === "debugger"} />
         {drawer.value === "problems" && <ProblemsPanel />}

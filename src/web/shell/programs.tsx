@@ -105,7 +105,7 @@ export function ProgramsMenu(): JSX.Element {
   return (
     <span class="programs" onClickCapture={() => save()}>
       <Menu label="Programs" items={items}>
-        <span class="name">{project.value.name}</span>
+        <span class="clipped">{project.value.name}</span>
         {unsaved.value.size > 0 && <span class="unsaved" title="Has changes that are not saved to disk" />}
         <ChevronDown size={15} />
       </Menu>

@@ -139,7 +139,7 @@ function tabFor(path: string): [string, JSX.Element] {
   const hasError = problems.value.some(({ range, severity }) => range?.path === path && severity === "error");
   const face = (
     <>
-      <span title={path} class={hasError ? "has-error" : ""}>
+      <span title={path} class={hasError ? "clipped has-error" : "clipped"}>
         {nameOf(path)}
       </span>
       <UnsavedMark path={path} />
@@ -168,7 +168,7 @@ export function SourcePane(): JSX.Element {
         </span>
         <FillButton pane="source" />
       </header>
-      <div class="contents" id="source" role="tabpanel" aria-label={shown.path}>
+      <div class="contents column" id="source" role="tabpanel" aria-label={shown.path}>
         <DiskStrip />
         <OutdatedStrip />
         <CompiledStrip />

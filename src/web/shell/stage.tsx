@@ -74,7 +74,12 @@ export function StagePane(): JSX.Element {
         />
         <FillButton pane="stage" />
       </header>
-      <div class="contents" id="stage" role="tabpanel" aria-label={tabs.find(([name]) => name === panel.value)?.[1]}>
+      <div
+        class="contents column"
+        id="stage"
+        role="tabpanel"
+        aria-label={tabs.find(([name]) => name === panel.value)?.[1]}
+      >
         <Contents />
       </div>
     </section>

@@ -40,7 +40,7 @@ export function TimelineBar(): JSX.Element {
   return (
     <footer class="timeline" data-pane>
       <span class={`status ${kind}`}>
-        <span role="status" aria-label="Status" title={text}>
+        <span class="clipped" role="status" aria-label="Status" title={text}>
           {text}
         </span>
         {now?.place && !isStale.value && (kind === "paused" || kind === "fault") && <PlaceLink place={now.place} />}
