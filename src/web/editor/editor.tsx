@@ -10,7 +10,7 @@ import { ProblemText, elementOf } from "../controls/prose.js";
 import { isCompiledFrom } from "../formats/compiled.js";
 import { fileAt, isSourcePath, textOf } from "../formats/files.js";
 import { analysis } from "../state/analysis.js";
-import { dots } from "../state/breakpoints.js";
+import { listed } from "../state/breakpoints.js";
 import { preferences } from "../state/preferences.js";
 import { formerPaths, project, record, shownFile } from "../state/project.js";
 import { freshState, runProblems, speed } from "../state/run.js";
@@ -49,7 +49,7 @@ const heat = computed(() => {
 });
 
 const marks = computed<Marks>(() => ({
-  breakpoints: dots.value.filter((each) => each.path === path.value),
+  breakpoints: listed.value.filter(({ place }) => place?.path === path.value),
   current: currentLine.value,
   code: showsMachineCode.value ? analysis.value?.code.get(path.value) : undefined,
   heat: heat.value,

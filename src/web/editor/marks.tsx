@@ -6,11 +6,11 @@ import type { LineCode } from "../../language/code.js";
 import type { Problem } from "../../language/problems.js";
 import { grouped } from "../../program/diagnostic.js";
 import { elementOf, Paragraph } from "../controls/prose.js";
-import type { Dot } from "../state/breakpoints.js";
+import type { Listed } from "../state/breakpoints.js";
 
 /** All by line number. */
 export interface Marks {
-  readonly breakpoints: readonly Dot[];
+  readonly breakpoints: readonly Listed[];
   readonly current: number | undefined;
   /** Undefined hides the column. */
   readonly code: ReadonlyMap<number, LineCode> | undefined;
@@ -107,10 +107,11 @@ function column(
 
 export function breakpointColumn(toggle: (line: number) => void): Extension {
   const markerFor = ({ breakpoints }: Marks, line: number): Marker | undefined => {
-    const here = breakpoints.filter((dot) => dot.line === line);
+    const here = breakpoints.filter(({ place }) => place?.line === line);
     const dot = here.find(({ isActive }) => isActive) ?? here[0];
     if (!dot) return undefined;
-    const { isActive, isTemporary, condition } = dot;
+    const { isActive, plan } = dot;
+    const { isTemporary, condition } = plan;
     const kinds = [!isActive && "inactive", isTemporary && "temporary", condition && "conditional"].filter(Boolean);
     const title = `${isTemporary ? "Temporary breakpoint" : "Breakpoint"}${condition ? ` if ${condition}` : ""}`;
     return new Marker(

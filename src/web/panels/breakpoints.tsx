@@ -21,7 +21,7 @@ const EXAMPLES = {
 
 const hits = computed(() => freshState.value?.hits);
 
-function Row({ plan, place, problem, conditionProblem }: Listed): JSX.Element {
+function Row({ plan, place, isActive, problem, conditionProblem }: Listed): JSX.Element {
   const { number, kind, typed, pinned, path = "", line, deleted, isEnabled, isTemporary, ignored } = plan;
   const count = hits.value?.[number] ?? 0;
   const notes = [
@@ -35,7 +35,7 @@ function Row({ plan, place, problem, conditionProblem }: Listed): JSX.Element {
   ];
   const what = typed === "" ? "of any kind" : (typed ?? (!place && `${nameOf(path)}:${line} ${deleted ?? ""}`));
   return (
-    <li class={isEnabled && !problem ? "" : "inactive"}>
+    <li class={isActive ? "" : "inactive"}>
       <label class="tick">
         <input
           type="checkbox"

@@ -11,13 +11,8 @@ import { request } from "./workers.js";
 export interface Listed extends Standing {
   /** Where its dot is. */
   readonly place: FileLine | undefined;
-}
-
-export interface Dot extends FileLine {
   /** False for one that is switched off, or cannot apply. */
   readonly isActive: boolean;
-  readonly isTemporary: boolean;
-  readonly condition: string | undefined;
 }
 
 const runNumber = computed(() => state.value?.run);
@@ -37,19 +32,15 @@ export const listed = computed<readonly Listed[]>(() =>
     const standing = isKnown ? standings.find((each) => each.plan.number === plan.number) : undefined;
     const isDeleted = plan.deleted !== undefined;
     const isAway = plan.typed === undefined ? isDeleted : standing ? standing.problem !== undefined : isDeleted;
+    const problem = standing?.problem ?? (isDeleted && plan.typed === undefined ? "its line was deleted" : undefined);
     return {
       plan,
       place: isAway ? undefined : placeOf(standing?.plan ?? plan),
-      problem: standing?.problem ?? (isDeleted && plan.typed === undefined ? "its line was deleted" : undefined),
+      isActive: plan.isEnabled && !problem,
+      problem,
       conditionProblem: standing?.plan.condition === plan.condition ? standing?.conditionProblem : undefined,
     };
   }),
-);
-
-export const dots = computed<readonly Dot[]>(() =>
-  listed.value.flatMap(({ place, problem, plan: { isEnabled, isTemporary, condition } }) =>
-    place ? { ...place, isActive: isEnabled && !problem, isTemporary, condition } : [],
-  ),
 );
 
 function isSameAim(a: Plan, b: Plan): boolean {

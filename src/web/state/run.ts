@@ -136,8 +136,7 @@ function introduceDisplay({ seemsToDraw, activity }: RunState): void {
 
 /** When a running program begins to scan the keypad, typing must not go into its source. */
 function offerKeypad(next: RunState, before: RunState | undefined): void {
-  const isScanned = (now: RunState | undefined): boolean =>
-    now?.bench?.some(({ keypad }) => keypad?.isScanned) ?? false;
+  const isScanned = (now: RunState | undefined): boolean => now?.bench !== undefined && now.deviceUse.hasKeypad;
   const isNew = !isScanned(before) || before?.activity === "paused" || before?.dialog !== undefined;
   const isChoosingTab = document.activeElement?.closest('[role="tablist"]');
   const takesKeys = next.activity === "running" || next.awaitsDevice;

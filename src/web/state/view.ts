@@ -1,7 +1,7 @@
 // What the page is showing, other than the program and its run.
 import { computed, signal } from "@preact/signals";
 import type { FileLine } from "../formats/project.js";
-import { UNIT_WIDTHS, type MemoryUnit } from "../worker/views/memory.js";
+import { UNIT_WIDTHS, type MemoryRequest } from "../worker/views/memory.js";
 import type { Panel } from "../worker/views/state.js";
 import { showPane } from "./panes.js";
 import { showFile } from "./project.js";
@@ -9,10 +9,7 @@ import { showFile } from "./project.js";
 export type DrawerTab = "console" | "debugger" | "problems" | "breakpoints" | "why";
 export type Sheet = "settings" | "help" | "share" | "goTo";
 
-export interface MemoryChoice {
-  readonly from: string;
-  readonly offset: number;
-  readonly unit: MemoryUnit;
+export interface MemoryChoice extends Omit<MemoryRequest, "count"> {
   readonly isGrid: boolean;
   readonly rows: number;
   readonly columns: number;
