@@ -33,7 +33,7 @@ const ableToFail = new WeakSet<SuiteCode>();
 export function play(attempt: Attempt, choices: Choices): void {
   const { answer, hasCaught } = playOnce(attempt, choices, false);
   const { code } = attempt.context;
-  if ((!hasCaught && typeof answer !== "boolean") || ableToFail.has(code)) return;
+  if (!attempt.trial || (!hasCaught && typeof answer !== "boolean") || ableToFail.has(code)) return;
 
   // It may have swallowed a failure, or returned its verdict. To find out, it plays again and is shown nonsense.
   let ofNonsense: unknown;
@@ -65,7 +65,6 @@ function playOnce(attempt: Attempt, random: Random, showsNonsense: boolean): { a
     game.isOver = true;
     objections.requireNoMisuse();
   }
-  if (!attempt.trial) throw new Complaint("`play` never calls `game.start`");
   // An arrow function may return what the program printed without meaning to. Any other text was meant as a verdict.
   if (typeof answer === "string" && !showsNonsense && !game.transcript.includes(answer) && answer !== game.errors)
     throw new Complaint(`\`play\` gives ${shown(answer)}, which nothing reads`, TO_FAIL);

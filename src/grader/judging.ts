@@ -5,8 +5,8 @@ import { quote } from "../program/diagnostic.js";
 import type { Call } from "../runner/call.js";
 import { isData, type Data, type Value } from "../runner/values.js";
 import { askVerify } from "./actual.js";
-import { decode, type Attempt, type CaseContext } from "./attempt.js";
-import { argumentName, compareFiles, Comparison, compareText, describe } from "./comparison.js";
+import { Attempt, decode, type CaseContext } from "./attempt.js";
+import { argumentName, compareFiles, Comparison, compareText, describe, wordsAt } from "./comparison.js";
 import { judgeDisplay } from "./display/judging.js";
 import { Failure } from "./failure.js";
 import { Guards } from "./guards.js";
@@ -14,7 +14,7 @@ import type { PosedProblem } from "./posing.js";
 import { Reader } from "./reading.js";
 import { shown } from "./rules.js";
 import { Objections } from "./suite-code.js";
-import type { Case, Expected, Given, Outcome } from "./suite.js";
+import type { Case, Expected, Given, Outcome, RunSummary } from "./suite.js";
 import { UnsoundSuite } from "./validation.js";
 import { showData } from "./views.js";
 
@@ -25,6 +25,13 @@ export interface Performance {
   readonly guards: Guards | undefined;
   /** Whether a call ended by an exit syscall. */
   readonly hasExited: boolean;
+}
+
+/** A run that has passed, with what it takes to make it again. */
+export interface Passed {
+  readonly outcome: Outcome;
+  readonly problem: PosedProblem;
+  readonly seed: bigint;
 }
 
 /** Throws `Failure`. `watch` gives what is to see the run. */
@@ -69,7 +76,8 @@ export function perform(attempt: Attempt, given: Given, expected: Expected, watc
 }
 
 /** Throws `Failure`. */
-export function judge(attempt: Attempt, { given, expected }: PosedProblem): Outcome {
+export function judge(attempt: Attempt, problem: PosedProblem): Passed {
+  const { given, expected } = problem;
   const { context } = attempt;
   const each = context.case;
   const { outcome, reader, guards, hasExited } = perform(attempt, given, expected);
@@ -78,9 +86,9 @@ export function judge(attempt: Attempt, { given, expected }: PosedProblem): Outc
   if (expected.returns !== undefined) comparison.ofResult(expected.returns);
   for (const [name, wanted] of Object.entries(expected.registers ?? {})) comparison.ofRegister(name, wanted);
   for (const [place, wanted] of Object.entries(expected.memory ?? {})) comparison.ofMemory(place, asData(wanted));
-  expected.args?.forEach(
-    (wanted, i) => wanted !== null && isData(wanted) && comparison.ofArgument(attempt.call!, i, wanted),
-  );
+  // A whole program is not given `args`, which `generate` may make for `reference` alone.
+  for (const [i, wanted] of expected.args?.entries() ?? [])
+    if (attempt.call && wanted !== null && isData(wanted)) comparison.ofArgument(attempt.call, i, wanted);
   compareFiles(expected, attempt.files!, each);
   if (expected.status !== undefined && attempt.trial!.status === undefined)
     throw new Failure("wrong", `has not ended, and should end with status ${expected.status}`);
@@ -94,12 +102,25 @@ export function judge(attempt: Attempt, { given, expected }: PosedProblem): Outc
   const complaint = each.verify && complaintIn(askVerify(context, reader.machine, outcome, given), "verify");
   if (complaint) throw failureOf(complaint, outcome, attempt.call, each);
   if (each.display !== undefined) judgeDisplay(attempt, given);
-  return outcome;
+  return { outcome, problem, seed: attempt.seed };
 }
 
-export function verifyAll({ case: each, code }: CaseContext, outcomes: readonly Outcome[]): string | undefined {
+export function verifyAll(context: CaseContext, runs: readonly Passed[]): string | undefined {
+  const { case: each, code, bench } = context;
   const objections = new Objections();
-  const actuals = outcomes.map((outcome) => objections.strict("each of `actuals`", outcome));
+  let inMachine = runs.at(-1);
+  const summaryOf = (run: Passed): RunSummary => ({
+    ...run.outcome,
+    words: (place, count) => {
+      const { problem, seed } = run;
+      // The machine has the memory of only one run, so another is made again.
+      if (run !== inMachine)
+        perform(new Attempt({ ...context, deadline: Infinity }, seed, undefined), problem.given, problem.expected);
+      inMachine = run;
+      return objections.about("words", () => wordsAt(bench.runner.machine, place, count));
+    },
+  });
+  const actuals = runs.map((run) => objections.strict("each of `actuals`", summaryOf(run)));
   const answer = code.call("verifyAll", () => each.verifyAll!(actuals));
   objections.requireNoMisuse();
   return complaintIn(answer, "verifyAll");
@@ -108,7 +129,9 @@ export function verifyAll({ case: each, code }: CaseContext, outcomes: readonly 
 /** `false` passes, as in `isWrong && "is wrong"`. But once `true` is seen, a `false` may have meant "wrong". */
 function complaintIn(answer: unknown, name: "verify" | "verifyAll"): string | undefined {
   if (!answer) return undefined;
-  if (typeof answer === "string" || answer instanceof Error) return String(answer);
+  const complaints = [answer].flat().filter(Boolean);
+  if (complaints.every((each) => typeof each === "string" || each instanceof Error))
+    return complaints.join("; ") || undefined;
   throw new UnsoundSuite(
     `${quote(name)} gives ${shown(answer)}`,
     "It must return text that says what is wrong, or nothing if all is well.",

@@ -1,5 +1,6 @@
 // Grades one case: it is tried on each of its inputs, and the first failure is shrunk and explained.
 import type { CheckOptions } from "../checks/checker.js";
+import { Complaint } from "../program/complaint.js";
 import { usesUnconnected } from "../program/devices.js";
 import { Attempt, deadlineOf, type CaseContext } from "./attempt.js";
 import { nameBug } from "./blame/bug.js";
@@ -8,13 +9,12 @@ import { Choices, shrink } from "./choices.js";
 import { cluesOf, warningOf } from "./clues.js";
 import { Failure, isEndless } from "./failure.js";
 import { play } from "./game.js";
-import { judge, verifyAll } from "./judging.js";
+import { judge, verifyAll, type Passed } from "./judging.js";
 import { pose, type PosedProblem } from "./posing.js";
 import { runsOf } from "./rehearsal.js";
 import { debugCommand, showGiven, subjectOf } from "./reproduction.js";
 import { caseResult, type CaseResult, type Warning } from "./results.js";
 import { isSuiteMistake } from "./suite-code.js";
-import type { Outcome } from "./suite.js";
 import { blameUngiven } from "./ungiven.js";
 
 /** Shrinking stops at whichever comes first, so that it ends in the same place on any computer. */
@@ -25,7 +25,8 @@ const CHECKED_STEPS = { endless: 100_000, other: 10_000_000 };
 export function gradeCase(context: CaseContext, firstSeed: bigint, check: CheckOptions | undefined): CaseResult {
   const { case: each, bench, routine, posed } = context;
   const total = runsOf(each);
-  const actuals: Outcome[] = [];
+  const passed: Passed[] = [];
+  let hasStarted = false;
   for (let runs = 1, seed = firstSeed; runs <= total; runs++, seed++) {
     const attempt = new Attempt(context, seed, check);
     const choices = Choices.seeded(seed);
@@ -39,27 +40,31 @@ export function gradeCase(context: CaseContext, firstSeed: bigint, check: CheckO
       );
       return { ...(explain(context, seed, check, outcome) ?? asFound), runs };
     }
-    if (outcome && each.verifyAll) actuals.push(outcome);
+    if (outcome && each.verifyAll) passed.push(outcome);
+    hasStarted ||= attempt.trial !== undefined;
     // With nothing left to chance, another game would be the same.
-    if (each.play && !attempt.hasToldSeed && choices.made.length + bench.runner.system.streams.size === 0)
-      return caseResult(each, "passed", { runs });
+    const isOnlyGame =
+      each.play && !attempt.hasToldSeed && choices.made.length + bench.runner.system.streams.size === 0;
+    // `play` may pass over some of its draws, but not all.
+    if (!hasStarted && (isOnlyGame || runs === total)) throw new Complaint("`play` never calls `game.start`");
+    if (isOnlyGame) return caseResult(each, "passed", { runs });
   }
-  const complaint = each.verifyAll && verifyAll(context, actuals);
+  const complaint = each.verifyAll && verifyAll(context, passed);
   if (complaint) return caseResult(each, "wrong", { runs: total, summary: `${routine ?? "the program"} ${complaint}` });
   return caseResult(each, "passed", { runs: total });
 }
 
 /** `known` is the problem that the choices make, if that has been worked out already. */
-export function tryOnce(attempt: Attempt, choices: Choices, known?: PosedProblem): Outcome | Failure | undefined {
+export function tryOnce(attempt: Attempt, choices: Choices, known?: PosedProblem): Passed | Failure | undefined {
   const { case: each, code, answering = (problem): PosedProblem => problem } = attempt.context;
   // `verify` may look at a variable that `generate` has just set, so there the problem is made anew.
   if (each.verify) known = undefined;
   try {
-    let actual: Outcome | undefined;
+    let passed: Passed | undefined;
     if (each.play) play(attempt, choices);
-    else actual = judge(attempt, known ?? answering(pose(each, choices, code), attempt.seed));
+    else passed = judge(attempt, known ?? answering(pose(each, choices, code), attempt.seed));
     const finding = each.check ? attempt.trial?.checker?.findings.ranked[0] : undefined;
-    return finding ? new Failure("check", `fails a check: ${finding.message}`) : actual;
+    return finding ? new Failure("check", `fails a check: ${finding.message}`) : passed;
   } catch (thrown) {
     if (thrown instanceof Failure) return thrown;
     throw thrown;

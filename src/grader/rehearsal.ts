@@ -2,17 +2,7 @@
 import { Complaint } from "../program/complaint.js";
 import { quote } from "../program/diagnostic.js";
 import { partOf } from "../program/settings.js";
-import {
-  isBytes,
-  isData,
-  isList,
-  isReal,
-  isWords,
-  precisionOf,
-  realOf,
-  type Item,
-  type Value,
-} from "../runner/values.js";
+import { isBytes, isList, isReal, isWords, precisionOf, realOf, type Item, type Value } from "../runner/values.js";
 import type { Rehearsed } from "./attempt.js";
 import { Choices } from "./choices.js";
 import { IGNORED } from "./display/comparison.js";
@@ -73,7 +63,7 @@ function poseAll(each: Case, firstSeed: bigint, code: SuiteCode): Posed {
   const posed: Posed = new Map();
   for (let seed = firstSeed; !each.play && posed.size < Math.min(runsOf(each), MOST_REMEMBERED); seed++) {
     const problem = pose(each, Choices.seeded(seed), code);
-    if (posed.size < SOLVED_TWICE && !isSame(problem, solve(each, problem.given, problem.takesArguments, code)))
+    if (posed.size < SOLVED_TWICE && !hasOneAnswer(each, problem, seed, code))
       throw new Complaint(
         "`reference` gives two answers for one input",
         "It must not use Math.random, the time or a variable that outlasts the call.",
@@ -81,6 +71,12 @@ function poseAll(each: Case, firstSeed: bigint, code: SuiteCode): Posed {
     posed.set(seed, problem);
   }
   return posed;
+}
+
+function hasOneAnswer(each: Case, problem: PosedProblem, seed: bigint, code: SuiteCode): boolean {
+  const solved = unlessThrown(() => solve(each, problem.given, problem.takesArguments, code));
+  // `reference` may use up something that `generate` has left for it.
+  return isSame(problem, solved) || isSame(problem, pose(each, Choices.seeded(seed), code));
 }
 
 function requireDisplay({ case: each, posed, code, pictures }: Rehearsed): void {
@@ -97,13 +93,16 @@ function requireAnswers(one: Rehearsed, all: readonly Rehearsed[]): void {
   const [first] = one.posed.values();
   // Cases that share a reference vouch for it together, since it may have nothing to say of one case's input.
   const problems = all.flatMap((other) => (sourceOf(other) === sourceOf(one) ? [...other.posed.values()] : []));
-  const gap = Object.keys(first!.answer ?? {}).find((field) =>
-    problems.every(({ answer = {} }) => Reflect.get(answer, field) === undefined),
-  );
+  const isEver = (test: (problem: PosedProblem) => boolean): boolean =>
+    problems.some(test) || withOtherArguments(one, first!).some(test);
+  const fields = Object.keys(first!.answer ?? {});
+  const expectsMore = expectsSomething({ ...each, reference: undefined }) || each.compare !== undefined;
+  // A field may be meant for other inputs, so long as these are held to something.
+  const isHeld = expectsMore || [changesData, ...fields.map(gives)].some((test) => problems.some(test));
+  const gap = fields.find((field) => !isHeld || !isEver(gives(field)));
   if (gap !== undefined) throw new Complaint(`the ${quote(gap)} that \`reference\` gives is always undefined`);
 
-  if (expectsSomething({ ...each, reference: undefined }) || each.compare) return;
-  if (problems.some((problem) => problem.answer || changesData(problem)) || changesOtherData(one, first!)) return;
+  if (expectsMore || problems.some(({ answer }) => answer) || isEver(changesData)) return;
   throw new Complaint(
     "`reference` returns nothing, and changes no array",
     "Does it lack a `return`? To say that an array stays as it is, use `after`.",
@@ -113,21 +112,29 @@ function requireAnswers(one: Rehearsed, all: readonly Rehearsed[]): void {
 const sourceOf = (one: Rehearsed): string => String(Reflect.get(one.case, "reference"));
 const isSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
 
+function gives(field: string): (problem: PosedProblem) => boolean {
+  return ({ answer = {} }) => Reflect.get(answer, field) !== undefined;
+}
+
 function changesData({ given, expected }: PosedProblem): boolean {
   return expected.args?.some((value, i) => value !== null && !isSame(value, given.args?.[i])) ?? false;
 }
 
 /** A sort changes nothing in a case that is sorted already, or empty. With other data it shows what it is for. */
-function changesOtherData({ case: each, code }: Rehearsed, { given, takesArguments }: PosedProblem): boolean {
-  if (!given.args?.some(isData)) return false;
-  return Array.from({ length: PROBES }, (_, seed) => Choices.seeded(BigInt(seed))).some((random) => {
-    try {
-      return changesData(solve(each, { ...given, args: scrambled(given.args!, random) }, takesArguments, code));
-    } catch {
-      // The reference never promised to take this data.
-      return false;
-    }
-  });
+function withOtherArguments({ case: each, code }: Rehearsed, { given, takesArguments }: PosedProblem): PosedProblem[] {
+  if (!given.args) return [];
+  return Array.from({ length: PROBES }, (_, seed) => scrambled(given.args!, Choices.seeded(BigInt(seed)))).flatMap(
+    (args) => unlessThrown(() => solve(each, { ...given, args }, takesArguments, code)) ?? [],
+  );
+}
+
+/** For a call that `reference` never promised to take. */
+function unlessThrown<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
 }
 
 function scrambled(args: readonly Value[], random: Random): Value[] {

@@ -98,15 +98,19 @@ export class Objections {
     }
   }
 
-  /** A misspelt field would be `undefined`, which equals no right answer. */
+  /** A misspelt field would be `undefined`, which equals no right answer. A function may add fields of its own. */
   strict<T extends object>(what: string, target: T, fields: readonly string[] = Object.keys(target)): T {
+    const added = new Map<string | symbol, unknown>();
+    const set = (_: T, field: string | symbol, value: unknown): boolean =>
+      fields.includes(String(field)) ? Reflect.set(target, field, value) : Boolean(added.set(field, value));
     const get = (_: T, field: string | symbol): unknown => {
+      if (added.has(field)) return added.get(field);
       if (typeof field === "symbol" || fields.includes(field) || field in Object.prototype || PROBED.includes(field))
         return Reflect.get(target, field);
       const hint = didYouMean(closest(field, fields)) ?? `It has ${listOf(fields, "and")}.`;
       throw (this.misuse ??= new Complaint(`${what} has no ${quote(field)}`, hint));
     };
-    return new Proxy(target, { get });
+    return new Proxy(target, { get, set });
   }
 
   requireNoMisuse(): void {

@@ -72,6 +72,9 @@ export interface Actual extends Outcome {
   readonly bot: BotView;
 }
 
+/** What `verifyAll` is shown of each run. */
+export type RunSummary = Outcome & Pick<Actual, "words">;
+
 /** An array that is known by what it holds. */
 export interface Shape {
   /** Its items, in any order. */
@@ -200,7 +203,7 @@ export interface Case extends CaseSettings, Given, Plot {
   reference?(...given: never[]): number | string | Real | Expected | void;
   /** Each gives what is wrong, if anything is. */
   verify?(actual: Actual, given: Given): string | void;
-  verifyAll?(actuals: readonly Pick<Actual, "returns" | "args" | "output">[]): string | void;
+  verifyAll?(actuals: readonly RunSummary[]): string | void;
   play?(game: Game, random: Random): void;
 }
 

@@ -19,6 +19,7 @@ const { equal } = assert;
 const complaint = (actual, { args }) => actual.returns !== 2 * args[0] && "is wrong";
 const isSix = (game) => game.output === "6" || game.fail("is wrong");
 let drawn = 0;
+const left = [];
 const outcomeOf = (each, source) => {
   try {
     const { score, summary } = gradeCase(each, source);
@@ -45,7 +46,10 @@ test.for([
   [/`actual` has no `v0`/, { ...TWICE, verify: (actual) => (actual.v0 > 0 ? undefined : "is wrong") }],
   [/first argument of `words`/, { ...TWICE, verify: (actual) => actual.words(["w"], 1)[0] && "is wrong" }],
   [/second argument of `words`/, { ...TWICE, verify: (actual) => actual.words("w")[0] && "is wrong" }],
-  [/has no `words`/, { ...TWICE, verifyAll: ([first]) => first.words("w", 1)[0] && "is wrong" }],
+  [/has no `bytes`/, { ...TWICE, verifyAll: ([first]) => first.bytes("w", 1)[0] && "is wrong" }],
+  [/is always undefined/, { ...TWICE, reference: (n) => ({ returns: [0, 2, 4][-n] }) }],
+  [/never calls `game.start`/, { play: (_game, random) => void random.int(1, 9) }],
+  [/`returns` that `reference` gives is always undefined/, { ...TWICE, reference: (n) => ({ returns: n.twice, output: "" }) }],
   [/never calls `game.start`/, { play: (game) => ignoring(() => Object.keys(game)) }],
   [/must be text/, playing((game) => game.expectOutput(6))],
   [/nothing reads/, playing(() => "is wrong")],
@@ -73,6 +77,12 @@ test.for([
   ["a complaint after &&", { ...TWICE, verify: (actual, { args }) => actual.returns !== 2 * args[0] && "is wrong" }],
   ["a second expectation in place of the first", playing((game) => { try { game.expectOutput("six"); } catch { game.expectOutput("6"); } })],
   ["a reference that fails only on a shrunk input", { ...TWICE, generate: (random) => [random.int(0, 1e6) + random.int(0, 1e6)], runs: 2, reference: (n) => (n === 0 ? NaN : 2 * n) }],
+  ["a list of complaints", { ...TWICE, verify: (actual, given) => [complaint(actual, given)].filter(Boolean) }],
+  ["a program's reference that gets `args`", { generate: () => ({ input: "3", args: [[3]] }), reference: ({ args }) => `${2 * args[0][0]}` }],
+  ["a reference with a field for other inputs", { ...TWICE, reference: (n) => ({ returns: 2 * n, output: n < 0 ? "negative" : undefined }) }],
+  ["a reference that takes what generate left", { ...TWICE, generate: (random) => [(left[0] = random.int(1, 99))], reference: () => 2 * left.pop() }],
+  ["a play that passes over some draws", { play: (game, random) => (random.chance(0.9) ? undefined : playing(isSix).play(game)) }],
+  ["a play that keeps things on `game`", playing((game) => { game.turns = 1e9; game.right = "6"; game.expectOutput(game.right); if (!game.hasEnded) game.endInput(); })],
 ] as const)("%s marks rightly", ([, each]) => {
   expect([RIGHT, WRONG].map((source) => outcomeOf(each, source))).toEqual(["scores 1", "scores 0"]);
 });
@@ -93,6 +103,13 @@ test("a play that returns true or false as its verdict is refused", () => {
       RIGHT,
     ),
   ).toThrow("`play` gives `true`, which nothing reads");
+});
+
+test("`verifyAll` reads the memory that each run left", () => {
+  const verifyAll = (actuals) => actuals.some(({ args, words }) => words("w", 1)[0] !== args[0]) && "is wrong";
+  const keeping = (register) => `.data | w: .word 0 | .text | twice: sw ${register}, w | jr $ra`;
+  const outcomes = ["$a0", "$zero"].map((register) => outcomeOf({ ...TWICE, verifyAll }, keeping(register)));
+  expect(outcomes).toEqual(["scores 1", "scores 0"]);
 });
 
 test("a failure stands when its input cannot be made again", () => {

@@ -34,6 +34,12 @@ test("looking at one student loses nothing of the class's reports", async (conte
   for (const name of ["one.csv", "one.json", "one/index.html"]) expect(read(cwd, name)).toContain("Bo (2)");
 });
 
+test("two reports may both go to standard output", async (context) => {
+  const cwd = scratch(context, { "s.mjs": SUITE, "a.asm": RIGHT });
+  const { stdout, status } = await mipsRun(["grade", "s.mjs", "a.asm", "--json", "-", "--csv", "-"], { cwd });
+  expect([status, stdout]).toEqual([0, expect.stringMatching(/^\{[^]*\}\n\ufeff?submission,score,/)]);
+});
+
 test("the teacher's command and the student's each run where their reader is", async (context) => {
   const work = { "f.asm": '.include "given.inc"\nf: li $v0, SIX\njr $ra\n' };
   const cwd = scratch(context, {

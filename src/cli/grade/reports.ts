@@ -97,8 +97,9 @@ export function claimReports(
     roles.get(identityOf(target)) ?? (path.dirname(target) === target ? undefined : roleOf(path.dirname(target)));
   const objection = (target: string): string | undefined => (isEarlierReport(target) ? undefined : roleOf(target));
   const destinations = new Destinations();
+  // Several reports may go to standard output, one after another.
   const claim = (option: string, name: string | undefined): Destination | undefined =>
-    destinations.report(option, name, { makesFolders: true, objection });
+    (name === "-" ? new Destinations() : destinations).report(option, name, { makesFolders: true, objection });
   if (/\.(?:xlsx?|ods)$/i.test(flags.csv ?? "") && kindOf(flags.csv!) === "file" && !isEarlierReport(flags.csv!))
     throw new Complaint(`--csv would overwrite the workbook ${flags.csv}`, "Name a .csv file, and open that.");
   if (flags.student) for (const name of [flags.csv, flags.json, flags.junit]) requireNoClassIn(name, jobs.length);

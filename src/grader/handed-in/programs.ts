@@ -1,7 +1,7 @@
 // Which program is graded when a submission holds several. `docs/submissions.md` states the rule.
 import { assemble } from "../../assembler/assemble.js";
 import { Loader, unlessRefused } from "../../assembler/files/loader.js";
-import { folderOf, normalize } from "../../assembler/files/paths.js";
+import { folderOf, isAssemblyFile, normalize } from "../../assembler/files/paths.js";
 import { arrangeFolder, outline, type Outline } from "../../assembler/files/selection.js";
 import { listOf } from "../../program/diagnostic.js";
 import { partOf } from "../../program/settings.js";
@@ -165,6 +165,7 @@ function compare(
     prefer((each) => exported(each).includes("main")) ||
     prefer((each) => !isStub(each)) ||
     prefer(({ file }) => !isSpare(nameOf(file.path))) ||
+    prefer(({ file }) => isAssemblyFile(nameOf(file.path))) ||
     byCode(uncopied(a), uncopied(b)) ||
     prefer(({ file }) => Number(COPY_NUMBER.exec(nameOf(file.path))?.[1] ?? 0))
   );
