@@ -17,6 +17,8 @@ export interface BitmapSetup extends BitmapSizes {
 /** As MARS's window first has it. */
 export const USUAL_BITMAP: BitmapSetup = { unitWidth: 1, unitHeight: 1, width: 512, height: 256, base: "0x10010000" };
 
+export const isUsualBitmap = (setup: BitmapSetup): boolean => bitmapText(setup) === bitmapText(USUAL_BITMAP);
+
 /** So a picture takes 16 MiB at most. */
 export const LARGEST_SIDE = 2048;
 

@@ -1,6 +1,6 @@
 // The ways in which a project comes to be open. None of them writes over another.
 import { batch } from "@preact/signals";
-import { bitmapText, USUAL_BITMAP } from "../../program/bitmap.js";
+import { isUsualBitmap } from "../../program/bitmap.js";
 import { Complaint } from "../../program/complaint.js";
 import { withLinesFollowed } from "../formats/breakpoints.js";
 import { projectFrom } from "../formats/entry.js";
@@ -33,7 +33,7 @@ export function open(saved: Saved): void {
 }
 
 async function switchTo(saved: Saved): Promise<void> {
-  const draws = bitmapText(saved.project.bitmap) !== bitmapText(USUAL_BITMAP);
+  const draws = !isUsualBitmap(saved.project.bitmap);
   batch(() => {
     dismiss(aboutOriginal);
     openRecord(saved);

@@ -1,7 +1,7 @@
 // Tells the page of output, states and frames, no faster than it can show them.
 import { transfer } from "comlink";
 import type { Session } from "../../debugger/session.js";
-import { bitmapText, USUAL_BITMAP, type BitmapSetup } from "../../program/bitmap.js";
+import { isUsualBitmap, type BitmapSetup } from "../../program/bitmap.js";
 import { guessGame } from "../../runner/bitmap-guess.js";
 import type { Wait } from "../../runner/work.js";
 import type { Note } from "../../syscalls/service.js";
@@ -74,7 +74,7 @@ export class Reporter {
       this.offer = wanted?.panel === "display" ? offerFor(session, wanted.bitmap) : undefined;
       const { runner } = session.history;
       const isStepping = situation.activity === "paused" && !runner.ending;
-      const isUnset = wanted?.panel === "memory" && bitmapText(wanted.bitmap) === bitmapText(USUAL_BITMAP);
+      const isUnset = wanted?.panel === "memory" && isUsualBitmap(wanted.bitmap);
       this.seemsToDraw = isUnset && !isStepping && guessGame(runner) !== undefined;
       last.offer = last.state;
     }

@@ -1,7 +1,7 @@
 import type { Session } from "../../../debugger/session.js";
 import { isBlack, pictureAt } from "../../../machine/devices/bitmap.js";
 import type { Picture } from "../../../machine/devices/device.js";
-import { baseAddress, bitmapText, flawIn, unitsOf, USUAL_BITMAP, type BitmapSetup } from "../../../program/bitmap.js";
+import { baseAddress, flawIn, isUsualBitmap, unitsOf, type BitmapSetup } from "../../../program/bitmap.js";
 import { Complaint } from "../../../program/complaint.js";
 import { labelNamed } from "../../../program/program.js";
 import { guessBitmap } from "../../../runner/bitmap-guess.js";
@@ -25,7 +25,7 @@ export function pictureOf(session: Session, setup: BitmapSetup): Picture | Refus
 /** Only while the display has never been set, or shows nothing. */
 export function offerFor(session: Session, setup: BitmapSetup): BitmapSetup | undefined {
   const picture = pictureOf(session, setup);
-  if ("refusal" in picture || (bitmapText(setup) !== bitmapText(USUAL_BITMAP) && !isBlack(picture))) return undefined;
+  if ("refusal" in picture || (!isUsualBitmap(setup) && !isBlack(picture))) return undefined;
   const guess = guessBitmap(session.machine);
   const isAlike = guess && Number(guess.base) === baseOf(session, setup) && unitsOf(guess).columns === picture.columns;
   return isAlike ? undefined : guess;
