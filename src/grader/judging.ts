@@ -5,16 +5,15 @@ import { quote } from "../program/diagnostic.js";
 import type { Call } from "../runner/call.js";
 import { isData, type Data, type Value } from "../runner/values.js";
 import { askVerify } from "./actual.js";
-import { Attempt, decode, type CaseContext } from "./attempt.js";
-import { argumentName, compareFiles, Comparison, compareText, describe, wordsAt } from "./comparison.js";
+import { decode, type Attempt, type CaseContext } from "./attempt.js";
+import { argumentName, compareFiles, Comparison, compareText, describe } from "./comparison.js";
 import { judgeDisplay } from "./display/judging.js";
 import { Failure } from "./failure.js";
 import { Guards } from "./guards.js";
 import type { PosedProblem } from "./posing.js";
 import { Reader } from "./reading.js";
 import { shown } from "./rules.js";
-import { Objections } from "./suite-code.js";
-import type { Case, Expected, Given, Outcome, RunSummary } from "./suite.js";
+import type { Case, Expected, Given, Outcome } from "./suite.js";
 import { UnsoundSuite } from "./validation.js";
 import { showData } from "./views.js";
 
@@ -86,9 +85,8 @@ export function judge(attempt: Attempt, problem: PosedProblem): Passed {
   if (expected.returns !== undefined) comparison.ofResult(expected.returns);
   for (const [name, wanted] of Object.entries(expected.registers ?? {})) comparison.ofRegister(name, wanted);
   for (const [place, wanted] of Object.entries(expected.memory ?? {})) comparison.ofMemory(place, asData(wanted));
-  // A whole program is not given `args`, which `generate` may make for `reference` alone.
   for (const [i, wanted] of expected.args?.entries() ?? [])
-    if (attempt.call && wanted !== null && isData(wanted)) comparison.ofArgument(attempt.call, i, wanted);
+    if (wanted !== null && isData(wanted)) comparison.ofArgument(attempt.call!, i, wanted);
   compareFiles(expected, attempt.files!, each);
   if (expected.status !== undefined && attempt.trial!.status === undefined)
     throw new Failure("wrong", `has not ended, and should end with status ${expected.status}`);
@@ -105,33 +103,10 @@ export function judge(attempt: Attempt, problem: PosedProblem): Passed {
   return { outcome, problem, seed: attempt.seed };
 }
 
-export function verifyAll(context: CaseContext, runs: readonly Passed[]): string | undefined {
-  const { case: each, code, bench } = context;
-  const objections = new Objections();
-  let inMachine = runs.at(-1);
-  const summaryOf = (run: Passed): RunSummary => ({
-    ...run.outcome,
-    words: (place, count) => {
-      const { problem, seed } = run;
-      // The machine has the memory of only one run, so another is made again.
-      if (run !== inMachine)
-        perform(new Attempt({ ...context, deadline: Infinity }, seed, undefined), problem.given, problem.expected);
-      inMachine = run;
-      return objections.about("words", () => wordsAt(bench.runner.machine, place, count));
-    },
-  });
-  const actuals = runs.map((run) => objections.strict("each of `actuals`", summaryOf(run)));
-  const answer = code.call("verifyAll", () => each.verifyAll!(actuals));
-  objections.requireNoMisuse();
-  return complaintIn(answer, "verifyAll");
-}
-
 /** `false` passes, as in `isWrong && "is wrong"`. But once `true` is seen, a `false` may have meant "wrong". */
-function complaintIn(answer: unknown, name: "verify" | "verifyAll"): string | undefined {
+export function complaintIn(answer: unknown, name: "verify" | "verifyAll"): string | undefined {
   if (!answer) return undefined;
-  const complaints = [answer].flat().filter(Boolean);
-  if (complaints.every((each) => typeof each === "string" || each instanceof Error))
-    return complaints.join("; ") || undefined;
+  if (typeof answer === "string" || answer instanceof Error) return String(answer);
   throw new UnsoundSuite(
     `${quote(name)} gives ${shown(answer)}`,
     "It must return text that says what is wrong, or nothing if all is well.",

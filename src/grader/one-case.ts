@@ -9,13 +9,14 @@ import { Choices, shrink } from "./choices.js";
 import { cluesOf, warningOf } from "./clues.js";
 import { Failure, isEndless } from "./failure.js";
 import { play } from "./game.js";
-import { judge, verifyAll, type Passed } from "./judging.js";
+import { judge, type Passed } from "./judging.js";
 import { pose, type PosedProblem } from "./posing.js";
 import { runsOf } from "./rehearsal.js";
 import { debugCommand, showGiven, subjectOf } from "./reproduction.js";
 import { caseResult, type CaseResult, type Warning } from "./results.js";
 import { isSuiteMistake } from "./suite-code.js";
 import { blameUngiven } from "./ungiven.js";
+import { verifyAll } from "./verify-all.js";
 
 /** Shrinking stops at whichever comes first, so that it ends in the same place on any computer. */
 const SHRINKING = { attempts: 3000, steps: 100_000_000 };

@@ -11,8 +11,8 @@ import { fieldsInAnswer, readExpected, readGiven } from "./validation.js";
 
 /** Every order is tried, and five arguments have 120. */
 const MOST_REORDERED = 5;
-/** The fields by which an object is known to be a value, but not data. */
-const OTHER_KINDS = ["float", "double", "argument", "label", "inline"];
+/** An answer with one of these is a real or a pointer for the routine to return. */
+const RESULT_KINDS = ["float", "double", "argument", "label"];
 
 export interface PosedProblem {
   readonly given: Given;
@@ -33,11 +33,8 @@ export function copyOf<T>(value: T): T;
 export function copyOf(value: unknown): unknown {
   if (typeof value !== "object" || value === null) return value === 0 ? 0 : value;
   if (Array.isArray(value)) return value.map(copyOf);
+  if ("bytes" in value && Array.isArray(value.bytes)) return { ...value, bytes: copyOf(value.bytes) };
   const fields = Object.entries(value).filter(([, each]) => each !== undefined);
-  if ("bytes" in value && Array.isArray(value.bytes)) {
-    const remarks = fields.filter(([key]) => !OTHER_KINDS.includes(key));
-    return { ...Object.fromEntries(remarks), bytes: copyOf(value.bytes) };
-  }
   const [name, only] = fields[0] ?? [];
   if (name === "space" && typeof only === "number") return { bytes: Array<number>(only).fill(0) };
   if (name === "text" && typeof only === "string") return only;
@@ -79,9 +76,11 @@ export function solve(each: Case, given: Given, takesArguments: boolean, code: S
       Reflect.apply(each.reference!.bind(each), each, takesArguments ? (copy.args ?? []) : [copy]),
     ),
   );
+  // A whole program is not given `args`, which `generate` may make for `reference` alone.
+  const left = each.call === undefined ? undefined : copy.args;
   const whole = {
     ...fixed,
-    args: copy.args?.map((value, i) => fixed.args?.[i] ?? (typeof value === "string" ? null : value)),
+    args: left?.map((value, i) => fixed.args?.[i] ?? (typeof value === "string" ? null : value)),
     ...Object.fromEntries(Object.entries(answer ?? {}).filter(([, value]) => value !== undefined)),
   };
   const expected = readExpected(whole, "what `reference` gives");
@@ -98,7 +97,7 @@ function fieldsOf(answer: unknown): object | undefined {
     );
   if (typeof answer !== "object") return { returns: typeof answer === "boolean" ? Number(answer) : answer };
   const fields = fieldsInAnswer(answer);
-  const isValue = OTHER_KINDS.some((kind) => kind in (Object.keys(fields).length > 0 ? fields : answer));
+  const isValue = RESULT_KINDS.some((kind) => kind in (Object.keys(fields).length > 0 ? fields : answer));
   return isValue ? { returns: answer } : fields;
 }
 
@@ -113,6 +112,8 @@ function comparable(expected: Expected, given: Given, each: Case): Expected {
       `\`reference\` gives ${shown(expected.returns)} for $v0, but there is no \`call\``,
       "For what a program prints, give text.",
     );
+  if (each.call === undefined && expected.args?.some((wanted) => wanted !== null))
+    throw new Complaint("something is expected of `args`, but there is no `call`");
   expected.args?.forEach((wanted, i) => {
     if (wanted !== null && !canBecome(args[i], wanted))
       throw new Complaint(

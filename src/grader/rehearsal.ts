@@ -2,7 +2,17 @@
 import { Complaint } from "../program/complaint.js";
 import { quote } from "../program/diagnostic.js";
 import { partOf } from "../program/settings.js";
-import { isBytes, isList, isReal, isWords, precisionOf, realOf, type Item, type Value } from "../runner/values.js";
+import {
+  isBytes,
+  isData,
+  isList,
+  isReal,
+  isWords,
+  precisionOf,
+  realOf,
+  type Item,
+  type Value,
+} from "../runner/values.js";
 import type { Rehearsed } from "./attempt.js";
 import { Choices } from "./choices.js";
 import { IGNORED } from "./display/comparison.js";
@@ -79,6 +89,15 @@ function hasOneAnswer(each: Case, problem: PosedProblem, seed: bigint, code: Sui
   return isSame(problem, solved) || isSame(problem, pose(each, Choices.seeded(seed), code));
 }
 
+/** For a call that `reference` never promised to take. */
+function unlessThrown<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}
+
 function requireDisplay({ case: each, posed, code, pictures }: Rehearsed): void {
   if (typeof each.display === "string") return void pictures.unitsIn(each.display, setupOf(each));
   const paints = ({ given }: PosedProblem): boolean =>
@@ -93,48 +112,33 @@ function requireAnswers(one: Rehearsed, all: readonly Rehearsed[]): void {
   const [first] = one.posed.values();
   // Cases that share a reference vouch for it together, since it may have nothing to say of one case's input.
   const problems = all.flatMap((other) => (sourceOf(other) === sourceOf(one) ? [...other.posed.values()] : []));
-  const isEver = (test: (problem: PosedProblem) => boolean): boolean =>
-    problems.some(test) || withOtherArguments(one, first!).some(test);
-  const fields = Object.keys(first!.answer ?? {});
-  const expectsMore = expectsSomething({ ...each, reference: undefined }) || each.compare !== undefined;
-  // A field may be meant for other inputs, so long as these are held to something.
-  const isHeld = expectsMore || [changesData, ...fields.map(gives)].some((test) => problems.some(test));
-  const gap = fields.find((field) => !isHeld || !isEver(gives(field)));
+  const gap = Object.keys(first!.answer ?? {}).find((field) =>
+    problems.every(({ answer = {} }) => Reflect.get(answer, field) === undefined),
+  );
   if (gap !== undefined) throw new Complaint(`the ${quote(gap)} that \`reference\` gives is always undefined`);
 
-  if (expectsMore || problems.some(({ answer }) => answer) || isEver(changesData)) return;
+  if (each.returns !== undefined || each.output !== undefined || each.verify || each.verifyAll || each.compare) return;
+  if (problems.some((problem) => problem.answer || changesData(problem)) || changesOtherData(one, first!)) return;
   throw new Complaint(
     "`reference` returns nothing, and changes no array",
-    "Does it lack a `return`? To say that an array stays as it is, use `after`.",
+    "Does it lack a `return`? To say that an array stays as it is, use `after` in its place.",
   );
 }
 
 const sourceOf = (one: Rehearsed): string => String(Reflect.get(one.case, "reference"));
 const isSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
 
-function gives(field: string): (problem: PosedProblem) => boolean {
-  return ({ answer = {} }) => Reflect.get(answer, field) !== undefined;
-}
-
 function changesData({ given, expected }: PosedProblem): boolean {
   return expected.args?.some((value, i) => value !== null && !isSame(value, given.args?.[i])) ?? false;
 }
 
 /** A sort changes nothing in a case that is sorted already, or empty. With other data it shows what it is for. */
-function withOtherArguments({ case: each, code }: Rehearsed, { given, takesArguments }: PosedProblem): PosedProblem[] {
-  if (!given.args) return [];
-  return Array.from({ length: PROBES }, (_, seed) => scrambled(given.args!, Choices.seeded(BigInt(seed)))).flatMap(
-    (args) => unlessThrown(() => solve(each, { ...given, args }, takesArguments, code)) ?? [],
-  );
-}
-
-/** For a call that `reference` never promised to take. */
-function unlessThrown<T>(action: () => T): T | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
+function changesOtherData({ case: each, code }: Rehearsed, { given, takesArguments }: PosedProblem): boolean {
+  if (!given.args?.some(isData)) return false;
+  return Array.from({ length: PROBES }, (_, seed) => Choices.seeded(BigInt(seed))).some((random) => {
+    const args = scrambled(given.args!, random);
+    return unlessThrown(() => changesData(solve(each, { ...given, args }, takesArguments, code)));
+  });
 }
 
 function scrambled(args: readonly Value[], random: Random): Value[] {

@@ -37,16 +37,16 @@ export function recordOf(each: v.GenericSchema, key: v.GenericSchema<string> = v
 export type Fields = Readonly<Record<string, v.GenericSchema>>;
 
 /**
- * A plain copy, with those of the fields that it inherits. A class may also have a helper that is named like a field,
- * such as a method `check`, and that is told by not fitting the field.
+ * A plain copy, with those of the fields that it inherits. An inherited method is left out unless its field takes a
+ * function: `verify` is a field, and `check` only a helper of the class.
  */
 export function flattened(object: object, fields: Fields): Record<string, unknown> {
+  const own = Object.keys(object);
   const inherited = Object.entries(fields).flatMap(([name, schema]) => {
-    const member: unknown = Object.keys(object).includes(name) ? undefined : Reflect.get(object, name);
-    if (member === undefined || !v.is(schema, member)) return [];
-    if (typeof member !== "function") return [[name, member]];
+    const member: unknown = own.includes(name) ? undefined : Reflect.get(object, name);
+    if (typeof member !== "function") return member === undefined ? [] : [[name, member]];
     // Functions are told apart by their source, which a bound one would hide.
-    return [[name, Object.assign(member.bind(object), { toString: () => String(member) })]];
+    return v.is(schema, member) ? [[name, Object.assign(member.bind(object), { toString: () => String(member) })]] : [];
   });
   return { ...Object.fromEntries(inherited), ...object };
 }

@@ -100,12 +100,18 @@ export class Objections {
 
   /** A misspelt field would be `undefined`, which equals no right answer. A function may add fields of its own. */
   strict<T extends object>(what: string, target: T, fields: readonly string[] = Object.keys(target)): T {
-    const added = new Map<string | symbol, unknown>();
-    const set = (_: T, field: string | symbol, value: unknown): boolean =>
-      fields.includes(String(field)) ? Reflect.set(target, field, value) : Boolean(added.set(field, value));
+    const known = new Set<string | symbol>(fields);
+    // Those that are named like the target's private fields are kept apart.
+    const apart = new Map<string | symbol, unknown>();
+    const set = (_: T, field: string | symbol, value: unknown): boolean => {
+      if (!(field in target)) known.add(field);
+      if (known.has(field)) return Reflect.set(target, field, value);
+      apart.set(field, value);
+      return true;
+    };
     const get = (_: T, field: string | symbol): unknown => {
-      if (added.has(field)) return added.get(field);
-      if (typeof field === "symbol" || fields.includes(field) || field in Object.prototype || PROBED.includes(field))
+      if (apart.has(field)) return apart.get(field);
+      if (typeof field === "symbol" || known.has(field) || field in Object.prototype || PROBED.includes(field))
         return Reflect.get(target, field);
       const hint = didYouMean(closest(field, fields)) ?? `It has ${listOf(fields, "and")}.`;
       throw (this.misuse ??= new Complaint(`${what} has no ${quote(field)}`, hint));

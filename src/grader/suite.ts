@@ -73,7 +73,7 @@ export interface Actual extends Outcome {
 }
 
 /** What `verifyAll` is shown of each run. */
-export type RunSummary = Outcome & Pick<Actual, "words">;
+export type RunSummary = Outcome & { words(place: string, count: number): number[] };
 
 /** An array that is known by what it holds. */
 export interface Shape {

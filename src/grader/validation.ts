@@ -140,7 +140,7 @@ const version = v.literal(SUITE_VERSION, String(SUITE_VERSION));
 const SUITE = { version, name: text, data: text, solution: text, cases: listOfEach(v.unknown()), ...SETTINGS };
 const START = { arguments: GIVEN.arguments, files: GIVEN.files };
 const EXPECTED = { ...RESULTS, ...AFTER };
-const UNCHECKED = Object.fromEntries(Object.keys(EXPECTED).map((name) => [name, v.unknown()]));
+const EXPECTED_OF_ANY_TYPE = Object.fromEntries(Object.keys(EXPECTED).map((name) => [name, v.unknown()]));
 
 /** Checks an object, and gives the plain copy of it that the grader is to work with. */
 type Reading<T> = (given: unknown, name: string, isPath?: boolean) => T;
@@ -155,8 +155,8 @@ function readingOf(fields: Fields, required?: readonly string[]): Reading<unknow
   };
 }
 
-const readHeading = readingOf<Suite>(SUITE, ["version", "cases"]);
-const readFields = readingOf<Case>(CASE, ["name"]);
+const readSuiteFields = readingOf<Suite>(SUITE, ["version", "cases"]);
+const readCaseFields = readingOf<Case>(CASE, ["name"]);
 export const readGiven = readingOf<Given>(GIVEN);
 export const readStart = readingOf<Pick<Given, "arguments" | "files">>(START);
 export const readExpected = readingOf<Expected>(EXPECTED);
@@ -164,8 +164,8 @@ export const readExpected = readingOf<Expected>(EXPECTED);
 /** The fields of an object that `reference` gives. They are checked once the case's own are with them. */
 export function fieldsInAnswer(answer: object): object {
   const fields = flattened(answer, EXPECTED);
-  // An answer with no field passes every program, so there a member that does not fit is a slip, and no helper.
-  return Object.keys(fields).length > 0 ? fields : flattened(answer, UNCHECKED);
+  // An answer with no field would pass every program. So then its methods count as fields, and are refused.
+  return Object.keys(fields).length > 0 ? fields : flattened(answer, EXPECTED_OF_ANY_TYPE);
 }
 
 export function readSuite(given: unknown): Suite {
@@ -174,19 +174,20 @@ export function readSuite(given: unknown): Suite {
       `the suite has version ${Number(given.version)}, and this mips-run reads ${SUITE_VERSION}`,
       "Install a newer mips-run.",
     );
-  const suite = readHeading(given, "suite", true);
+  const suite = readSuiteFields(given, "suite", true);
   if (suite.cases.length === 0) throw new Complaint("the suite has no cases");
   requireSettings(suite, suite, "the suite");
   return { ...suite, cases: Array.from(suite.cases, (each, i) => readCase(each, suite, `suite.cases[${i}]`)) };
 }
 
 function readCase(given: Case, suite: Suite, where: string): Case {
-  const fields = readFields(given, where, true);
-  // With no bitmap to paint, a class's method `display` is a helper.
-  const paints = Object.hasOwn(given, "display") || (fields.bitmap ?? suite.bitmap) !== undefined;
+  const fields = readCaseFields(given, where, true);
+  // A class's method `display` is a helper if it takes no x and y, and there is no bitmap to paint.
+  const isMethod = typeof fields.display === "function" && !Object.hasOwn(given, "display");
+  const isHelper = isMethod && fields.display.length < 2 && (fields.bitmap ?? suite.bitmap) === undefined;
   const each = {
     ...fields,
-    display: paints ? fields.display : undefined,
+    display: isHelper ? undefined : fields.display,
     after: fields.after && flattened(fields.after, AFTER),
   };
   requireCase(each, suite);

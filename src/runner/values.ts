@@ -33,10 +33,12 @@ export const isWords = (item: Item): item is readonly number[] =>
 export const isBytes = (item: Item): item is Bytes => typeof item === "object" && "bytes" in item;
 export const isData = (item: Item): item is Data => typeof item === "string" || isList(item) || isBytes(item);
 export const isFlat = (item: Item): item is FlatData => typeof item === "string" || isWords(item) || isBytes(item);
-export const isReal = (item: Item): item is Real => typeof item === "object" && ("float" in item || "double" in item);
-export const isInline = (item: Item): item is { readonly inline: Data } => typeof item === "object" && "inline" in item;
-export const isPointer = (item: Item): item is Pointer =>
-  typeof item === "object" && ("argument" in item || "label" in item);
+export const isReal = (item: Item): item is Real => isKnownBy(item, "float") || isKnownBy(item, "double");
+export const isInline = (item: Item): item is { readonly inline: Data } => isKnownBy(item, "inline");
+export const isPointer = (item: Item): item is Pointer => isKnownBy(item, "argument") || isKnownBy(item, "label");
+
+/** Beside `bytes`, a suite may keep fields of its own, of any name. */
+const isKnownBy = (item: Item, field: string): boolean => typeof item === "object" && field in item && !isBytes(item);
 
 export const precisionOf = (real: Real): Precision => ("float" in real ? "single" : "double");
 export const numberIn = (real: Real): number => ("float" in real ? real.float : real.double);

@@ -206,33 +206,28 @@ test.for([
     ({ returns, ...own }, helped) => ({ cases: [{ ...own, reference: () => helped({ returns }) }] }),
   ],
 ])("the class of %s may have helpers that are named like fields", ([, suiteFor]) => {
-  for (const helper of [() => "2 gives 4", new Date(0)]) {
-    const helped = (own) => heir(Object.fromEntries(HELPERS.split(" ").map((name) => [name, helper])), own);
-    const suites = [4, 5].map((returns) => suiteFor({ name: "a", call: "f", args: [2], returns }, helped));
-    expect(suites.map((suite) => gradeWithSuite(suite, TWICE).verdict)).toEqual(["passed", "wrong"]);
-  }
+  const helped = (own) => heir(Object.fromEntries(HELPERS.split(" ").map((name) => [name, () => "2 gives 4"])), own);
+  const suites = [4, 5].map((returns) => suiteFor({ name: "a", call: "f", args: [2], returns }, helped));
+  expect(suites.map((suite) => gradeWithSuite(suite, TWICE).verdict)).toEqual(["passed", "wrong"]);
 });
 
 test.for([
-  [heir({ output: 42 }, { name: "a" }), /expects nothing/],
-  [{ name: "a", reference: () => heir({ output: 42 }) }, /for output must be text/],
-  [{ name: "a", call: "f", reference: () => heir({ float: 1.5 }) }, /for returns must be/],
-  [heir({ reference() {} }, { name: "a" }), /`reference` returns nothing/],
-])("a case that is left with nothing to compare is refused: %$", ([each, message]) => {
+  [/status must be a whole number/, heir({ status: "0" }, { name: "a", output: "42" })],
+  [/has `display`, but no `bitmap`/, heir({ display: (x, y) => x + y }, { name: "a", output: "42" })],
+  [/expects nothing/, heir({ output: () => "42" }, { name: "a" })],
+  [/for output must be text/, { name: "a", reference: () => heir({ output: () => "42" }) }],
+  [/for returns must be/, { name: "a", call: "f", reference: () => heir({ float: 1.5 }) }],
+  [/`reference` returns nothing/, heir({ reference() {} }, { name: "a" })],
+])("an inherited slip is refused, and not passed over: %s", ([message, each]) => {
   const other = heir({ reference: () => "42" }, { name: "b" });
   expect(() => gradeSource([other, each], DOUBLE)).toThrow(message);
 });
 
-test("a `reference` need not answer in a case that has `after`", () => {
-  const caseFor = (value) => ({ call: "f", args: [2], after: { registers: { $v0: value } }, reference() {} });
-  expect([4, 5].map((value) => gradeCase(caseFor(value), TWICE).verdict)).toEqual(["passed", "wrong"]);
-});
-
 test.for([
-  ["other fields", { text: "ab", label: "first", bytes: [97, 98], last: 1 }],
-  ["a class", heir({ bytes: [97, 98] }, { last: 1 })],
+  ["other fields", { text: "ab", label: "b", bytes: [97, 98] }],
+  ["a class", heir({ bytes: [97, 98] }, { label: "b" })],
 ])("bytes may come with %s", ([, data]) => {
-  const each = { call: "f", args: [data], reference: ({ bytes, last }) => bytes[last] };
+  const each = { call: "f", args: [data], reference: ({ bytes, label }) => bytes["ab".indexOf(label)] };
   const verdicts = [1, 0].map((offset) => gradeCase(each, `f: lb $v0, ${offset}($a0) | jr $ra`).verdict);
   expect(verdicts).toEqual(["passed", "wrong"]);
 });

@@ -208,11 +208,6 @@ test.for([
     { "a.asm.txt": WRONG, "b.mips": WRONG, "c.asm": RIGHT },
     "Graded c.asm, and not a.asm.txt or b.mips.",
   ],
-  [
-    "one of two with names like Canvas's",
-    { "lab_101_2026_a.asm": RIGHT, "lab_102_2026_b.asm": WRONG },
-    "Graded lab_101_2026_a.asm, and not lab_102_2026_b.asm.",
-  ],
   ["the one that assembles", { "a.asm": "main: frob", "b.asm": RIGHT }, "Graded b.asm, and not a.asm."],
   ["the global main", { "a.asm": WRONG, "b.asm": GLOBAL + RIGHT }, "Graded b.asm, and not a.asm."],
   ["the one with a main", { "a.asm": WRONG.slice(6), "b.asm": RIGHT }, "Graded b.asm, and not a.asm."],

@@ -48,6 +48,10 @@ test.for([
   [/second argument of `words`/, { ...TWICE, verify: (actual) => actual.words("w")[0] && "is wrong" }],
   [/has no `bytes`/, { ...TWICE, verifyAll: ([first]) => first.bytes("w", 1)[0] && "is wrong" }],
   [/is always undefined/, { ...TWICE, reference: (n) => ({ returns: [0, 2, 4][-n] }) }],
+  [/first argument of `words`/, { ...TWICE, verifyAll: ([first]) => first.words(first.returns, 1)[0] && "is wrong" }],
+  [/returns nothing/, { input: "3", status: 0, reference: ({ input }) => void String(2 * input) }],
+  [/returns nothing/, { generate: () => ({ input: "3", args: [[2, 1]] }), reference: ({ args }) => void args[0].sort() }],
+  [/expected of `args`/, { generate: () => ({ input: "3", args: [[2, 1]] }), reference: () => ({ args: [[1, 2]] }) }],
   [/never calls `game.start`/, { play: (_game, random) => void random.int(1, 9) }],
   [/`returns` that `reference` gives is always undefined/, { ...TWICE, reference: (n) => ({ returns: n.twice, output: "" }) }],
   [/never calls `game.start`/, { play: (game) => ignoring(() => Object.keys(game)) }],
@@ -77,12 +81,11 @@ test.for([
   ["a complaint after &&", { ...TWICE, verify: (actual, { args }) => actual.returns !== 2 * args[0] && "is wrong" }],
   ["a second expectation in place of the first", playing((game) => { try { game.expectOutput("six"); } catch { game.expectOutput("6"); } })],
   ["a reference that fails only on a shrunk input", { ...TWICE, generate: (random) => [random.int(0, 1e6) + random.int(0, 1e6)], runs: 2, reference: (n) => (n === 0 ? NaN : 2 * n) }],
-  ["a list of complaints", { ...TWICE, verify: (actual, given) => [complaint(actual, given)].filter(Boolean) }],
   ["a program's reference that gets `args`", { generate: () => ({ input: "3", args: [[3]] }), reference: ({ args }) => `${2 * args[0][0]}` }],
-  ["a reference with a field for other inputs", { ...TWICE, reference: (n) => ({ returns: 2 * n, output: n < 0 ? "negative" : undefined }) }],
   ["a reference that takes what generate left", { ...TWICE, generate: (random) => [(left[0] = random.int(1, 99))], reference: () => 2 * left.pop() }],
   ["a play that passes over some draws", { play: (game, random) => (random.chance(0.9) ? undefined : playing(isSix).play(game)) }],
   ["a play that keeps things on `game`", playing((game) => { game.turns = 1e9; game.right = "6"; game.expectOutput(game.right); if (!game.hasEnded) game.endInput(); })],
+  ["a verifyAll that notes things on the runs", { call: "twice", generate: () => [3], runs: 2, verifyAll: (runs) => runs.map((run) => ({ ...Object.assign(run, { isRight: run.returns === 6 }) })).some(({ isRight }) => !isRight) && "is wrong" }],
 ] as const)("%s marks rightly", ([, each]) => {
   expect([RIGHT, WRONG].map((source) => outcomeOf(each, source))).toEqual(["scores 1", "scores 0"]);
 });

@@ -64,8 +64,7 @@ export function isWholeClass(paths: readonly string[]): boolean {
   const owners = paths.flatMap((path) => path.split("/").flatMap((part) => platformOwner(part) ?? []));
   // One student's `lab_1_2026_a.asm` and `test_2_2026_a.asm` have numbers too small to be a platform's.
   const likely = owners.filter(({ id = "" }) => id.length > 2);
-  // Nor are `lab_101_2026_a.asm` and `lab_102_2026_b.asm` two students, both called lab. Anonymous ones have no names.
-  return likely.some(({ id }) => id !== likely[0]!.id) && likely.some(({ name }) => !name || name !== likely[0]!.name);
+  return new Set(likely.map(({ id }) => id)).size > 1;
 }
 
 /**
