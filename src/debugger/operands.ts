@@ -5,12 +5,10 @@ import { Complaint } from "../program/complaint.js";
 export const STRING = /"(?:\\.|[^"\\])*"/;
 const PIECE = new RegExp(`${STRING.source}|'(?:\\\\.|[^'\\\\])+'|.`, "gs");
 
-const deepening = (piece: string): number => Number("([".includes(piece)) - Number(")]".includes(piece));
-
 /** As between the outer brackets of `f(1) + f(2)`, which do not pair with each other. */
 export function closesEarly(inside: string): boolean {
   let depth = 0;
-  return (inside.match(PIECE) ?? []).some((piece) => (depth += deepening(piece)) < 0);
+  return (inside.match(PIECE) ?? []).some((piece) => (depth += Number(piece === "(") - Number(piece === ")")) < 0);
 }
 
 export function splitOperands(text: string): string[] {
@@ -18,7 +16,7 @@ export function splitOperands(text: string): string[] {
   let depth = 0;
   for (const piece of text.match(PIECE) ?? []) {
     if (piece === '"') throw new Complaint("a string lacks its closing quote");
-    depth += deepening(piece);
+    depth += Number(piece === "(" || piece === "[") - Number(piece === ")" || piece === "]");
     if (piece === "," && depth === 0) operands.push("");
     else operands[operands.length - 1] += piece;
   }

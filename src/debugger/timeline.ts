@@ -195,16 +195,17 @@ export class Timeline {
     if (history.isShortOfFault) yield* this.returnTo(machine.steps, true);
   }
 
-  /** Any other instruction that fails has done nothing, but a jump to nowhere has been taken. Returns whether it went back. */
+  /**
+   * Goes back to before a jump to nowhere, so that it can be tried again, and returns whether it did. A call, or a jump
+   * with a delay slot, has done more than jump, and that is not to be lost or done twice.
+   */
   *undoFailedJump(): Work<boolean> {
-    const { failedJump, machine, history } = this;
-    if (failedJump === undefined) return false;
-    const probe = { addresses: new Set([failedJump]), before: () => true };
-    // Its delay slot may have run too.
-    const earliest = Math.max(history.firstStep, machine.steps - 2);
-    const found = yield* this.excursion(this.findLast([probe], machine.steps, earliest));
-    if (found) yield* this.travelTo(found.step);
-    return found !== undefined;
+    const { failedJump, machine, history, flow } = this;
+    if (failedJump === undefined || machine.program.delaySlots || machine.steps === history.firstStep) return false;
+    const jump = flow.effectsAt(failedJump)?.transfer;
+    if (!jump || jump.kind === "call") return false;
+    yield* this.travelTo(machine.steps - 1);
+    return true;
   }
 
   /** Changes the machine from outside, here and now. `place` is what the change sets, if it is not `pc`. */

@@ -75,8 +75,7 @@ test.each([
 
 test.each([
   ["jr $ra", "$ra", {}],
-  ["jalr $t0", "$t0", {}],
-  ["jr $ra", "$ra", { delaySlots: true }],
+  ["jr $t0", "$t0", {}],
   ["jr $ra", "$ra", { check: {} }],
 ])("`set` mends `%s` to nowhere by %s, with %j", (jump, register, options) => {
   const { last, value } = debugging(`${jumpingBy(jump)}\nout: li $v0, 10\nsyscall`, options);
@@ -87,6 +86,15 @@ test.each([
   expect(last("x/i $pc")).toMatch(/^=> /);
   expect(last("continue", "continue", "continue")).toContain("the program has ended");
   expect(value("$s1")).toBe(7);
+});
+
+test.each([
+  ["a call's return address", "main: li $t0, 64\njalr $t0\nli $v0, 10\nsyscall\nout: li $s0, 5\njr $ra", {}],
+  ["a delay slot's result", "main: li $ra, 64\njr $ra\nli $s0, 5\nout: li $v0, 10\nsyscall", { delaySlots: true }],
+])("after a jump to nowhere, `set` keeps %s", (_, source, options) => {
+  const { last, value } = debugging(source, options);
+  expect(last("run", "set $s1 = 7", "set $pc = out", "continue")).toContain("ended with status 0");
+  expect([value("$s0"), value("$s1")]).toEqual([5, 7]);
 });
 
 test("after a jump into data, `x/i $pc` has its arrow", () => {

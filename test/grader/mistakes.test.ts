@@ -50,7 +50,7 @@ test.for([
   [/is always undefined/, { ...TWICE, reference: (n) => ({ returns: [0, 2, 4][-n] }) }],
   [/first argument of `words`/, { ...TWICE, verifyAll: ([first]) => first.words(first.returns, 1)[0] && "is wrong" }],
   [/returns nothing/, { input: "3", status: 0, reference: ({ input }) => void String(2 * input) }],
-  [/returns nothing/, { generate: () => ({ input: "3", args: [[2, 1]] }), reference: ({ args }) => void args[0].sort() }],
+  [/returns nothing/, { generate: () => ({ input: "3", args: [[2, 1]] }), reference: ({ args }) => void args[0].fill(0) }],
   [/expected of `args`/, { generate: () => ({ input: "3", args: [[2, 1]] }), reference: () => ({ args: [[1, 2]] }) }],
   [/never calls `game.start`/, { play: (_game, random) => void random.int(1, 9) }],
   [/`returns` that `reference` gives is always undefined/, { ...TWICE, reference: (n) => ({ returns: n.twice, output: "" }) }],

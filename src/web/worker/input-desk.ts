@@ -40,15 +40,15 @@ export class InputDesk {
   }
 
   type(keys: string, isGoing: boolean): string | undefined {
-    return this.unlessRefused(keys, () => this.typed.type(keys, isGoing));
+    return this.giveOrSayWhyNot(keys, () => this.typed.type(keys, isGoing));
   }
 
   enter(text: string): string | undefined {
-    return this.unlessRefused(text, () => this.typed.enter(text));
+    return this.giveOrSayWhyNot(text, () => this.typed.enter(text));
   }
 
   pressKeypad(action: KeypadAction): string | undefined {
-    return this.unlessRefused("", () => this.session.history.pressKeypad(action));
+    return this.giveOrSayWhyNot("", () => this.session.history.pressKeypad(action));
   }
 
   answer(line: string | undefined): void {
@@ -74,8 +74,8 @@ export class InputDesk {
     return true;
   }
 
-  /** Returns why the program cannot have that text, or else gives it. */
-  private unlessRefused(text: string, give: () => void): string | undefined {
+  /** Calls `give` if the program can have that text now. If not, returns the reason. */
+  private giveOrSayWhyNot(text: string, give: () => void): string | undefined {
     const { isPast, hasEnded, isAtDialog } = this.present;
     if (this.file) return `The program takes its input from ${this.file.path}, as Settings says.`;
     if (this.session.isOutdated) return "The program has been edited. Run it again, and then type.";
