@@ -3,10 +3,13 @@ import { NOWHERE, PLAIN } from "./shadow.js";
 import { Duty, Passing, type StepPlan } from "./plan.js";
 import { purposeAt } from "./purposes.js";
 import type { CheckContext } from "./context.js";
+import { isArgument } from "./roles.js";
 import { goesOnTo } from "./wording.js";
 
 const MOST_REMEMBERED = 32;
 const NO_CALLS = { calls: [], omitted: 0 };
+
+const copiesArgument = ({ passing, reads }: StepPlan): boolean => passing === Passing.copy && isArgument(reads[0]!);
 
 export class Doubts {
   constructor(private readonly context: CheckContext) {}
@@ -14,8 +17,10 @@ export class Doubts {
   /** The tag of a copy, in a register or (with no slot) in memory. Back in its own register, it is as if never taken. */
   copied(tag: number, plan: StepPlan, slot?: number): number {
     const { shadow, frames } = this.context;
-    const { doubt, original, takenAt } = shadow.suspect(tag);
-    if (slot !== undefined && slot === doubt.slot) return original;
+    const { doubt, original, takenAt, takenIn } = shadow.suspect(tag);
+    // A routine that keeps its argument in that register restores nothing: the doubt is its caller's doing.
+    const isGiven = takenAt !== NOWHERE && takenIn !== frames.current.entry && copiesArgument(plan);
+    if (slot !== undefined && slot === doubt.slot && !isGiven) return original;
     if (takenAt !== NOWHERE) return tag;
     let taken = plan.made.get(tag);
     if (taken === undefined) plan.made.set(tag, (taken = shadow.tagTaken(tag, plan.address, frames.current.entry)));

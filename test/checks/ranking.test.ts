@@ -38,6 +38,13 @@ test("a routine that only adds to its caller's register is not said to have load
   expect(text).not.toMatch(/loaded back|Move this line/);
 });
 
+test("a caller's register that is passed on is the passer's doing, though the callee keeps it in that register", () => {
+  const outer = "outer: move $s1, $ra | move $a0, $s0 | jal inner | jr $s1";
+  const inner = "inner: sw $s0, -4($gp) | move $s0, $a0 | add $v0, $s0, $s0 | lw $s0, -4($gp) | jr $ra";
+  const { text } = checked(`main: li $s0, 5 | jal outer | ${EXIT} | ${outer} | ${inner}`);
+  expect(text.match(/`\w+` uses its caller's value of \$s0/g)).toEqual(["`outer` uses its caller's value of $s0"]);
+});
+
 test("a syscall with no number is not told to use 0", () => {
   expect(checked("syscall").findings[0].hint).toMatch(/^Put the service's number in \$v0/);
 });
