@@ -67,6 +67,7 @@ test("in an executable, steps pass over the library, and its faults name the cal
   expect(debug.last("break main", "starti", "continue")).toMatch(/also .*\$lo\n/);
   debug.type("delete");
   expect(debug.lineAfter("start")).toBe(6);
+  expect(debug.type("print $sp") + debug.type("print 5000000")).toMatch(/= 0x7fff\w{4}\n.*= 5000000\n/);
   expect(linesBy(debug, "step", 7)).toEqual([7, 8, 3, 4, 5, 9, 10]);
   expect(debug.type("step")).toMatch(
     /^bin\/sort.c:10:3: error.*null pointer\n.*return strlen[^]*in `strlen`, called from bin\/sort.c:10/,

@@ -29,10 +29,11 @@ export function addressText({ map }: Session, address: number): string {
   return name ? `${hex(address)} <${name}>` : hex(address);
 }
 
-/** In the compact layouts, every small number would pass for one. */
+/** In the compact layouts every small number would pass for one, and in an executable's heap any in the millions. */
 export function looksLikeAddress({ map }: Session, value: number): boolean {
   const { layout } = map.program;
   if (endsRun(value)) return true;
+  if (layout.name === "Linux") return contains(layout.stack, value) || map.spanAt(value) !== undefined;
   if (layout.name !== "Default") return false;
   return dataRangeAt(layout, value) ? !contains(layout.devices, value) : map.spanAt(value) !== undefined;
 }
