@@ -227,6 +227,7 @@ test("edits to a file that was renamed in the page are there in a new tab, besid
   await eventually(async () => JSON.stringify(await stored(first))).toContain("final.asm");
   const page = await another(first);
   expect(await editor(page).innerText()).toMatch(/^# mine/);
+  await shows(page.locator("body"), "lab.asm is back, because it is still on the disk");
   await choose(page, "Files", "lab.asm");
   await shows(editor(page), /^nop$/);
 });

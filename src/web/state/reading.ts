@@ -12,7 +12,7 @@ import {
   withDisk,
 } from "../formats/disk.js";
 import { withNotedBitmap } from "../formats/entry.js";
-import { bytesOf } from "../formats/files.js";
+import { bytesOf, fileAt } from "../formats/files.js";
 import type { GivenProgram, Served } from "../formats/given.js";
 import type { Project } from "../formats/project.js";
 import type { DiskFile, Saved } from "../formats/store.js";
@@ -52,6 +52,15 @@ export async function programOf(given: GivenProgram): Promise<Project> {
   return { ...noted, bitmap: given.bitmap ?? noted.bitmap };
 }
 
+/** The page renames and deletes nothing on the disk, so such a file comes back, and may clash with its new self. */
+function joined(earlier: Saved, given: Project, disk: Pick<Served, "folder" | "gone">): Saved {
+  const saved = withDisk(earlier, given, disk);
+  const dropped = earlier.disk?.files.filter(({ path }) => !fileAt(earlier.project.files, path)) ?? [];
+  for (const { path } of dropped.filter((each) => fileAt(saved.project.files, each.path)))
+    warn(`${path} is back, because it is still on the disk. To be rid of it, rename or delete it there.`);
+  return saved;
+}
+
 /** Brings the saved program for these sources up to date, whether or not it is the one to be opened. */
 export function readDisk(given: Project, disk: Pick<Served, "folder" | "gone" | "trouble">): Saved {
   const { folder, gone, trouble } = disk;
@@ -64,7 +73,7 @@ export function readDisk(given: Project, disk: Pick<Served, "folder" | "gone" | 
   const earlier =
     all.find((each) => isSameProgram(each, given, folder)) ??
     all.find(({ origin }) => origin === `given:${given.name}`);
-  const saved = withDisk(earlier ?? newRecord(given), given, disk);
+  const saved = joined(earlier ?? newRecord(given), given, disk);
   store.write({ ...saved, savedAt: Date.now() });
 
   for (const other of all.filter((each) => each !== earlier)) {
@@ -91,7 +100,7 @@ export async function reopen(saved: Saved): Promise<void> {
     return open(latest);
   }
   [servedCommand.value, overtaken.value] = [commandOf(program, served!.folder), []];
-  open(withDisk(latest, program, served!));
+  open(joined(latest, program, served!));
 }
 
 async function lookAtDisk(): Promise<void> {
