@@ -231,3 +231,16 @@ test("edits to a file that was renamed in the page are there in a new tab, besid
   await choose(page, "Files", "lab.asm");
   await shows(editor(page), /^nop$/);
 });
+
+test("a file that is gone from the page and from the disk is not said to be on the disk", async (context) => {
+  const folder = scratch(context, { "lab.asm": "nop", "more.asm": "nop" });
+  const first = await visit(context, ["lab.asm", "more.asm"], folder);
+  await choose(first, "Files", "more.asm");
+  await choose(first, "Files", "Delete");
+  await button(first, "Remove").click();
+  await eventually(async () => Object.values(await stored(first)).join()).not.toContain('"more.asm","text"');
+  fs.rmSync(path.join(folder, "more.asm"));
+  const page = await another(first);
+  await shows(page.locator("body"), "was moved or deleted");
+  expect(await page.locator("body").innerText()).not.toContain("is back");
+});
