@@ -33,7 +33,10 @@ export function copyOf<T>(value: T): T;
 export function copyOf(value: unknown): unknown {
   if (typeof value !== "object" || value === null) return value === 0 ? 0 : value;
   if (Array.isArray(value)) return value.map(copyOf);
-  if ("bytes" in value && Array.isArray(value.bytes)) return { ...value, bytes: copyOf(value.bytes) };
+  if ("bytes" in value && Array.isArray(value.bytes)) {
+    const otherFields: object = JSON.parse(JSON.stringify({ ...value, bytes: undefined }));
+    return { ...otherFields, bytes: copyOf(value.bytes) };
+  }
   const fields = Object.entries(value).filter(([, each]) => each !== undefined);
   const [name, only] = fields[0] ?? [];
   if (name === "space" && typeof only === "number") return { bytes: Array<number>(only).fill(0) };

@@ -36,6 +36,9 @@ export function recordOf(each: v.GenericSchema, key: v.GenericSchema<string> = v
 
 export type Fields = Readonly<Record<string, v.GenericSchema>>;
 
+/** What a case gives or expects. A method of such a name with no parameters more likely lacks its `get` than is a helper. */
+const LIKELY_GETTERS = "args registers memory input arguments files returns output after".split(" ");
+
 /**
  * A plain copy, with those of the fields that it inherits. An inherited method is left out unless its field takes a
  * function: `verify` is a field, and `check` only a helper of the class.
@@ -45,8 +48,9 @@ export function flattened(object: object, fields: Fields): Record<string, unknow
   const inherited = Object.entries(fields).flatMap(([name, schema]) => {
     const member: unknown = own.includes(name) ? undefined : Reflect.get(object, name);
     if (typeof member !== "function") return member === undefined ? [] : [[name, member]];
+    const isField = (member.length === 0 && LIKELY_GETTERS.includes(name)) || v.is(schema, member);
     // Functions are told apart by their source, which a bound one would hide.
-    return v.is(schema, member) ? [[name, Object.assign(member.bind(object), { toString: () => String(member) })]] : [];
+    return isField ? [[name, Object.assign(member.bind(object), { toString: () => String(member) })]] : [];
   });
   return { ...Object.fromEntries(inherited), ...object };
 }

@@ -101,12 +101,11 @@ export class Objections {
   /** A misspelt field would be `undefined`, which equals no right answer. A function may add fields of its own. */
   strict<T extends object>(what: string, target: T, fields: readonly string[] = Object.keys(target)): T {
     const known = new Set<string | symbol>(fields);
-    // Those that are named like the target's private fields are kept apart.
+    // Those that are named like the target's private or read-only fields are kept apart.
     const apart = new Map<string | symbol, unknown>();
     const set = (_: T, field: string | symbol, value: unknown): boolean => {
       if (!(field in target)) known.add(field);
-      if (known.has(field)) return Reflect.set(target, field, value);
-      apart.set(field, value);
+      if (!known.has(field) || !Reflect.set(target, field, value)) apart.set(field, value);
       return true;
     };
     const get = (_: T, field: string | symbol): unknown => {

@@ -140,7 +140,6 @@ const version = v.literal(SUITE_VERSION, String(SUITE_VERSION));
 const SUITE = { version, name: text, data: text, solution: text, cases: listOfEach(v.unknown()), ...SETTINGS };
 const START = { arguments: GIVEN.arguments, files: GIVEN.files };
 const EXPECTED = { ...RESULTS, ...AFTER };
-const EXPECTED_OF_ANY_TYPE = Object.fromEntries(Object.keys(EXPECTED).map((name) => [name, v.unknown()]));
 
 /** Checks an object, and gives the plain copy of it that the grader is to work with. */
 type Reading<T> = (given: unknown, name: string, isPath?: boolean) => T;
@@ -162,11 +161,7 @@ export const readStart = readingOf<Pick<Given, "arguments" | "files">>(START);
 export const readExpected = readingOf<Expected>(EXPECTED);
 
 /** The fields of an object that `reference` gives. They are checked once the case's own are with them. */
-export function fieldsInAnswer(answer: object): object {
-  const fields = flattened(answer, EXPECTED);
-  // An answer with no field would pass every program. So then its methods count as fields, and are refused.
-  return Object.keys(fields).length > 0 ? fields : flattened(answer, EXPECTED_OF_ANY_TYPE);
-}
+export const fieldsInAnswer = (answer: object): object => flattened(answer, EXPECTED);
 
 export function readSuite(given: unknown): Suite {
   if (isRecord(given) && Number(given.version) > SUITE_VERSION)

@@ -85,8 +85,12 @@ export const value: v.GenericSchema = v.pipe(
 const isNumberInQuotes = (each: unknown): boolean =>
   typeof each === "string" && each.trim() !== "" && !Number.isNaN(Number(each));
 
+const isBytesAndMore = (each: unknown): boolean =>
+  isRecord(each) && "bytes" in each && Object.keys(each).some((field) => field !== "bytes");
+
 /** What a register should hold. A number in quotes is more likely a slip than the text to point to. */
 export const result: v.GenericSchema = v.pipe(
   v.custom((each) => !isNumberInQuotes(each), 'a number without quotes or, for a pointer to digits, { text: "12" }'),
+  v.custom((each) => !isBytesAndMore(each), "{ bytes: [...] } alone, since no other field would be compared"),
   value,
 );

@@ -30,7 +30,9 @@ export function verifyAll(context: CaseContext, runs: readonly Passed[]): string
       if (!read.has(key)) objections.about("words", () => read.set(key, wordsAfter(run, place, count)));
       return [...read.get(key)!];
     };
-    return objections.strict("each of `actuals`", { ...run.outcome, words });
+    // Two runs with the same outcome must compare as equal, though each has a `words` of its own.
+    const summary = Object.defineProperty({ ...run.outcome, words }, "words", { enumerable: false });
+    return objections.strict("each of `actuals`", summary, Object.getOwnPropertyNames(summary));
   };
 
   const answer = code.call("verifyAll", () => each.verifyAll!(runs.map(summaryOf)));

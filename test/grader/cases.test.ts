@@ -206,7 +206,8 @@ test.for([
     ({ returns, ...own }, helped) => ({ cases: [{ ...own, reference: () => helped({ returns }) }] }),
   ],
 ])("the class of %s may have helpers that are named like fields", ([, suiteFor]) => {
-  const helped = (own) => heir(Object.fromEntries(HELPERS.split(" ").map((name) => [name, () => "2 gives 4"])), own);
+  const helped = (own) =>
+    heir(Object.fromEntries(HELPERS.split(" ").map((name) => [name, (n) => `${n} gives 4`])), own);
   const suites = [4, 5].map((returns) => suiteFor({ name: "a", call: "f", args: [2], returns }, helped));
   expect(suites.map((suite) => gradeWithSuite(suite, TWICE).verdict)).toEqual(["passed", "wrong"]);
 });
@@ -214,7 +215,7 @@ test.for([
 test.for([
   [/status must be a whole number/, heir({ status: "0" }, { name: "a", output: "42" })],
   [/has `display`, but no `bitmap`/, heir({ display: (x, y) => x + y }, { name: "a", output: "42" })],
-  [/expects nothing/, heir({ output: () => "42" }, { name: "a" })],
+  [/output must be text, but it is a function/, heir({ output: () => "42" }, { name: "a", status: 0 })],
   [/for output must be text/, { name: "a", reference: () => heir({ output: () => "42" }) }],
   [/for returns must be/, { name: "a", call: "f", reference: () => heir({ float: 1.5 }) }],
   [/`reference` returns nothing/, heir({ reference() {} }, { name: "a" })],

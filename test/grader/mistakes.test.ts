@@ -52,6 +52,7 @@ test.for([
   [/returns nothing/, { input: "3", status: 0, reference: ({ input }) => void String(2 * input) }],
   [/returns nothing/, { generate: () => ({ input: "3", args: [[2, 1]] }), reference: ({ args }) => void args[0].fill(0) }],
   [/expected of `args`/, { generate: () => ({ input: "3", args: [[2, 1]] }), reference: () => ({ args: [[1, 2]] }) }],
+  [/no other field would be compared/, { ...TWICE, reference: () => ({ returns: { bytes: [1], label: "w" } }) }],
   [/never calls `game.start`/, { play: (_game, random) => void random.int(1, 9) }],
   [/`returns` that `reference` gives is always undefined/, { ...TWICE, reference: (n) => ({ returns: n.twice, output: "" }) }],
   [/never calls `game.start`/, { play: (game) => ignoring(() => Object.keys(game)) }],
@@ -86,6 +87,9 @@ test.for([
   ["a play that passes over some draws", { play: (game, random) => (random.chance(0.9) ? undefined : playing(isSix).play(game)) }],
   ["a play that keeps things on `game`", playing((game) => { game.turns = 1e9; game.right = "6"; game.expectOutput(game.right); if (!game.hasEnded) game.endInput(); })],
   ["a verifyAll that notes things on the runs", { call: "twice", generate: () => [3], runs: 2, verifyAll: (runs) => runs.map((run) => ({ ...Object.assign(run, { isRight: run.returns === 6 }) })).some(({ isRight }) => !isRight) && "is wrong" }],
+  ["a verifyAll that compares whole runs", { call: "twice", args: [3], returns: 6, runs: 2, verifyAll: ([a, b]) => assert.deepStrictEqual(a, b) }],
+  ["a verify that keeps its own `registers`", { ...TWICE, verify: (actual, given) => complaint(Object.assign(actual, { registers: actual }).registers, given) }],
+  ["a reference that uses up a list beside bytes", { call: "twice", args: [3, { bytes: [], answers: [6] }], reference: (_, { answers }) => answers.pop() }],
 ] as const)("%s marks rightly", ([, each]) => {
   expect([RIGHT, WRONG].map((source) => outcomeOf(each, source))).toEqual(["scores 1", "scores 0"]);
 });

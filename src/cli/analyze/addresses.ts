@@ -1,6 +1,7 @@
 // `analyze --addresses`: a list of addresses in place of a program.
 import { analyzeAddresses, readAddresses } from "../../models/cache/address-list.js";
 import { USUAL_CACHE } from "../../models/cache/settings.js";
+import { plainText } from "../../models/plain-text.js";
 import { Complaint } from "../../program/complaint.js";
 import { addressListBlocks } from "../../report/models/address-list.js";
 import { kindOf } from "../files/disk.js";
@@ -11,7 +12,6 @@ import { STATUS } from "../status.js";
 import { printBlocks } from "../terminal/blocks.js";
 import { StandardInput } from "../terminal/standard-input.js";
 import type { AnalyzeFlags } from "./options.js";
-import { plainText } from "../../models/plain-text.js";
 
 const MOST_BYTES = 8 << 20;
 const USUALLY_LISTED = 1000;

@@ -57,7 +57,7 @@ const EVERYDAY = `run start continue step next stepi nexti finish until reverse-
   reverse-stepi reverse-nexti reverse-finish break tbreak watch catch condition ignore delete disable enable info print
   display undisplay set why x grid list disassemble backtrace frame up down reload help quit`.split(/\s+/);
 
-/** The commands of the first release. The models' have second claim. */
+/** Whether the first release had it. The models' commands get the starts that no everyday one has. */
 const isEstablished = (command: Command): boolean => EVERYDAY.includes(command.name) || MODELS.includes(command);
 
 export function commandsMeant(word: string): Command[] {

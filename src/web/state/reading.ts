@@ -56,7 +56,7 @@ export async function programOf(given: GivenProgram): Promise<Project> {
 function joined(earlier: Saved, given: Project, disk: Pick<Served, "folder" | "gone">): Saved {
   const saved = withDisk(earlier, given, disk);
   const dropped = earlier.disk?.files.filter(({ path }) => !fileAt(earlier.project.files, path)) ?? [];
-  const isOnDisk = ({ path }: DiskFile): boolean => 
+  const isOnDisk = ({ path }: DiskFile): boolean =>
     fileAt(saved.project.files, path) !== undefined && diskFileOf(saved, path)?.found !== "gone";
   for (const { path } of dropped.filter(isOnDisk))
     warn(`${path} is back, because it is still on the disk. To be rid of it, rename or delete it there.`);
