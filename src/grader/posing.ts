@@ -33,10 +33,7 @@ export function copyOf<T>(value: T): T;
 export function copyOf(value: unknown): unknown {
   if (typeof value !== "object" || value === null) return value === 0 ? 0 : value;
   if (Array.isArray(value)) return value.map(copyOf);
-  if ("bytes" in value && Array.isArray(value.bytes)) {
-    const otherFields: object = JSON.parse(JSON.stringify({ ...value, bytes: undefined }));
-    return { ...otherFields, bytes: copyOf(value.bytes) };
-  }
+  if ("bytes" in value && Array.isArray(value.bytes)) return { ...copyAsItIs(value), bytes: copyOf(value.bytes) };
   const fields = Object.entries(value).filter(([, each]) => each !== undefined);
   const [name, only] = fields[0] ?? [];
   if (name === "space" && typeof only === "number") return { bytes: Array<number>(only).fill(0) };
@@ -48,6 +45,13 @@ export function copyOf(value: unknown): unknown {
       (key === "memory" || key === "files") && isRecord(each) ? copyOfEach(each) : copyOf(each),
     ]),
   );
+}
+
+/** For the suite's own fields beside `bytes`. Lists and plain objects are copied, and such things as a Set are shared. */
+function copyAsItIs(object: object): object {
+  const copy = (each: unknown): unknown =>
+    Array.isArray(each) ? each.map(copy) : isRecord(each) && each.constructor === Object ? copyAsItIs(each) : each;
+  return Object.fromEntries(Object.entries(object).map(([key, each]) => [key, copy(each)]));
 }
 
 /** Its keys are labels or files, and one may be named `space` or `text`. */

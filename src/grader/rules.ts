@@ -37,18 +37,18 @@ export function recordOf(each: v.GenericSchema, key: v.GenericSchema<string> = v
 export type Fields = Readonly<Record<string, v.GenericSchema>>;
 
 /** What a case gives or expects. A method of such a name with no parameters more likely lacks its `get` than is a helper. */
-const LIKELY_GETTERS = "args registers memory input arguments files returns output after".split(" ");
+const LIKELY_GETTERS = "args registers memory input arguments files returns output status after".split(" ");
 
 /**
  * A plain copy, with those of the fields that it inherits. An inherited method is left out unless its field takes a
  * function: `verify` is a field, and `check` only a helper of the class.
  */
-export function flattened(object: object, fields: Fields): Record<string, unknown> {
+export function flattened(object: object, fields: Fields, likelyGetters = LIKELY_GETTERS): Record<string, unknown> {
   const own = Object.keys(object);
   const inherited = Object.entries(fields).flatMap(([name, schema]) => {
     const member: unknown = own.includes(name) ? undefined : Reflect.get(object, name);
     if (typeof member !== "function") return member === undefined ? [] : [[name, member]];
-    const isField = (member.length === 0 && LIKELY_GETTERS.includes(name)) || v.is(schema, member);
+    const isField = (member.length === 0 && likelyGetters.includes(name)) || v.is(schema, member);
     // Functions are told apart by their source, which a bound one would hide.
     return isField ? [[name, Object.assign(member.bind(object), { toString: () => String(member) })]] : [];
   });
@@ -84,5 +84,6 @@ export function requireFit(schema: v.GenericSchema, value: unknown, name: string
   if (isStrayField(issue)) throw new Complaint(`${parent} has ${field}, which means nothing here`, message);
   if (input === undefined && last?.type === "object") throw new Complaint(`${parent} needs ${field}`);
   const where = last?.origin === "key" ? `a key of ${parent}` : name + steps.join("");
-  throw new Complaint(`${where} must be ${message}, but it is ${shown(input)}`);
+  const hint = typeof input === "function" ? "If it is a method of a class, write `get` before its name." : undefined;
+  throw new Complaint(`${where} must be ${message}, but it is ${shown(input)}`, hint);
 }

@@ -161,7 +161,11 @@ export const readStart = readingOf<Pick<Given, "arguments" | "files">>(START);
 export const readExpected = readingOf<Expected>(EXPECTED);
 
 /** The fields of an object that `reference` gives. They are checked once the case's own are with them. */
-export const fieldsInAnswer = (answer: object): object => flattened(answer, EXPECTED);
+export function fieldsInAnswer(answer: object): object {
+  const fields = flattened(answer, EXPECTED, []);
+  // Its methods are helpers, unless it has nothing else: an answer with no field would pass every program.
+  return Object.keys(fields).length > 0 ? fields : flattened(answer, EXPECTED);
+}
 
 export function readSuite(given: unknown): Suite {
   if (isRecord(given) && Number(given.version) > SUITE_VERSION)

@@ -214,6 +214,7 @@ test.for([
 
 test.for([
   [/status must be a whole number/, heir({ status: "0" }, { name: "a", output: "42" })],
+  [/status must be .* a function/, heir({ status: () => 7 }, { name: "a", output: "42" })],
   [/has `display`, but no `bitmap`/, heir({ display: (x, y) => x + y }, { name: "a", output: "42" })],
   [/output must be text, but it is a function/, heir({ output: () => "42" }, { name: "a", status: 0 })],
   [/for output must be text/, { name: "a", reference: () => heir({ output: () => "42" }) }],

@@ -89,7 +89,7 @@ test.for([
   ["a verifyAll that notes things on the runs", { call: "twice", generate: () => [3], runs: 2, verifyAll: (runs) => runs.map((run) => ({ ...Object.assign(run, { isRight: run.returns === 6 }) })).some(({ isRight }) => !isRight) && "is wrong" }],
   ["a verifyAll that compares whole runs", { call: "twice", args: [3], returns: 6, runs: 2, verifyAll: ([a, b]) => assert.deepStrictEqual(a, b) }],
   ["a verify that keeps its own `registers`", { ...TWICE, verify: (actual, given) => complaint(Object.assign(actual, { registers: actual }).registers, given) }],
-  ["a reference that uses up a list beside bytes", { call: "twice", args: [3, { bytes: [], answers: [6] }], reference: (_, { answers }) => answers.pop() }],
+  ["a reference that uses up a list beside bytes", { call: "twice", args: [3, { bytes: [], answers: [new Set([6])] }], reference: (_, { answers }) => Math.max(...answers.pop()) }],
 ] as const)("%s marks rightly", ([, each]) => {
   expect([RIGHT, WRONG].map((source) => outcomeOf(each, source))).toEqual(["scores 1", "scores 0"]);
 });
