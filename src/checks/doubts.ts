@@ -18,9 +18,11 @@ export class Doubts {
   copied(tag: number, plan: StepPlan, slot?: number): number {
     const { shadow, frames } = this.context;
     const { doubt, original, takenAt, takenIn } = shadow.suspect(tag);
-    // A routine that keeps its argument in that register restores nothing: the doubt is its caller's doing.
-    const isGiven = takenAt !== NOWHERE && takenIn !== frames.current.entry && copiesArgument(plan);
-    if (slot !== undefined && slot === doubt.slot && !isGiven) return original;
+    if (slot !== undefined && slot === doubt.slot) {
+      // A routine that keeps its argument in that register restores nothing: the doubt is its caller's doing.
+      const isGiven = takenAt !== NOWHERE && takenIn !== frames.current.entry && copiesArgument(plan);
+      if (!isGiven) return original;
+    }
     if (takenAt !== NOWHERE) return tag;
     let taken = plan.made.get(tag);
     if (taken === undefined) plan.made.set(tag, (taken = shadow.tagTaken(tag, plan.address, frames.current.entry)));

@@ -51,12 +51,14 @@ export function copyOf(value: unknown): unknown {
 function copyAsItIs(object: object): object {
   const copy = (each: unknown): unknown =>
     Array.isArray(each) ? each.map(copy) : isRecord(each) && each.constructor === Object ? copyAsItIs(each) : each;
-  return Object.fromEntries(Object.entries(object).map(([key, each]) => [key, copy(each)]));
+  return mapValues(object, copy);
 }
 
 /** Its keys are labels or files, and one may be named `space` or `text`. */
-const copyOfEach = (record: Record<string, unknown>): unknown =>
-  Object.fromEntries(Object.entries(record).map(([key, each]) => [key, copyOf(each)]));
+const copyOfEach = (record: object): object => mapValues(record, copyOf);
+
+const mapValues = (object: object, change: (value: unknown) => unknown): object =>
+  Object.fromEntries(Object.entries(object).map(([key, each]) => [key, change(each)]));
 
 export function pose(each: Case, choices: Choices, code: SuiteCode): PosedProblem {
   const drawn = each.generate && code.call("generate", () => each.generate!(choices));
@@ -104,8 +106,8 @@ function fieldsOf(answer: unknown): object | undefined {
     );
   if (typeof answer !== "object") return { returns: typeof answer === "boolean" ? Number(answer) : answer };
   const fields = fieldsInAnswer(answer);
-  const isValue = RESULT_KINDS.some((kind) => kind in (Object.keys(fields).length > 0 ? fields : answer));
-  return isValue ? { returns: answer } : fields;
+  const searched = Object.keys(fields).length > 0 ? fields : answer;
+  return RESULT_KINDS.some((kind) => kind in searched) ? { returns: answer } : fields;
 }
 
 /** Refuses what no program could do, and what would be passed over without being compared. */

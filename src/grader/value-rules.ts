@@ -38,14 +38,13 @@ const wordOrReal = v.custom(isWord, "a whole number that fits in 32 bits, or a r
 const nothing = v.never("a whole number, a list, text or an object such as { bytes: [...] } or { float: 1.5 }");
 
 /** Each kind of object is known by one field. */
-type Kinds = Fields;
-const DATA: Kinds = {
+const DATA: Fields = {
   // Suites of the first release may keep other fields beside it, such as a `length` for their `reference`.
   bytes: v.looseObject({ bytes: words }),
   space: shape({ space: size }),
   text: shape({ text: v.string("text") }),
 };
-const VALUES: Kinds = {
+const VALUES: Fields = {
   ...DATA,
   float: shape({ float: real }),
   double: shape({ double: real }),
@@ -57,16 +56,16 @@ const inlined = v.lazy((input) =>
     ? schemaFor(input, DATA)
     : v.never("a list, text, { bytes: [...] } or { space: 8 }"),
 );
-const ITEMS: Kinds = { ...VALUES, inline: shape({ inline: inlined }) };
+const ITEMS: Fields = { ...VALUES, inline: shape({ inline: inlined }) };
 const items = listOfEach(v.lazy((input) => schemaFor(input, ITEMS)));
 const anything = v.unknown();
 
-function kindOf(input: Record<string, unknown>, kinds: Kinds): string | undefined {
+function kindOf(input: Record<string, unknown>, kinds: Fields): string | undefined {
   return Object.keys(kinds).find((field) => input[field] !== undefined);
 }
 
 /** By the kind that was meant, since a union could only say that none fits. */
-function schemaFor(input: unknown, kinds: Kinds): v.GenericSchema {
+function schemaFor(input: unknown, kinds: Fields): v.GenericSchema {
   if (typeof input === "number") return wordOrReal;
   if (typeof input === "string" || isWords(input)) return anything;
   if (Array.isArray(input)) return items;

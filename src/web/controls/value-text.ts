@@ -1,5 +1,5 @@
 // Values as the page shows them. Each text is also an expression for that same value.
-import { valueOf } from "../../runner/places/places.js";
+import { bytesFor, valueOf } from "../../runner/places/places.js";
 import type { Precision } from "../../isa/operations.js";
 import { formatReal } from "../../syscalls/java-numbers.js";
 import type { Base } from "../state/preferences.js";
@@ -47,6 +47,6 @@ export function bitsText(bits: number | bigint, base: "hex" | "binary", width: n
 
 /** Hex and binary show its bits. */
 export function realText(bits: number | bigint, real: Precision, base: Base = "signed"): string {
-  if (base === "hex" || base === "binary") return bitsText(bits, base, real === "double" ? 8 : 4);
+  if (base === "hex" || base === "binary") return bitsText(bits, base, bytesFor(real));
   return formatReal(valueOf(bits, { real }), real);
 }

@@ -40,15 +40,21 @@ export class InputDesk {
   }
 
   type(keys: string, isGoing: boolean): string | undefined {
-    return this.giveOrSayWhyNot(keys, () => this.typed.type(keys, isGoing));
+    const refusal = this.refusalOf(keys);
+    if (!refusal) this.typed.type(keys, isGoing);
+    return refusal;
   }
 
   enter(text: string): string | undefined {
-    return this.giveOrSayWhyNot(text, () => this.typed.enter(text));
+    const refusal = this.refusalOf(text);
+    if (!refusal) this.typed.enter(text);
+    return refusal;
   }
 
   pressKeypad(action: KeypadAction): string | undefined {
-    return this.giveOrSayWhyNot("", () => this.session.history.pressKeypad(action));
+    const refusal = this.refusalOf("");
+    if (!refusal) this.session.history.pressKeypad(action);
+    return refusal;
   }
 
   answer(line: string | undefined): void {
@@ -74,17 +80,14 @@ export class InputDesk {
     return true;
   }
 
-  /** Calls `give` if the program can have that text now. If not, returns the reason. */
-  private giveOrSayWhyNot(text: string, give: () => void): string | undefined {
+  private refusalOf(text: string): string | undefined {
     const { isPast, hasEnded, isAtDialog } = this.present;
     if (this.file) return `The program takes its input from ${this.file.path}, as Settings says.`;
     if (this.session.isOutdated) return "The program has been edited. Run it again, and then type.";
     if (hasEnded) return "The program has stopped, so it reads nothing more. Run starts it again.";
     if (isPast) return "This is the past, which has had its input. To type, go to the end of the timeline.";
     if (isAtDialog) return "The program is waiting for an answer to its dialog.";
-    if (!this.typed.hasRoomFor(text))
-      return `That was not typed: at most ${grouped(MOST_HELD)} characters can wait to be read. Settings can name a file as the input.`;
-    give();
-    return undefined;
+    if (this.typed.hasRoomFor(text)) return undefined;
+    return `That was not typed: at most ${grouped(MOST_HELD)} characters can wait to be read. Settings can name a file as the input.`;
   }
 }
