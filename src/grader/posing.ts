@@ -29,36 +29,34 @@ export type Answering = (problem: PosedProblem, seed: bigint) => PosedProblem;
 export type Posed = Map<bigint, PosedProblem>;
 
 /** Of values that are known to be valid. In it `{ space }` has become bytes, `{ text }` text, and a float is as a register would hold it. */
-export function copyOf<T>(value: T): T;
-export function copyOf(value: unknown): unknown {
+export function copyOf<T>(value: T, besideBytes?: (data: object) => object): T;
+export function copyOf(value: unknown, besideBytes = (data: object): object => data): unknown {
   if (typeof value !== "object" || value === null) return value === 0 ? 0 : value;
-  if (Array.isArray(value)) return value.map(copyOf);
-  if ("bytes" in value && Array.isArray(value.bytes)) return { ...copyAsItIs(value), bytes: copyOf(value.bytes) };
+  const copy = (each: unknown): unknown => copyOf(each, besideBytes);
+  if (Array.isArray(value)) return value.map(copy);
+  if ("bytes" in value && Array.isArray(value.bytes)) return { ...besideBytes(value), bytes: copy(value.bytes) };
   const fields = Object.entries(value).filter(([, each]) => each !== undefined);
   const [name, only] = fields[0] ?? [];
   if (name === "space" && typeof only === "number") return { bytes: Array<number>(only).fill(0) };
   if (name === "text" && typeof only === "string") return only;
   if (name === "float" && typeof only === "number") return { float: Math.fround(only) };
+  // The keys of these two are labels or files, and one may be named `space` or `text`.
   return Object.fromEntries(
     fields.map(([key, each]) => [
       key,
-      (key === "memory" || key === "files") && isRecord(each) ? copyOfEach(each) : copyOf(each),
+      (key === "memory" || key === "files") && isRecord(each) ? mapValues(each, copy) : copy(each),
     ]),
   );
 }
 
-/** For the suite's own fields beside `bytes`. Lists and plain objects are copied, and such things as a Set are shared. */
-function copyAsItIs(object: object): object {
-  const copy = (each: unknown): unknown =>
-    Array.isArray(each) ? each.map(copy) : isRecord(each) && each.constructor === Object ? copyAsItIs(each) : each;
-  return mapValues(object, copy);
-}
-
-/** Its keys are labels or files, and one may be named `space` or `text`. */
-const copyOfEach = (record: object): object => mapValues(record, copyOf);
-
 const mapValues = (object: object, change: (value: unknown) => unknown): object =>
   Object.fromEntries(Object.entries(object).map(([key, each]) => [key, change(each)]));
+
+/** The suite's own fields beside `bytes`, for `reference` to change. They are cloned together, as one may point into another. */
+function cloneOwnFields(data: object): object {
+  const fields = Object.entries(data).filter(([key, each]) => key !== "bytes" && typeof each !== "function");
+  return { ...data, ...structuredClone(Object.fromEntries(fields)) };
+}
 
 export function pose(each: Case, choices: Choices, code: SuiteCode): PosedProblem {
   const drawn = each.generate && code.call("generate", () => each.generate!(choices));
@@ -79,7 +77,7 @@ export function solve(each: Case, given: Given, takesArguments: boolean, code: S
   if (!each.reference) return { given, expected: comparable(copyOf(fixed), given, each), takesArguments };
 
   // Like C, the reference has the arguments themselves, and what it leaves in them is what is expected there.
-  const copy = copyOf(given);
+  const copy = copyOf(given, cloneOwnFields);
   const answer = fieldsOf(
     code.call("reference", () =>
       Reflect.apply(each.reference!.bind(each), each, takesArguments ? (copy.args ?? []) : [copy]),

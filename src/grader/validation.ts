@@ -162,8 +162,8 @@ export const readExpected = readingOf<Expected>(EXPECTED);
 
 /** The fields of an object that `reference` gives. They are checked once the case's own are with them. */
 export function fieldsInAnswer(answer: object): object {
-  const fields = flattened(answer, EXPECTED, []);
-  // Its methods are helpers, unless it has nothing else: an answer with no field would pass every program.
+  const fields = flattened(answer, EXPECTED, ["returns", "output", ...Object.keys(AFTER)]);
+  // A method `status()` is a helper, unless there is nothing else: an answer with no field would pass every program.
   return Object.keys(fields).length > 0 ? fields : flattened(answer, EXPECTED);
 }
 

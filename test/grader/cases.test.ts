@@ -218,6 +218,8 @@ test.for([
   [/has `display`, but no `bitmap`/, heir({ display: (x, y) => x + y }, { name: "a", output: "42" })],
   [/output must be text, but it is a function/, heir({ output: () => "42" }, { name: "a", status: 0 })],
   [/for output must be text/, { name: "a", reference: () => heir({ output: () => "42" }) }],
+  [/for output must be text/, { name: "a", reference: () => heir({ output: () => "42" }, { status: 0 }) }],
+  [/for returns .* a function/, { name: "a", call: "f", reference: () => heir({ returns: () => 4 }, { output: "" }) }],
   [/for returns must be/, { name: "a", call: "f", reference: () => heir({ float: 1.5 }) }],
   [/`reference` returns nothing/, heir({ reference() {} }, { name: "a" })],
 ])("an inherited slip is refused, and not passed over: %s", ([message, each]) => {

@@ -94,6 +94,24 @@ test.for([
   expect([RIGHT, WRONG].map((source) => outcomeOf(each, source))).toEqual(["scores 1", "scores 0"]);
 });
 
+class Pile {
+  items = [6];
+}
+const NODE = { name: "start" };
+
+// prettier-ignore
+test.for([
+  ["a reference may use up a class's instance", { pile: new Pile() }, { reference: (_, { pile }) => pile.items.pop() }],
+  ["a reference may use up a Set", { set: new Set([6]) }, { reference: (_, { set }) => (set.delete(6) ? 6 : 0) }],
+  ["a reference may change a typed array", { words: Int32Array.of(6) }, { reference: (_, { words }) => words[0]++ }],
+  ["a reference may call a function", { twice: (n) => 2 * n }, { reference: (n, { twice }) => twice(n) }],
+  ["one field may be a key of another", { start: NODE, costs: new Map([[NODE, 6]]) }, { reference: (_, { start, costs }) => costs.get(start) ?? 0 }],
+  ["a verify gets the objects themselves", { start: NODE }, { verify: (actual, given) => given.args[1].start === NODE && complaint(actual, given) }],
+])("beside bytes, %s", ([, fields, judging]) => {
+  const each = { call: "twice", args: [3, { bytes: [], ...fields }], runs: 2, ...judging };
+  expect([RIGHT, WRONG, RIGHT].map((source) => outcomeOf(each, source))).toEqual(["scores 1", "scores 0", "scores 1"]);
+});
+
 test.for([
   ["a play that only types", { play: (game) => game.start() + game.type("3\n") }],
   ["an empty after", { ...TWICE, after: {} }],
